@@ -1,0 +1,57 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+// A folder of src/ imports only from those before it.
+const LAYERS = [
+  "clock",
+  "versions",
+  "objects",
+  "trace",
+  "apiserver",
+  "process",
+  "runtime",
+  "host",
+  "kubelet",
+  "controllers",
+  "traffic",
+  "kubectl",
+  "simulation",
+  "render",
+  "analysis",
+  "vitest",
+  "cli",
+];
+// Controllers see only the API.
+const ALSO_HIDDEN = { controllers: ["process", "runtime", "host", "kubelet"] };
+
+const layerRules = LAYERS.slice(0, -1).map((layer, index) => {
+  const hidden = [...LAYERS.slice(index + 1), ...(ALSO_HIDDEN[layer] ?? [])];
+  const patterns = [
+    { regex: `^(\\.\\./)+(${hidden.join("|")})/`, message: `${layer}/ may import only from the layers before it.` },
+    { regex: "^node:", message: "Only cli/ may use Node's modules: the library also runs in browsers." },
+  ];
+  return { files: [`src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+});
+
+export default defineConfig(
+  { ignores: ["dist", "coverage", "**/node_modules", "**/.generated"] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  { languageOptions: { globals: globals.node } },
+  { ignores: ["src/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  {
+    files: ["src/**"],
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  {
+    files: ["src/**"],
+    ignores: ["src/cli/**"],
+    rules: {
+      "no-restricted-globals": ["error", "setTimeout", "setInterval", "queueMicrotask", "performance", "process"],
+      "no-restricted-properties": ["error", { object: "Date", property: "now" }, { object: "Math", property: "random" }],
+    },
+  },
+  layerRules,
+);

@@ -1,0 +1,59 @@
+/** The base of every error that this library throws on purpose. */
+export class SimulationError extends Error {
+  override name = "SimulationError";
+}
+
+/** An option, behaviour, duration, reference or file is not valid. Nothing was changed. */
+export class InputError extends SimulationError {
+  override name = "InputError";
+
+  /** @param path The field at fault, such as `behavior.probes.liveness.takes`. */
+  constructor(
+    readonly path: string,
+    readonly problem: string,
+  ) {
+    super(path ? `${path}: ${problem}` : problem);
+  }
+}
+
+/** The API server refused a request. `code`, `reason` and `message` are the server's own. */
+export class ApiError extends SimulationError {
+  override name = "ApiError";
+
+  constructor(
+    readonly code: number,
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A call that cannot apply in the simulation's present state, such as booting a running node. Nothing was changed. */
+export class UsageError extends SimulationError {
+  override name = "UsageError";
+}
+
+/** The predicate of `runUntil` did not come to hold in time. */
+export class TimeoutError extends SimulationError {
+  override name = "TimeoutError";
+}
+
+/** The input or the run passed one of the limits in docs/limits.md. */
+export class LimitError extends SimulationError {
+  override name = "LimitError";
+}
+
+/** A listener, behaviour function, admission hook or runtime adapter threw or returned nonsense. */
+export class CallbackError extends SimulationError {
+  override name = "CallbackError";
+
+  /** @param at The virtual time of the call, in milliseconds. */
+  constructor(
+    message: string,
+    readonly at: number,
+    cause: unknown,
+  ) {
+    super(message, { cause });
+  }
+}

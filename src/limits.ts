@@ -1,0 +1,12 @@
+/** What one simulation takes. Each is far above real use, and is stated in docs/limits.md. */
+export const LIMITS = {
+  inputCharacters: 32 * 1024 * 1024,
+  nesting: 200,
+  aliasExpansion: 10_000,
+  nodes: 20_000,
+  liveObjects: 1_000_000,
+  replicas: 200_000,
+  /** Queue events at one instant, beyond an allowance for each live object. */
+  stepsAtOneInstant: 100_000,
+  traceRecords: 1_000_000,
+} as const;
