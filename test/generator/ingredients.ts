@@ -1,0 +1,71 @@
+import type { GeneratedScenario } from "./scenarios";
+
+/** Every leaf of a value as `path=value`, with no array indexes: `manifests.spec.containers.name=app`. */
+function leavesOf(value: unknown, path = ""): string[] {
+  if (typeof value !== "object" || value === null) return [`${path.slice(1)}=${value}`];
+  return Object.entries(value).flatMap(([key, item]) => leavesOf(item, Array.isArray(value) ? path : `${path}.${key}`));
+}
+
+/** Each ingredient is a pattern that some leaf fits, or a function of all the leaves. */
+const INGREDIENTS: Record<string, RegExp | ((leaves: string[], scenario: GeneratedScenario) => boolean)> = {
+  "bare pod": /^manifests\.kind=Pod$/,
+  Deployment: /kind=Deployment$/,
+  Service: /kind=Service$/,
+  publishNotReadyAddresses: /publishNotReadyAddresses/,
+  quota: /kind=ResourceQuota$/,
+  "two containers or more": /containers\.name=app-2$/,
+  "three containers": /containers\.name=app-3$/,
+  "init container": /initContainers\.name=init/,
+  sidecar: /initContainers\.restartPolicy=Always$/,
+  "restartPolicy OnFailure": /restartPolicy=OnFailure$/,
+  "restartPolicy Never": /restartPolicy=Never$/,
+  "grace period": /spec\.terminationGracePeriodSeconds/,
+  activeDeadlineSeconds: /activeDeadlineSeconds/,
+  "startup probe": /startupProbe/,
+  "liveness probe": /livenessProbe/,
+  "readiness probe": /readinessProbe/,
+  "exec probe": /Probe\.exec/,
+  "HTTP probe": /Probe\.httpGet/,
+  "TCP probe": /Probe\.tcpSocket/,
+  "probe-level grace period": /Probe\.terminationGracePeriodSeconds/,
+  "slow probe": /probes\.\w+\.takes/,
+  "failing probe": /\.failing\./,
+  "hanging probe": /\.hanging\./,
+  inChild: /\.inChild/,
+  leavesChild: /\.leavesChild/,
+  "postStart hook": /lifecycle\.postStart/,
+  "preStop hook": /lifecycle\.preStop/,
+  "exec hook": /lifecycle\.\w+\.exec/,
+  "HTTP hook": /lifecycle\.\w+\.httpGet/,
+  "sleep action": /lifecycle\.\w+\.sleep/,
+  "failing hook": /hooks\.\w+\.code=1$/,
+  "preStop hook that overruns": (leaves) => {
+    const numbers = (pattern: RegExp) => leaves.flatMap((leaf) => pattern.exec(leaf)?.slice(1) ?? []).map(Number);
+    const [grace = 30] = numbers(/spec\.terminationGracePeriodSeconds=(\d+)$/);
+    return numbers(/preStop\.takes=(\d+)s$/).some((takes) => takes > grace);
+  },
+  "slow start": /listensAfter/,
+  "ignores SIGTERM": /onSigterm=ignore$/,
+  closesPort: /closesPort/,
+  crash: /exit\.code=[^0]/,
+  "out of memory": /exit\.oom/,
+  "runs that differ": /^behaviors\.runs/,
+  delete: /^steps\.delete/,
+  "delete with a grace period": /^steps\.gracePeriodSeconds=[^0]/,
+  "forced delete": /^steps\.gracePeriodSeconds=0$/,
+  "second delete": (_, { steps }) => steps.filter((step) => step.delete ?? step.evict).length > 1,
+  eviction: /^steps\.evict/,
+  "rollout restart": /^steps\.rolloutRestart/,
+  "new image": /^steps\.with\.spec\.template/,
+  Recreate: /strategy\.type=Recreate$/,
+  scaling: /^steps\.with\.spec\.replicas/,
+};
+
+export const INGREDIENT_NAMES = Object.keys(INGREDIENTS);
+
+export function ingredientsOf(scenario: GeneratedScenario): string[] {
+  const leaves = leavesOf(scenario);
+  return Object.entries(INGREDIENTS)
+    .filter(([, test]) => (test instanceof RegExp ? leaves.some((leaf) => test.test(leaf)) : test(leaves, scenario)))
+    .map(([name]) => name);
+}
