@@ -1,0 +1,85 @@
+import { addResources, maxResources, parseResourceList, type Resources } from "./quantity";
+import type { Container, PodSpec, QosClass, ResourceRequirements } from "./types";
+
+interface Usage {
+  readonly spec: PodSpec;
+  readonly requests: Resources;
+  readonly limits: Resources;
+  readonly qosClass: QosClass;
+}
+
+const QOS_RESOURCES = ["cpu", "memory"];
+
+/** The most that the containers hold at any one time (component-helpers' resource/helpers.go). */
+function effective(spec: PodSpec, side: "requests" | "limits"): Resources {
+  const amountsOf = (container: Container): Resources => parseResourceList(container.resources[side]);
+  let sidecars: Resources = new Map();
+  let initPeak: Resources = new Map();
+  for (const container of spec.initContainers ?? []) {
+    const together = addResources(amountsOf(container), sidecars);
+    if (container.restartPolicy === "Always") sidecars = together;
+    initPeak = maxResources(initPeak, together);
+  }
+  const running = addResources(spec.containers.map(amountsOf).reduce(addResources, new Map()), sidecars);
+  return new Map([...maxResources(running, initPeak), ...parseResourceList(spec.resources?.[side])]);
+}
+
+function classify(spec: PodSpec): QosClass {
+  const amounts = ({ requests, limits }: ResourceRequirements): { request: bigint; limit: bigint }[] => {
+    const [requested, limited] = [parseResourceList(requests), parseResourceList(limits)];
+    return QOS_RESOURCES.map((name) => ({
+      request: requested.get(name)?.nanos ?? 0n,
+      limit: limited.get(name)?.nanos ?? 0n,
+    }));
+  };
+  const isSet = ({ request, limit }: { request: bigint; limit: bigint }): boolean => request > 0n || limit > 0n;
+  const ofPod = amounts(spec.resources ?? {});
+  const containers = [...(spec.initContainers ?? []), ...spec.containers];
+  const all = ofPod.some(isSet) ? ofPod : containers.flatMap(({ resources }) => amounts(resources));
+  if (!all.some(isSet)) return "BestEffort";
+  return all.every(({ request, limit }) => limit > 0n && request === limit) ? "Guaranteed" : "Burstable";
+}
+
+function measure(spec: PodSpec): Usage {
+  const overhead = parseResourceList(spec.overhead);
+  const limits = effective(spec, "limits");
+  // Overhead must not put a limit on what had none.
+  const limitedOverhead = new Map([...overhead].filter(([name]) => limits.get(name)?.nanos));
+  return {
+    spec,
+    requests: addResources(effective(spec, "requests"), overhead),
+    limits: addResources(limits, limitedOverhead),
+    qosClass: classify(spec),
+  };
+}
+
+/** The pods of one template have specs of their own, but share its list of containers. */
+const measured = new WeakMap<PodSpec["containers"], Usage>();
+
+function usageOf(spec: PodSpec): Usage {
+  const known = measured.get(spec.containers);
+  if (
+    known &&
+    known.spec.initContainers === spec.initContainers &&
+    known.spec.resources === spec.resources &&
+    known.spec.overhead === spec.overhead
+  ) {
+    return known;
+  }
+  const usage = measure(spec);
+  measured.set(spec.containers, usage);
+  return usage;
+}
+
+/** What the pod is charged by the scheduler and by quota, with init containers, sidecars and overhead. */
+export function podRequests(spec: PodSpec): Resources {
+  return usageOf(spec).requests;
+}
+
+export function podLimits(spec: PodSpec): Resources {
+  return usageOf(spec).limits;
+}
+
+export function qosClass(spec: PodSpec): QosClass {
+  return usageOf(spec).qosClass;
+}
