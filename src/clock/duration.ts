@@ -48,9 +48,7 @@ export function formatGoDuration(ms: number): string {
 
 /** For people, and readable by `parseDuration`: `250ms`, `1.5s`, `5m`, `1h30m`. */
 export function formatDuration(ms: number): string {
-  return formatGoDuration(ms)
-    .replace(/m0s$/, "m")
-    .replace(/h0m/, "h");
+  return formatGoDuration(ms).replace(/m0s$/, "m").replace(/h0m/, "h");
 }
 
 /** Kubernetes' timestamps and its arithmetic on grace periods drop the fraction of a second. */

@@ -1,0 +1,112 @@
+import { EventQueue, type Queued } from "./queue";
+
+/** Names whatever set the present work in motion. The clock only carries it from the one who sets a timer to its callback. */
+export type Cause = number | undefined;
+
+/** Ticks sort after every ordinary event of their instant. */
+const FIRST_TICK = 2 ** 50;
+
+/** A callback that can be set, moved and cancelled any number of times. */
+export class Timer implements Queued {
+  at = 0;
+  order = 0;
+  index = -1;
+  cause: Cause = undefined;
+
+  /** @param rank Makes this a tick: ticks fire at the end of their instant, by rank. */
+  constructor(
+    private readonly clock: Clock,
+    readonly fire: () => void,
+    readonly rank?: number,
+  ) {}
+
+  get isSet(): boolean {
+    return this.index >= 0;
+  }
+
+  /** Replaces any earlier setting. A time in the past means now. */
+  set(at: number): this {
+    this.clock.enqueue(this, at);
+    return this;
+  }
+
+  /** Keeps an earlier setting if that fires first. */
+  setNoLaterThan(at: number): void {
+    if (!this.isSet || at < this.at) this.set(at);
+  }
+
+  cancel(): void {
+    this.clock.dequeue(this);
+  }
+}
+
+/** Virtual time, in whole milliseconds from 0. Events of one instant fire in the order queued. */
+export class Clock {
+  now = 0;
+  cause: Cause = undefined;
+  /** How many queue events have fired. */
+  fired = 0;
+
+  readonly #queue = new EventQueue<Timer>();
+  #queued = 0;
+  #lastRank = Infinity;
+
+  /** @param epoch The wall-clock time of instant 0, in milliseconds since 1970. */
+  constructor(readonly epoch = 0) {}
+
+  /** The wall-clock time, in milliseconds since 1970. */
+  get wallTime(): number {
+    return this.epoch + this.now;
+  }
+
+  /** When the next event is due; `Infinity` if nothing is pending. */
+  get nextAt(): number {
+    return this.#queue.first?.at ?? Infinity;
+  }
+
+  timer(fire: () => void, rank?: number): Timer {
+    return new Timer(this, fire, rank);
+  }
+
+  after(delay: number, fire: () => void): Timer {
+    return this.timer(fire).set(this.now + delay);
+  }
+
+  /** Whether a tick of this rank has had its turn in the present instant. */
+  hasTicked(rank: number): boolean {
+    return rank <= this.#lastRank;
+  }
+
+  /** Fires the next event. */
+  step(): void {
+    const timer = this.#queue.first;
+    if (!timer) return;
+    this.#queue.remove(timer);
+    if (timer.at > this.now) this.#lastRank = -1;
+    if (timer.rank !== undefined) this.#lastRank = Math.max(this.#lastRank, timer.rank);
+    this.now = timer.at;
+    this.cause = timer.cause;
+    this.fired++;
+    timer.fire();
+  }
+
+  /** Moves to the end of the instant `at`. Nothing may be due until then. */
+  restAt(at: number): void {
+    this.now = at;
+    this.cause = undefined;
+    this.#lastRank = Infinity;
+  }
+
+  enqueue(timer: Timer, at: number): void {
+    this.dequeue(timer);
+    if (at === Infinity) return;
+    timer.at = Math.max(at, this.now);
+    timer.order = timer.rank === undefined ? this.#queued++ : FIRST_TICK + timer.rank;
+    timer.cause = this.cause;
+    this.#queue.add(timer);
+  }
+
+  dequeue(timer: Timer): void {
+    if (timer.isSet) this.#queue.remove(timer);
+  }
+}

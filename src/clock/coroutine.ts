@@ -1,0 +1,105 @@
+import type { Clock, Timer } from "./clock";
+
+/** Something that happens once, and that coroutines can wait for. */
+export class Signal {
+  fired = false;
+  #waiters: (() => void)[] = [];
+
+  fire(): void {
+    if (this.fired) return;
+    this.fired = true;
+    for (const waiter of this.#waiters) waiter();
+    this.#waiters = [];
+  }
+
+  /** Calls `waiter` when the signal fires, unless it has already. */
+  subscribe(waiter: () => void): void {
+    if (!this.fired) this.#waiters.push(waiter);
+  }
+
+  unsubscribe(waiter: () => void): void {
+    this.#waiters = this.#waiters.filter((other) => other !== waiter);
+  }
+}
+
+/** What a coroutine yields: a delay, a signal, or a signal that it gives up on after a delay. */
+export type Wait = number | Signal | { readonly signal: Signal; readonly atMost: number };
+
+/** A sequence that takes virtual time, written top to bottom. */
+export type Coroutine<Result = void> = Generator<Wait, Result, void>;
+
+/** A running coroutine. */
+class Task {
+  readonly done = new Signal();
+  readonly #timer: Timer;
+  #awaited: Signal | undefined;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly coroutine: Coroutine,
+  ) {
+    this.#timer = scope.timer(() => this.resume());
+  }
+
+  // Through the queue, so that whoever fires the signal finishes its own work first.
+  readonly #wake = (): void => void this.#timer.set(this.scope.clock.now);
+
+  resume(): void {
+    if (this.#awaited && !this.#awaited.fired) this.#awaited.unsubscribe(this.#wake);
+    for (;;) {
+      const next = this.coroutine.next();
+      if (next.done) return this.done.fire();
+      if (this.#suspend(next.value)) return;
+    }
+  }
+
+  /** False if there is nothing to wait for. */
+  #suspend(wait: Wait): boolean {
+    const delay = typeof wait === "number" ? wait : wait instanceof Signal ? Infinity : wait.atMost;
+    this.#awaited = typeof wait === "number" ? undefined : wait instanceof Signal ? wait : wait.signal;
+    if (delay <= 0 || this.#awaited?.fired) return false;
+    this.#awaited?.subscribe(this.#wake);
+    this.#timer.set(this.scope.clock.now + delay);
+    return true;
+  }
+}
+
+/** The timers and coroutines of one program. When the program dies, none of them runs again. */
+export class Scope {
+  alive = true;
+
+  constructor(readonly clock: Clock) {}
+
+  timer(fire: () => void, rank?: number): Timer {
+    return this.clock.timer(() => {
+      if (this.alive) fire();
+    }, rank);
+  }
+
+  after(delay: number, fire: () => void): Timer {
+    return this.timer(fire).set(this.clock.now + delay);
+  }
+
+  /** Runs the coroutine up to its first wait, at once. The signal fires when it ends. */
+  spawn(coroutine: Coroutine): Signal {
+    const { cause } = this.clock;
+    const task = new Task(this, coroutine);
+    task.resume();
+    this.clock.cause = cause;
+    return task.done;
+  }
+
+  close(): void {
+    this.alive = false;
+  }
+}
+
+/** Fires once every one of the signals has. */
+export function allOf(signals: readonly Signal[]): Signal {
+  const all = new Signal();
+  const pending = signals.filter((signal) => !signal.fired);
+  let left = pending.length;
+  for (const signal of pending) signal.subscribe(() => --left === 0 && all.fire());
+  if (left === 0) all.fire();
+  return all;
+}

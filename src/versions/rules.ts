@@ -1,0 +1,79 @@
+import { InputError } from "../errors";
+import type { Rule } from "./rule";
+import { API_RULES } from "./table/api";
+import { CLUSTER_RULES } from "./table/cluster";
+import { KUBELET_RULES } from "./table/kubelet";
+import { PROBE_RULES } from "./table/probes";
+import { WORKLOAD_RULES } from "./table/workloads";
+import { isAmong, isAtLeast, parseVersion, type Version } from "./version";
+
+const TABLE = { ...API_RULES, ...PROBE_RULES, ...KUBELET_RULES, ...CLUSTER_RULES, ...WORKLOAD_RULES };
+
+export type RuleName = keyof typeof TABLE;
+/** What one Kubernetes release does. Code elsewhere asks for a rule by name and never compares versions. */
+export type Rules = Readonly<Record<RuleName, boolean>>;
+export type FeatureGates = Readonly<Record<string, boolean>>;
+
+export const RULES: Readonly<Record<RuleName, Rule>> = TABLE;
+export const RULE_NAMES = Object.keys(RULES) as readonly RuleName[];
+export const OLDEST_MINOR = 17;
+export const NEWEST_MINOR = 37;
+
+export interface RuleSettings {
+  readonly kubernetesVersion: string;
+  readonly featureGates?: FeatureGates;
+  readonly rules?: Partial<Rules>;
+}
+
+export function parseKubernetesVersion(text: unknown): Version {
+  const version = parseVersion(text, "kubernetesVersion");
+  if (version.major === 1 && version.minor >= OLDEST_MINOR && version.minor <= NEWEST_MINOR) return version;
+  throw new InputError("kubernetesVersion", `${text} is outside the range 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`);
+}
+
+function isOnByDefault({ since, backports, until, except = [] }: Rule, version: Version): boolean {
+  if (!since || !isAmong(version, { since, backports })) return false;
+  if (until && isAtLeast(version, until)) return false;
+  return !except.some(([first, after]) => isAtLeast(version, first) && !isAtLeast(version, after));
+}
+
+/** A release's own rules never change, so they are worked out once. */
+const releaseRules = new Map<string, Rules>();
+
+function defaultsOf(version: Version): Rules {
+  const key = `${version.minor}.${version.patch}`;
+  const rules =
+    releaseRules.get(key) ??
+    (Object.fromEntries(RULE_NAMES.map((name) => [name, isOnByDefault(RULES[name], version)])) as Rules);
+  releaseRules.set(key, Object.freeze(rules));
+  return rules;
+}
+
+/** The rule that a feature gate switches, if the simulator models the gate. */
+export function ruleOfGate(gate: string): RuleName | undefined {
+  return RULE_NAMES.find((name) => RULES[name].gate?.name === gate);
+}
+
+/** As the components themselves do, this refuses a gate that the release lacks or has locked. */
+function gatedRules(version: Version, featureGates: FeatureGates): Partial<Rules> {
+  const rules: Partial<Record<RuleName, boolean>> = {};
+  for (const [gateName, on] of Object.entries(featureGates)) {
+    const name = ruleOfGate(gateName);
+    const gate = name && RULES[name].gate;
+    if (!gate) continue;
+    const path = `featureGates.${gateName}`;
+    if (!isAtLeast(version, gate.from)) throw new InputError(path, `this gate exists only from ${gate.from}`);
+    if (gate.locked && isAtLeast(version, gate.locked) && !on)
+      throw new InputError(path, `this gate is locked to true from ${gate.locked}`);
+    rules[name] = on;
+  }
+  return rules;
+}
+
+export function rulesFor({ kubernetesVersion, featureGates, rules }: RuleSettings): Rules {
+  const version = parseKubernetesVersion(kubernetesVersion);
+  const defaults = defaultsOf(version);
+  if (!featureGates && !rules) return defaults;
+  const chosen = Object.entries(rules ?? {}).filter(([, on]) => on !== undefined);
+  return Object.freeze({ ...defaults, ...gatedRules(version, featureGates ?? {}), ...Object.fromEntries(chosen) });
+}

@@ -1,0 +1,145 @@
+import type { RuleTable } from "../rule";
+
+export const API_RULES = {
+  startupProbe: {
+    means: "Startup probes exist.",
+    since: "1.18",
+    gate: { name: "StartupProbe", from: "1.16", locked: "1.20" },
+    evidence: "source",
+  },
+  probeTerminationGracePeriod: {
+    means: "A probe can have a grace period of its own.",
+    since: "1.25",
+    gate: { name: "ProbeTerminationGracePeriod", from: "1.21", locked: "1.28" },
+    evidence: "recording",
+  },
+  grpcProbe: {
+    means: "gRPC probes exist.",
+    since: "1.24",
+    gate: { name: "GRPCContainerProbe", from: "1.23", locked: "1.27" },
+    evidence: "source",
+  },
+  sidecarContainers: {
+    means: "An init container with `restartPolicy: Always` is a sidecar.",
+    since: "1.29",
+    gate: { name: "SidecarContainers", from: "1.28", locked: "1.33" },
+    evidence: "source",
+  },
+  sleepAction: {
+    means: "Hooks have the `sleep` action.",
+    since: "1.30",
+    gate: { name: "PodLifecycleSleepAction", from: "1.29", locked: "1.34" },
+    evidence: "source",
+  },
+  sleepActionAllowsZero: {
+    means: "The `sleep` action may last 0 seconds.",
+    since: "1.33",
+    gate: { name: "PodLifecycleSleepActionAllowZero", from: "1.32", locked: "1.34" },
+    evidence: "source",
+  },
+  containerStopSignals: {
+    means: "`lifecycle.stopSignal` is kept.",
+    gate: { name: "ContainerStopSignals", from: "1.33" },
+    evidence: "source",
+  },
+  containerRestartRules: {
+    means: "A container can have its own restart policy and rules.",
+    since: "1.35",
+    gate: { name: "ContainerRestartRules", from: "1.34" },
+    evidence: "source",
+  },
+  schedulingGates: {
+    means: "Scheduling gates hold a pod back.",
+    since: "1.27",
+    gate: { name: "PodSchedulingReadiness", from: "1.26", locked: "1.30" },
+    evidence: "source",
+  },
+  podLevelResources: {
+    means: "A pod can state resources of its own.",
+    since: "1.34",
+    gate: { name: "PodLevelResources", from: "1.32" },
+    evidence: "source",
+  },
+  disruptionConditions: {
+    means: "Pods gain the `DisruptionTarget` condition.",
+    since: "1.26",
+    gate: { name: "PodDisruptionConditions", from: "1.25", locked: "1.31" },
+    evidence: "recording",
+  },
+  jobPodFailurePolicy: {
+    means: "A Job can have a `podFailurePolicy`.",
+    since: "1.26",
+    gate: { name: "JobPodFailurePolicy", from: "1.25", locked: "1.31" },
+    evidence: "source",
+  },
+  jobPodReplacementPolicy: {
+    means: "A Job can have a `podReplacementPolicy`.",
+    since: "1.29",
+    gate: { name: "JobPodReplacementPolicy", from: "1.28", locked: "1.34" },
+    evidence: "source",
+  },
+  unhealthyPodEvictionPolicy: {
+    means: "A budget can have an `unhealthyPodEvictionPolicy`.",
+    since: "1.27",
+    gate: { name: "PDBUnhealthyPodEvictionPolicy", from: "1.26", locked: "1.31" },
+    evidence: "source",
+  },
+  cronJobTimeZone: {
+    means: "A CronJob can have a `timeZone`.",
+    since: "1.25",
+    gate: { name: "CronJobTimeZone", from: "1.24", locked: "1.27" },
+    evidence: "source",
+  },
+  negativeDeleteGraceBecomesOne: {
+    means: "A delete with a negative grace period gets 1 s.",
+    since: "1.22",
+    evidence: "source",
+  },
+  negativeSpecGraceBecomesOne: {
+    means: "A negative `terminationGracePeriodSeconds` becomes 1.",
+    since: "1.27",
+    evidence: "source",
+  },
+  secondDeleteIsClamped: {
+    means: "A shorter second delete never moves `deletionTimestamp` into the past.",
+    since: "1.33",
+    evidence: "source",
+  },
+  podsHaveGeneration: {
+    means: "Pods have `metadata.generation`.",
+    since: "1.33",
+    evidence: "recording",
+  },
+  servesPolicyV1: {
+    means: "PodDisruptionBudget is served as `policy/v1`.",
+    since: "1.21",
+    evidence: "source",
+  },
+  servesCronJobV1: {
+    means: "CronJob is served as `batch/v1`.",
+    since: "1.21",
+    evidence: "source",
+  },
+  servesV1beta1Workloads: {
+    means: "PodDisruptionBudget and CronJob are served as `v1beta1`.",
+    since: "1.17",
+    until: "1.25",
+    evidence: "source",
+  },
+  restartsShowAge: {
+    means: "The RESTARTS column says how long ago.",
+    since: "1.22",
+    evidence: "source",
+  },
+  terminalPodsShowTerminating: {
+    means: "STATUS shows `Terminating` for a deleted pod that has already ended.",
+    since: "1.17",
+    until: "1.31",
+    evidence: "source",
+  },
+  statusShowsFailedContainer: {
+    means: "In STATUS, a failed container's reason replaces `Completed`.",
+    since: "1.35",
+    evidence: "source",
+  },
+} as const satisfies RuleTable;

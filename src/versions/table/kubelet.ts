@@ -1,0 +1,135 @@
+import type { RuleTable } from "../rule";
+
+export const KUBELET_RULES = {
+  podWorkerOwnsTermination: {
+    means: "The pod worker stops a pod, and the API sees no terminal phase while containers may run.",
+    since: "1.22",
+    evidence: "recording",
+  },
+  preStopCountsAgainstGrace: {
+    means: "Time in a preStop hook comes off the grace period of a terminating pod.",
+    since: "1.17",
+    except: [["1.22", "1.28"]],
+    evidence: "recording",
+  },
+  forcedDeleteUsesSpecGrace: {
+    means: "The kubelet gives a force-deleted pod the grace period of its spec.",
+    since: "1.22",
+    until: "1.31",
+    evidence: "recording",
+  },
+  stoppedPodsGetTerminalPhase: {
+    means: "A deleted pod becomes Succeeded or Failed, by its exit codes, before it goes.",
+    since: "1.27",
+    evidence: "recording",
+  },
+  sidecarsStopLast: {
+    means: "Sidecars get their stop signal after the other containers have ended.",
+    since: "1.29",
+    evidence: "source",
+  },
+  readyToStartContainersCondition: {
+    means: "Pods have the `PodReadyToStartContainers` condition.",
+    since: "1.29",
+    gate: { name: "PodReadyToStartContainersCondition", from: "1.28", locked: "1.37" },
+    evidence: "recording",
+  },
+  statusHasObservedGeneration: {
+    means: "A pod's status and conditions have `observedGeneration`.",
+    since: "1.34",
+    gate: { name: "PodObservedGenerationTracking", from: "1.33", locked: "1.35" },
+    evidence: "recording",
+  },
+  crashLoopBackOffMax: {
+    means: "`crashLoopBackOff.maxContainerRestartPeriod` caps the back-off.",
+    since: "1.35",
+    gate: { name: "KubeletCrashLoopBackOffMax", from: "1.32" },
+    evidence: "source",
+  },
+  reducedCrashLoopBackOff: {
+    means: "The crash back-off runs from 1 s to 60 s.",
+    gate: { name: "ReduceDefaultCrashLoopBackOffDecay", from: "1.33" },
+    evidence: "source",
+  },
+  backOffRequeuesWhenDue: {
+    means: "A pod in back-off syncs again when the wait is about over, not every 10 to 15 s.",
+    since: "1.35",
+    evidence: "source",
+  },
+  relistOnDemand: {
+    means: "A sync that acted has the runtime relisted at once.",
+    since: "1.36",
+    gate: { name: "PLEGOnDemandRelist", from: "1.36", locked: "1.37" },
+    evidence: "source",
+  },
+  terseHookEvents: {
+    means: "Events about failed hooks give no detail.",
+    since: "1.26",
+    evidence: "source",
+  },
+  backOffEventNamesContainer: {
+    means: "The `BackOff` Event names the container and pod.",
+    since: "1.26",
+    evidence: "source",
+  },
+  pullBackOffCarriesError: {
+    means: "The `ImagePullBackOff` message carries the pull's error.",
+    since: "1.32",
+    evidence: "source",
+  },
+  createdEventHasColon: {
+    means: "The `Created` Event reads `Created container: NAME`.",
+    since: "1.32",
+    evidence: "recording",
+  },
+  containerEventsOmitName: {
+    means: "Events read `Container created` and `Container started`.",
+    since: "1.35",
+    evidence: "source",
+  },
+  gracefulNodeShutdown: {
+    means: "The kubelet stops its pods when the machine shuts down.",
+    since: "1.21",
+    gate: { name: "GracefulNodeShutdown", from: "1.20" },
+    evidence: "source",
+  },
+  shutdownByPodPriority: {
+    means: "`shutdownGracePeriodByPodPriority` is honoured.",
+    since: "1.24",
+    gate: { name: "GracefulNodeShutdownBasedOnPodPriority", from: "1.23" },
+    evidence: "source",
+  },
+  shutdownWaitsWholeShare: {
+    means: "Critical pods wait for the whole share of the other pods.",
+    since: "1.17",
+    until: "1.23",
+    evidence: "recording",
+  },
+  shutdownFailsPods: {
+    means: "A shutdown sets its pods' phase to Failed.",
+    since: "1.17",
+    except: [
+      ["1.22", "1.22.5"],
+      ["1.23", "1.23.1"],
+    ],
+    evidence: "source",
+  },
+  shutdownReasonIsTerminated: {
+    means: "A shutdown's reasons are `Terminated` and `NodeShutdown`, not `Shutdown`.",
+    since: "1.22",
+    evidence: "recording",
+  },
+  rejectionSaysRejected: {
+    means: "A rejected pod's message starts with `Pod was rejected: `.",
+    since: "1.26",
+    evidence: "recording",
+  },
+  shutdownDeletesPods: {
+    means: "A shutdown deletes its pods instead of leaving them Failed (kubernetes#113278 asks for this).",
+    evidence: "what-if",
+  },
+  shutdownLeavesPodsToRestart: {
+    means: "A shutdown stops its pods, and leaves them to restart in place after the boot.",
+    evidence: "what-if",
+  },
+} as const satisfies RuleTable;
