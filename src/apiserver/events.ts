@@ -1,0 +1,157 @@
+import type { Clock } from "../clock/clock";
+import { HOUR, MINUTE } from "../clock/duration";
+import { TokenBucket } from "../clock/token-bucket";
+import { snapshot } from "../objects/snapshot";
+import { formatTime } from "../objects/time";
+import type { Event, KubeObject } from "../objects/types";
+import type { Trace } from "../trace/trace";
+import { makeUid } from "./identity";
+import type { Store } from "./store";
+
+const TIME_TO_LIVE = HOUR;
+// Each client limits and combines its own Events (client-go's events_cache.go).
+const BURST = 25;
+const REFILL_INTERVAL = 5 * MINUTE;
+const SIMILAR_MESSAGES = 10;
+const SIMILAR_WITHIN = 10 * MINUTE;
+const COMBINED = "(combined from similar events): ";
+
+export interface EventSource {
+  readonly component: string;
+  readonly host?: string;
+}
+
+export interface EventReport {
+  readonly source: EventSource;
+  readonly type: "Normal" | "Warning";
+  readonly reason: string;
+  readonly message: string;
+  /** The container, as in `spec.containers{app}`. */
+  readonly fieldPath?: string;
+}
+
+/** One Event. Most are never read, so the API object is built on demand. */
+interface Series {
+  report: EventReport;
+  readonly serial: string;
+  readonly firstAt: number;
+  /** Reports that the rate limit dropped count too. */
+  reported: number;
+  count: number;
+  lastAt: number;
+  resourceVersion: string;
+}
+
+interface Subject {
+  readonly object: KubeObject;
+  series: Series[];
+  readonly limits: { readonly component: string; readonly type: string; readonly bucket: TokenBucket }[];
+}
+
+/** The Events of the cluster. They expire when read, and take no place in the queue. */
+export class EventLog {
+  readonly #subjects = new Map<string, Subject>();
+  #nextSweep = TIME_TO_LIVE;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly trace: Trace,
+    private readonly store: Store,
+  ) {}
+
+  record(object: KubeObject, report: EventReport): void {
+    if (this.clock.now >= this.#nextSweep) this.#sweep();
+    let subject = this.#subjects.get(object.metadata.uid);
+    if (!subject) this.#subjects.set(object.metadata.uid, (subject = { object, series: [], limits: [] }));
+
+    report = this.#combine(subject, report);
+    const known = subject.series.find((series) => isRepeat(series.report, report));
+    if (known) known.reported++;
+    if (!limitOf(subject, report).tryTake(this.clock.now)) return;
+
+    const { now } = this.clock;
+    const resourceVersion = this.store.nextResourceVersion();
+    const series = known ?? {
+      report,
+      serial: resourceVersion,
+      firstAt: now,
+      reported: 1,
+      count: 1,
+      lastAt: now,
+      resourceVersion,
+    };
+    if (known) Object.assign(known, { report, count: known.reported, lastAt: now, resourceVersion });
+    else subject.series.push(series);
+    const type = known ? "object.modified" : "object.added";
+    this.trace.recordAside(type, () => ({ type, object: this.#toObject(subject.object, series) }));
+  }
+
+  /** The Events about one object, or all of them, oldest first. */
+  list(uid?: string): Event[] {
+    const subjects = uid === undefined ? [...this.#subjects.values()] : [this.#subjects.get(uid) ?? []].flat();
+    return subjects
+      .flatMap(({ object, series }) => series.filter(this.#isLive).map((each) => ({ object, each })))
+      .sort((a, b) => Number(a.each.serial) - Number(b.each.serial))
+      .map(({ object, each }) => this.#toObject(object, each));
+  }
+
+  readonly #isLive = (series: Series): boolean => this.clock.now - series.lastAt < TIME_TO_LIVE;
+
+  #sweep(): void {
+    this.#nextSweep = this.clock.now + TIME_TO_LIVE;
+    for (const [uid, subject] of this.#subjects) {
+      subject.series = subject.series.filter(this.#isLive);
+      if (subject.series.length === 0) this.#subjects.delete(uid);
+    }
+  }
+
+  /** From the tenth different message for one reason, they all go into one Event. */
+  #combine({ series }: Subject, report: EventReport): EventReport {
+    if (series.length < SIMILAR_MESSAGES - 1) return report;
+    const similar = series.filter(
+      (each) => each.report.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
+    );
+    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each.report, report))) return report;
+    return { ...report, message: COMBINED + report.message };
+  }
+
+  #toObject({ apiVersion, kind, metadata }: KubeObject, series: Series): Event {
+    const { name, namespace, uid } = metadata;
+    const { source, type, reason, message, fieldPath } = series.report;
+    const firstTimestamp = formatTime(this.clock.epoch + series.firstAt);
+    const serial = Number(series.serial);
+    return snapshot({
+      apiVersion: "v1",
+      kind: "Event",
+      metadata: {
+        name: `${name}.${serial.toString(16).padStart(16, "0")}`,
+        namespace: namespace ?? "default",
+        uid: makeUid(uid, serial, 0),
+        resourceVersion: series.resourceVersion,
+        creationTimestamp: firstTimestamp,
+      },
+      involvedObject: { apiVersion, kind, namespace, name, uid, fieldPath },
+      type,
+      reason,
+      message,
+      source,
+      count: series.count,
+      firstTimestamp,
+      lastTimestamp: formatTime(this.clock.epoch + series.lastAt),
+    });
+  }
+}
+
+function isRepeat(a: EventReport, b: EventReport): boolean {
+  if (a.reason !== b.reason || a.type !== b.type) return false;
+  return (
+    (a.message === b.message && a.fieldPath === b.fieldPath) ||
+    (a.message.startsWith(COMBINED) && b.message.startsWith(COMBINED))
+  );
+}
+
+function limitOf({ limits }: Subject, { source: { component }, type }: EventReport): TokenBucket {
+  let limit = limits.find((each) => each.component === component && each.type === type);
+  if (!limit) limits.push((limit = { component, type, bucket: new TokenBucket(BURST, REFILL_INTERVAL) }));
+  return limit.bucket;
+}

@@ -1,0 +1,36 @@
+import { formatTime } from "./time";
+import type { Condition } from "./types";
+
+export interface HasConditions {
+  readonly conditions?: readonly Condition[];
+}
+
+export function findCondition({ conditions }: HasConditions, type: string): Condition | undefined {
+  return conditions?.find((condition) => condition.type === type);
+}
+
+export function isConditionTrue(status: HasConditions, type: string): boolean {
+  return findCondition(status, type)?.status === "True";
+}
+
+/** When the condition took this status: `lastTransitionTime` moves only when the status does. */
+export function transitionTime(previous: Condition | undefined, status: string, wallTime: number): string {
+  return (previous?.status === status && previous.lastTransitionTime) || formatTime(wallTime);
+}
+
+/** A copy of the status with the condition replaced in place, or added last. */
+export function withCondition<Status extends HasConditions>(
+  status: Status,
+  condition: Condition,
+  wallTime: number,
+): Status {
+  const previous = findCondition(status, condition.type);
+  const next = { ...condition, lastTransitionTime: transitionTime(previous, condition.status, wallTime) };
+  const all = status.conditions ?? [];
+  return { ...status, conditions: previous ? all.map((other) => (other === previous ? next : other)) : [...all, next] };
+}
+
+export function withoutCondition<Status extends HasConditions>(status: Status, type: string): Status {
+  const rest = status.conditions?.filter((condition) => condition.type !== type);
+  return { ...status, conditions: rest?.length ? rest : undefined };
+}

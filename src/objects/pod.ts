@@ -1,0 +1,74 @@
+import { isConditionTrue } from "./conditions";
+import type {
+  Container,
+  ContainerStatus,
+  IntOrString,
+  KubeObject,
+  OwnerReference,
+  Pod,
+  PodPhase,
+  PodSpec,
+  PodStatus,
+} from "./types";
+
+export function isTerminalPhase(phase: PodPhase): boolean {
+  return phase === "Succeeded" || phase === "Failed";
+}
+
+export function isTerminal(pod: Pod): boolean {
+  return isTerminalPhase(pod.status.phase);
+}
+
+export function isTerminating(object: KubeObject): boolean {
+  return object.metadata.deletionTimestamp !== undefined;
+}
+
+/** Neither ended nor on its way out: what a controller counts as a replica. */
+export function isActive(pod: Pod): boolean {
+  return !isTerminal(pod) && !isTerminating(pod);
+}
+
+export function isReady(pod: Pod): boolean {
+  return isConditionTrue(pod.status, "Ready");
+}
+
+export function controllerOf(object: {
+  readonly metadata: Partial<KubeObject["metadata"]>;
+}): OwnerReference | undefined {
+  return object.metadata.ownerReferences?.find((owner) => owner.controller);
+}
+
+/** Whether an init container is a sidecar. */
+export function isSidecar(initContainer: Container): boolean {
+  return initContainer.restartPolicy === "Always";
+}
+
+export type ContainerRole = "init" | "sidecar" | "regular";
+
+export function roleOf(spec: PodSpec, name: string): ContainerRole {
+  const init = spec.initContainers?.find((container) => container.name === name);
+  return !init ? "regular" : isSidecar(init) ? "sidecar" : "init";
+}
+
+/** Init containers first. */
+export function allContainers({ initContainers, containers }: PodSpec): readonly Container[] {
+  return initContainers ? [...initContainers, ...containers] : containers;
+}
+
+/** Init containers first. */
+export function allContainerStatuses({
+  initContainerStatuses,
+  containerStatuses = [],
+}: PodStatus): readonly ContainerStatus[] {
+  return initContainerStatuses ? [...initContainerStatuses, ...containerStatuses] : containerStatuses;
+}
+
+export function findContainerStatus(status: PodStatus, name: string): ContainerStatus | undefined {
+  const isNamed = (container: ContainerStatus): boolean => container.name === name;
+  return status.containerStatuses?.find(isNamed) ?? status.initContainerStatuses?.find(isNamed);
+}
+
+/** A number stands for itself, declared or not. A name must be among the container's ports. */
+export function resolvePort(container: Container, port: IntOrString): number | undefined {
+  return typeof port === "number" ? port : container.ports?.find(({ name }) => name === port)?.containerPort;
+}

@@ -1,0 +1,136 @@
+import { SimulationError } from "../errors";
+import { matchesGlob } from "./glob";
+import type { Trace } from "./trace";
+
+/** A guess can change an answer. A note blocks nothing. */
+const LEVELS = {
+  /** The process listens as soon as it starts. */
+  boot: "guess",
+  /** The process exits 0 as soon as it gets the stop signal. */
+  sigterm: "guess",
+  /** A hook that the simulator cannot read succeeds, and its unread part takes no time. */
+  hook: "guess",
+  /** Which program `sh` is, where the shells differ on a command. */
+  shell: "guess",
+  /** `args` with no `command` are the whole command line. */
+  args: "guess",
+  /** An init container or a Job's container that the simulator cannot read exits 0 after 1 s. */
+  exit: "guess",
+  /** What an exec probe does while its container hangs. */
+  hang: "guess",
+  /** An unknown PriorityClass has priority 0. */
+  priorityClass: "guess",
+  /** An autoscaler's target stays at `minReplicas`. */
+  autoscaler: "guess",
+  /** How long a proxy takes to learn of a change. */
+  routingLag: "guess",
+  /** A routing setting that traffic does not model, such as `externalTrafficPolicy: Local`. */
+  routing: "guess",
+  /** A scheduling feature that is not modelled, such as preemption or topology spread. */
+  scheduling: "guess",
+  /** A field or setting that bears on the lifecycle, and that the simulator or this Kubernetes version ignores. */
+  ignored: "guess",
+  /** Every node is lost, so Kubernetes evicts nothing. */
+  allNodesLost: "guess",
+  /** A behaviour has matched no container. */
+  unmatched: "guess",
+  /** An object that a pod needs was not applied, and is taken to exist. */
+  absent: "note",
+  /** A behaviour fits a process that was already running, and governs only its later runs. */
+  running: "note",
+} as const;
+
+export type AssumptionKind = keyof typeof LEVELS;
+
+export interface Assumption {
+  /** `kind:subject`, as in `boot:web/app`. */
+  readonly id: string;
+  readonly kind: AssumptionKind;
+  readonly subject: string;
+  readonly level: "guess" | "note";
+  readonly message: string;
+  /** The line of code that would declare the truth or, where nothing can, accept the guess. */
+  readonly declare: string;
+  readonly accepted: boolean;
+}
+
+/** The words of an assumption. They are built only the first time that it is made. */
+export type Wording = () => { readonly message: string; readonly declare?: string };
+
+export function isOpen({ level, accepted }: Assumption): boolean {
+  return level === "guess" && !accepted;
+}
+
+/** One paragraph for each guess, with the lines that would settle it. */
+export function describeGuesses(guesses: readonly Assumption[]): string {
+  const describe = ({ id, message, declare }: Assumption): string => {
+    const lines = declare === acceptLine(id) ? [] : [`    declare it: ${declare}`];
+    return [`  ${id}: ${message}`, ...lines, `    accept it:  ${acceptLine(id)}`].join("\n");
+  };
+  return guesses.map(describe).join("\n");
+}
+
+function acceptLine(id: string): string {
+  return `sim.accept(${JSON.stringify(id)})`;
+}
+
+/** With `strict: true`, time was advanced while these guesses were open. */
+export class AssumptionError extends SimulationError {
+  override name = "AssumptionError";
+
+  constructor(readonly assumptions: readonly Assumption[]) {
+    super(`The simulation is strict, and rests on guesses:\n${describeGuesses(assumptions)}`);
+  }
+}
+
+/** What the simulator guessed or ignored, and which objects each entry bears on. */
+export class Assumptions {
+  readonly #byId = new Map<string, Assumption>();
+  readonly #byObject = new Map<string, string[]>();
+  readonly #acceptedGlobs: string[] = [];
+
+  constructor(private readonly trace: Trace) {}
+
+  get all(): readonly Assumption[] {
+    return Object.freeze([...this.#byId.values()]);
+  }
+
+  get(id: string): Assumption | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** The live list of the ids that bear on an object. Whoever holds it keeps it after the object is released. */
+  about(uid: string): string[] {
+    const ids = this.#byObject.get(uid) ?? [];
+    this.#byObject.set(uid, ids);
+    return ids;
+  }
+
+  release(uid: string): void {
+    this.#byObject.delete(uid);
+  }
+
+  /** @param about From `about(uid)`. Without it, the assumption bears on the whole cluster. */
+  assume(kind: AssumptionKind, subject: string, wording: Wording, about?: string[]): void {
+    const id = `${kind}:${subject}`;
+    const known = this.#byId.get(id);
+    if (about && !about.includes(id)) about.push(known?.id ?? id);
+    if (known) return;
+    const { message, declare = acceptLine(id) } = wording();
+    const accepted = this.#acceptedGlobs.some((glob) => matchesGlob(glob, id));
+    const assumption = Object.freeze({ id, kind, subject, level: LEVELS[kind], message, declare, accepted });
+    this.#byId.set(id, assumption);
+    this.trace.recordAside("assumption.made", () => ({ type: "assumption.made", assumption }));
+  }
+
+  retract(kind: AssumptionKind, subject: string): void {
+    this.#byId.delete(`${kind}:${subject}`);
+  }
+
+  /** Accepts the assumptions that fit, those still to be made included. */
+  accept(glob: string): void {
+    this.#acceptedGlobs.push(glob);
+    for (const [id, assumption] of this.#byId)
+      if (matchesGlob(glob, id)) this.#byId.set(id, Object.freeze({ ...assumption, accepted: true }));
+  }
+}
