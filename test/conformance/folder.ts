@@ -1,0 +1,55 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Recording } from "./compare";
+import { parseTrace, type TraceLine } from "./trace";
+
+function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+/** A folder of `scenarios/NAME.yaml`, `recordings/NAME.json` and `takes/NUMBER/NAME.jsonl`. */
+export class Folder {
+  constructor(readonly path: string = fileURLToPath(new URL(".", import.meta.url))) {}
+
+  namesIn(part: "scenarios" | "recordings"): string[] {
+    const path = join(this.path, part);
+    return existsSync(path) ? readdirSync(path).map((file) => basename(file).replace(/\.\w+$/, "")) : [];
+  }
+
+  readScenario(name: string): string {
+    return readFileSync(join(this.path, "scenarios", `${name}.yaml`), "utf8");
+  }
+
+  writeScenario(name: string, text: string): void {
+    write(join(this.path, "scenarios", `${name}.yaml`), text);
+  }
+
+  readRecording(name: string): Recording {
+    return JSON.parse(readFileSync(join(this.path, "recordings", `${name}.json`), "utf8"));
+  }
+
+  /** One fact to a line, so that a diff can be read. */
+  writeRecording(name: string, { facts, ...head }: Recording): void {
+    const lines = Object.entries(facts).map(([key, fact]) => `${JSON.stringify(key)}:${JSON.stringify(fact)}`);
+    const text = `${JSON.stringify(head).slice(0, -1)},"facts":{\n${lines.join(",\n")}\n}}\n`;
+    write(join(this.path, "recordings", `${name}.json`), text);
+  }
+
+  hasTake(name: string, take: number): boolean {
+    return existsSync(this.takePath(name, take));
+  }
+
+  readTake(name: string, take: number): TraceLine[] {
+    return parseTrace(readFileSync(this.takePath(name, take), "utf8"));
+  }
+
+  writeTake(name: string, take: number, trace: TraceLine[]): void {
+    write(this.takePath(name, take), trace.map((line) => `${JSON.stringify(line)}\n`).join(""));
+  }
+
+  private takePath(name: string, take: number): string {
+    return join(this.path, "takes", String(take), `${name}.jsonl`);
+  }
+}
