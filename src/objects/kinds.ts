@@ -79,3 +79,7 @@ export function storageKind(apiVersion: string, kind: string): string {
   const group = groupOf(apiVersion);
   return BUILT_IN.has(kind) && !isBuiltInGroup(group) ? `${kind}.${group}` : kind;
 }
+
+export function builtInKinds(): string[] {
+  return [...BUILT_IN.keys()];
+}

@@ -1,0 +1,92 @@
+import type { Rules } from "../versions/rules";
+import { applyDefaults } from "./defaults";
+import { dropGatedFields } from "./gates";
+import { storageKind } from "./kinds";
+import { badRequest, locateCauses, ManifestError, show } from "./manifest-error";
+import { getField, isRecord, setField } from "./plain";
+import { typeOf } from "./read";
+import * as cluster from "./schemas/cluster";
+import type { Schema } from "./schemas/fields";
+import { causeOf } from "./schemas/issues";
+import { pod } from "./schemas/pod";
+import * as workloads from "./schemas/workloads";
+import { checkServed } from "./served";
+import type { Source } from "./source";
+import type { Draft, Kinds, RawObject } from "./types";
+
+export { defaultPodSpec } from "./defaults";
+export { validate } from "./validate";
+
+const SCHEMAS: Readonly<Record<keyof Kinds, () => Schema>> = {
+  Pod: pod,
+  Node: cluster.node,
+  Service: cluster.service,
+  EndpointSlice: cluster.endpointSlice,
+  Event: cluster.event,
+  ResourceQuota: cluster.resourceQuota,
+  LimitRange: cluster.limitRange,
+  PriorityClass: cluster.priorityClass,
+  PodDisruptionBudget: cluster.podDisruptionBudget,
+  ReplicaSet: workloads.replicaSet,
+  Deployment: workloads.deployment,
+  StatefulSet: workloads.statefulSet,
+  DaemonSet: workloads.daemonSet,
+  Job: workloads.job,
+  CronJob: workloads.cronJob,
+  HorizontalPodAutoscaler: workloads.horizontalPodAutoscaler,
+};
+
+/** The server itself prints these times as null, so a stored object decodes to itself only if they stay. */
+const NULLABLE = new Set(["lastProbeTime", "startedAt", "finishedAt"]);
+
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const result: RawObject = {};
+  for (const key of Object.keys(value)) {
+    const field = value[key];
+    if (field !== undefined && (field !== null || NULLABLE.has(key))) setField(result, key, withoutNulls(field));
+  }
+  return result;
+}
+
+function parse(raw: object, rules: Rules, source?: Source): { kind: string; draft: Draft } {
+  const object = withoutNulls(raw) as RawObject;
+  const type = typeOf(object, source);
+  const subject = (): string => `${type.kind} ${show(getField(object.metadata, "name") ?? "")}`;
+  const unserved = checkServed(type.apiVersion, type.kind, rules);
+  if (unserved) throw badRequest(unserved, source, subject());
+
+  const kind = storageKind(type.apiVersion, type.kind);
+  const schema = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : cluster.inertObject;
+  // Compiling a schema pays off only after hundreds of objects, and most tests apply a few.
+  const result = schema().safeParse(object, { jitless: true });
+  if (result.success) return { kind, draft: result.data as Draft };
+
+  const causes = locateCauses(
+    result.error.issues.map((issue) => causeOf(issue, object)),
+    source,
+  );
+  const problems = causes.map((cause) => cause.message).join(", ");
+  const stage = problems.startsWith("unknown field") ? "strict decoding error: " : "";
+  const version = type.apiVersion.slice(type.apiVersion.indexOf("/") + 1);
+  const serverMessage = `${type.kind} in version "${version}" cannot be handled as a ${type.kind}: ${stage}${problems}`;
+  throw new ManifestError(400, serverMessage, causes, `${subject()}: ${stage}${problems}`);
+}
+
+/**
+ * What the server makes of a manifest before it validates it: types checked, nulls and gated-off fields dropped,
+ * defaults applied. The input is left as it was, and a stored object decodes to itself.
+ */
+export function decode(raw: object, rules: Rules, source?: Source): Draft {
+  const { kind, draft } = parse(raw, rules, source);
+  dropGatedFields(kind, draft, rules);
+  applyDefaults(kind, draft, rules);
+  return draft;
+}
+
+/** The paths of the fields that `decode` drops because the version does not have them. */
+export function droppedFields(raw: object, rules: Rules): string[] {
+  const { kind, draft } = parse(raw, rules);
+  return dropGatedFields(kind, draft, rules);
+}

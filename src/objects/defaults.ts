@@ -1,0 +1,108 @@
+// The defaults that depend on other fields or on the version. Constant ones are in the schemas.
+import type { Rules } from "../versions/rules";
+import { podSpecOf } from "./pod-specs";
+import { formatResourceList } from "./quantity";
+import type { Container, Draft, Job, LimitRange, Pod, PodSpec, Service } from "./types";
+import type { Mutable } from "./types/mutable";
+import { podRequests } from "./usage";
+
+type Containers = readonly Container[];
+
+/** Remembers its results, so that the pods of one template go on sharing one list of containers. */
+function forEachContainer(change: (container: Container) => Container): (containers: Containers) => Containers {
+  const results = new WeakMap<Containers, Containers>();
+  return (containers) => {
+    const known = results.get(containers);
+    if (known) return known;
+    const changed = containers.map(change);
+    if (changed.every((container, i) => container === containers[i])) return containers;
+    results.set(containers, changed);
+    return changed;
+  };
+}
+
+const withRequestsFromLimits = forEachContainer((container) => {
+  const { limits = {}, requests = {} } = container.resources;
+  if (Object.keys(limits).every((name) => Object.hasOwn(requests, name))) return container;
+  return { ...container, resources: { ...container.resources, requests: { ...limits, ...requests } } };
+});
+
+const withHostPorts = forEachContainer((container) => {
+  if (!container.ports?.some((port) => !port.hostPort)) return container;
+  return {
+    ...container,
+    ports: container.ports.map((port) => ({ ...port, hostPort: port.hostPort || port.containerPort })),
+  };
+});
+
+/** A pod-level limit implies a request: what the containers ask for together, or else the limit. */
+function withPodLevelRequests(spec: PodSpec): PodSpec {
+  const { limits, requests = {} } = spec.resources ?? {};
+  if (!limits) return spec;
+  const together = podRequests({ ...spec, resources: undefined, overhead: undefined });
+  const shared = new Map([...together].filter(([name]) => name === "cpu" || name === "memory"));
+  const implied = { ...limits, ...formatResourceList(shared) };
+  if (Object.keys(implied).every((name) => Object.hasOwn(requests, name))) return spec;
+  return { ...spec, resources: { ...spec.resources, requests: { ...implied, ...requests } } };
+}
+
+/** The defaults that a pod gets and a template does not. It gives the same object back if nothing changes. */
+export function defaultPodSpec(spec: PodSpec): PodSpec {
+  const complete = (list: Containers): Containers =>
+    withRequestsFromLimits(spec.hostNetwork ? withHostPorts(list) : list);
+  const containers = complete(spec.containers);
+  const initContainers = spec.initContainers && complete(spec.initContainers);
+  const isSame = containers === spec.containers && initContainers === spec.initContainers;
+  return withPodLevelRequests(isSame ? spec : { ...spec, containers, ...(initContainers && { initContainers }) });
+}
+
+function pullPolicyOf(image: string): Container["imagePullPolicy"] {
+  const [name = "", digest] = image.split("@");
+  const tag = name.slice(name.lastIndexOf("/") + 1).split(":")[1];
+  return tag === "latest" || (!tag && !digest) ? "Always" : "IfNotPresent";
+}
+
+function defaultTemplateSpec(spec: Mutable<PodSpec> & { serviceAccount?: string }, rules: Rules): void {
+  spec.terminationGracePeriodSeconds ??= 30;
+  if (spec.terminationGracePeriodSeconds < 0 && rules.negativeSpecGraceBecomesOne)
+    spec.terminationGracePeriodSeconds = 1;
+  if (spec.serviceAccount) spec.serviceAccountName ??= spec.serviceAccount;
+  for (const container of [...(spec.initContainers ?? []), ...spec.containers]) {
+    container.imagePullPolicy ??= pullPolicyOf(container.image);
+  }
+  for (const volume of spec.volumes ?? []) if (Object.keys(volume).length === 1) volume.emptyDir = {};
+}
+
+function defaultJob({ metadata, spec }: Mutable<Job>, rules: Rules): void {
+  if (spec.parallelism === undefined) spec.completions ??= 1;
+  spec.parallelism ??= 1;
+  spec.backoffLimit ??= spec.backoffLimitPerIndex === undefined ? 6 : 2 ** 31 - 1;
+  spec.completionMode ??= "NonIndexed";
+  spec.suspend ??= false;
+  if (rules.jobPodReplacementPolicy)
+    spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
+  if (spec.template.metadata.labels) metadata.labels ??= { ...spec.template.metadata.labels };
+}
+
+function defaultService({ spec }: Mutable<Service>): void {
+  for (const port of spec.ports ?? []) port.targetPort ||= port.port;
+  if (spec.type === "NodePort" || spec.type === "LoadBalancer") spec.externalTrafficPolicy ??= "Cluster";
+}
+
+function defaultLimitRange({ spec }: Mutable<LimitRange>): void {
+  for (const item of spec.limits) {
+    if (item.type !== "Container") continue;
+    if (item.max) item.default = { ...item.max, ...item.default };
+    if (item.min || item.default) item.defaultRequest = { ...item.min, ...item.default, ...item.defaultRequest };
+  }
+}
+
+/** Completes a fresh draft in place. */
+export function applyDefaults(kind: string, draft: Draft, rules: Rules): void {
+  const spec = podSpecOf(kind, draft)?.spec;
+  if (spec) defaultTemplateSpec(spec as Mutable<PodSpec>, rules);
+  if (spec && kind === "Pod") (draft as { spec?: Pod["spec"] }).spec = defaultPodSpec(spec);
+  if (kind === "Job") defaultJob(draft as Mutable<Job>, rules);
+  if (kind === "Service") defaultService(draft as Mutable<Service>);
+  if (kind === "LimitRange") defaultLimitRange(draft as Mutable<LimitRange>);
+}

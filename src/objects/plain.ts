@@ -1,0 +1,71 @@
+import { InputError, LimitError } from "../errors";
+import { LIMITS } from "../limits";
+import type { RawObject } from "./types";
+
+/** About what the longest text can spell out. Aliases and shared references count each time that they are used. */
+const MOST_VALUES = LIMITS.inputCharacters / 8;
+
+export function isRecord(value: unknown): value is RawObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** `object[key]`, blind to the prototype. */
+export function getField(object: unknown, key: string): unknown {
+  return isRecord(object) && Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** `object[key] = value`, where `__proto__` is a key like any other. */
+export function setField(object: RawObject, key: string, value: unknown): void {
+  if (key !== "__proto__") object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export function formatPath(path: readonly PropertyKey[]): string {
+  const steps = path.map((key) => (typeof key === "string" && /^[\w-]+$/.test(key) ? `.${key}` : `[${String(key)}]`));
+  return steps.join("").replace(/^\./, "");
+}
+
+export function refuseNesting(where: string): never {
+  throw new LimitError(`${where} is nested more than ${LIMITS.nesting} levels deep, or contains itself`);
+}
+
+/**
+ * A deep copy as JSON would carry it: Dates become strings and undefined fields vanish.
+ * Copies that are given the same `budget` are limited together.
+ */
+export function copyData(data: unknown, where = "the input", budget = { used: 0 }): unknown {
+  const path: PropertyKey[] = [];
+  const refuse = (what: string): never => {
+    throw new InputError(formatPath(path), `${where} holds ${what}, which JSON cannot carry`);
+  };
+  const copyAt = (key: PropertyKey, value: unknown): unknown => {
+    if (path.push(key) > LIMITS.nesting) refuseNesting(where);
+    const result = copy(value);
+    path.pop();
+    return result;
+  };
+  const copy = (value: unknown): unknown => {
+    if (++budget.used > MOST_VALUES) throw new LimitError(`${where} expands to more than ${MOST_VALUES} values`);
+    if (value === null || value === undefined) return null;
+    if (typeof value === "string" || typeof value === "boolean") return value;
+    if (typeof value === "number") return Number.isFinite(value) ? value : refuse(String(value));
+    if (Array.isArray(value)) return Array.from(value, (item, index) => copyAt(index, item));
+    // Not instanceof: under Jest the user's objects come from another realm.
+    const type = Object.prototype.toString.call(value).slice(8, -1);
+    if (type === "Date") return (value as Date).toJSON()?.replace(/\.\d+Z$/, "Z") ?? refuse("an invalid Date");
+    if (type !== "Object" || !isRecord(value)) return refuse(`a value of type ${type}`);
+    const result: RawObject = {};
+    for (const key of Object.keys(value)) if (value[key] !== undefined) setField(result, key, copyAt(key, value[key]));
+    return result;
+  };
+  return copy(data);
+}
+
+/** Deep equality of JSON data, in which the order of keys does not count. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  if (!isRecord(a) || !isRecord(b)) return false;
+  const agree = (key: string): boolean => isEqual(getField(a, key), getField(b, key));
+  return Object.keys(a).every(agree) && Object.keys(b).every((key) => Object.hasOwn(a, key) || agree(key));
+}

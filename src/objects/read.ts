@@ -1,0 +1,85 @@
+import { didYouMean, hintFromText } from "./hints";
+import { badRequest, show } from "./manifest-error";
+import { copyData, getField, isRecord } from "./plain";
+import type { Source } from "./source";
+import type { ManifestInput, RawObject } from "./types";
+import { readDocuments, type YamlDialect } from "./yaml";
+
+export { locate, type Location, type Source } from "./source";
+export { readYaml, type YamlDocument } from "./yaml";
+
+export interface Manifest {
+  /** A private copy. Its nulls are kept, because to `apply` they mean "remove this field". */
+  readonly object: RawObject;
+  readonly source: Source;
+}
+
+const KUBECTL: YamlDialect = {
+  refuse: (location, message) => {
+    throw badRequest({ path: "", message, ...location });
+  },
+  // kubectl lets the last of two keys win, but a second kind means that a whole object would be lost.
+  mayRepeat: (key, isTopLevel) => !(isTopLevel && key === "kind"),
+};
+
+function refuseNonObject(data: unknown, source: Source): never {
+  const text = typeof data === "string" ? data : "";
+  const fix = /^[^\n]*\.(ya?ml|json)$/i.test(text)
+    ? `That looks like a file's name. Pass its text: readFileSync(${show(text)}, "utf8").`
+    : hintFromText(text);
+  throw badRequest({ path: "", message: `expected a Kubernetes object, but found ${show(data)}`, fix }, source);
+}
+
+/** Refuses an object that does not say what it is. */
+export function typeOf(object: RawObject, source?: Source): { apiVersion: string; kind: string } {
+  const { apiVersion, kind } = object;
+  if (typeof apiVersion === "string" && typeof kind === "string" && apiVersion && kind) return { apiVersion, kind };
+  const missing = ["apiVersion", "kind"].filter((key) => typeof object[key] !== "string" || object[key] === "");
+  const keys = Object.keys(object).filter((key) => !missing.includes(key));
+  const misspelt = keys.find((key) => didYouMean(key, missing));
+  const fix =
+    hintFromText(keys.join("\n")) ??
+    (misspelt && `Found "${misspelt}". ${didYouMean(misspelt, missing)}`) ??
+    'Every manifest needs both, as in { apiVersion: "v1", kind: "Pod" }.';
+  const name = getField(object.metadata, "name");
+  const message = missing.map((key) => `${key} not set`).join(", ");
+  throw badRequest({ path: missing[0] ?? "", message, fix }, source, name ? `object ${show(name)}` : undefined);
+}
+
+/** The objects in a document: itself, or the items of a list. */
+function objectsIn(data: unknown, source: Source): Manifest[] {
+  const itemsOf = (items: unknown[], field: string): Manifest[] =>
+    items.flatMap((item, i) => objectsIn(item, { ...source, within: `${source.within ?? ""}${field}[${i}]` }));
+  if (Array.isArray(data)) return itemsOf(data, "");
+  if (!isRecord(data)) return refuseNonObject(data, source);
+  const { kind, items } = data;
+  if (kind === "List" && items === null) return [];
+  if (kind === "List" && !Array.isArray(items)) {
+    throw badRequest({ path: "items", message: "a List must hold its objects in a list named items" }, source);
+  }
+  if (typeof kind === "string" && kind.endsWith("List") && Array.isArray(items)) {
+    // The server leaves the type out of the items of a typed list, such as a PodList.
+    const type = kind === "List" ? {} : { apiVersion: data.apiVersion, kind: kind.slice(0, -"List".length) };
+    const typed = items.map((item: unknown) => (isRecord(item) ? { ...type, ...item } : item));
+    return itemsOf(typed, ".items");
+  }
+  typeOf(data, source);
+  return [{ object: data, source }];
+}
+
+/** The objects in YAML or JSON text, or copies of the objects given, in order. `filename` is for error messages. */
+export function readManifests(input: ManifestInput, filename?: string): Manifest[] {
+  const budget = { used: 0 };
+  const parts: readonly unknown[] = Array.isArray(input) ? input : [input];
+  return parts.flatMap((part) => {
+    if (typeof part === "string") {
+      return readDocuments(part, filename, KUBECTL).flatMap(({ data, source }) => objectsIn(data, source));
+    }
+    const source = { file: filename };
+    if (ArrayBuffer.isView(part)) {
+      const fix = 'Read the file as text: readFileSync(path, "utf8").';
+      throw badRequest({ path: "", message: "expected text or an object, but found bytes", fix }, source);
+    }
+    return objectsIn(copyData(part, filename, budget), source);
+  });
+}

@@ -1,0 +1,83 @@
+import { LimitError } from "../errors";
+import { LIMITS } from "../limits";
+import type { Rules } from "../versions/rules";
+import { groupOf, storageKind } from "./kinds";
+import { locateCauses, ManifestError, show } from "./manifest-error";
+import { checkDnsLabel, checkDnsSubdomain, checkPathSegment, checkServiceName } from "./names";
+import { getField } from "./plain";
+import { jobSpecOf } from "./pod-specs";
+import { formatLocation, locate, type Source } from "./source";
+import type { Draft, Kinds } from "./types";
+import { Causes } from "./validation/causes";
+import * as cluster from "./validation/cluster";
+import { validateCronJob, validateJob } from "./validation/jobs";
+import { validateMeta, validateMetaUpdate } from "./validation/meta";
+import { validatePod } from "./validation/pod";
+import * as workloads from "./validation/workloads";
+
+type Validator<T> = (causes: Causes, object: T, rules: Rules, previous?: T) => void;
+
+const VALIDATORS: { readonly [Kind in keyof Kinds]?: Validator<Kinds[Kind]> } = {
+  Pod: validatePod,
+  Node: cluster.validateNode,
+  Service: cluster.validateService,
+  ResourceQuota: cluster.validateQuota,
+  LimitRange: cluster.validateLimitRange,
+  PriorityClass: cluster.validatePriorityClass,
+  PodDisruptionBudget: cluster.validateDisruptionBudget,
+  ReplicaSet: workloads.validateReplicaSet,
+  Deployment: workloads.validateDeployment,
+  StatefulSet: workloads.validateStatefulSet,
+  DaemonSet: workloads.validateDaemonSet,
+  HorizontalPodAutoscaler: workloads.validateAutoscaler,
+  Job: validateJob,
+  CronJob: validateCronJob,
+};
+
+function nameCheckFor(kind: string): (name: string) => string[] {
+  if (kind === "Service") return checkServiceName;
+  if (kind === "Namespace" || kind === "StatefulSet") return checkDnsLabel;
+  return Object.hasOwn(VALIDATORS, kind) && kind !== "PodDisruptionBudget" ? checkDnsSubdomain : checkPathSegment;
+}
+
+/** The field that says how many pods an object asks for. */
+function podCountOf(kind: string, object: Draft): { path: string; count: unknown } | undefined {
+  const job = jobSpecOf(kind, object);
+  if (job) return { path: `${job.path}.parallelism`, count: job.spec.parallelism };
+  const field = kind === "HorizontalPodAutoscaler" ? "minReplicas" : "replicas";
+  if (!Object.hasOwn(VALIDATORS, kind)) return undefined;
+  return { path: `spec.${field}`, count: getField(getField(object, "spec"), field) };
+}
+
+/** Throws what the server would answer to creating a decoded object or, given `previous`, to updating it. */
+export function validate(
+  object: Draft,
+  rules: Rules,
+  { previous, source }: { readonly previous?: Draft; readonly source?: Source } = {},
+): void {
+  const kind = storageKind(object.apiVersion, object.kind);
+  const causes = new Causes();
+  validateMeta(causes, object.metadata, nameCheckFor(kind));
+  if (previous) {
+    causes.immutable("kind", kind, storageKind(previous.apiVersion, previous.kind));
+    validateMetaUpdate(causes, object.metadata, previous.metadata);
+  }
+  const validator = getField(VALIDATORS, kind) as Validator<Draft> | undefined;
+  validator?.(causes, object, rules, previous?.kind === object.kind ? previous : undefined);
+
+  const subject = (): string => {
+    const group = groupOf(object.apiVersion);
+    return `${object.kind}${group && `.${group}`} ${show(object.metadata.name ?? "")}`;
+  };
+  if (causes.list.length > 0) {
+    const located = locateCauses(causes.list, source);
+    const problems = [...new Set(located.map((cause) => cause.message))];
+    const summary = problems.length > 1 ? `[${problems.join(", ")}]` : problems[0];
+    throw new ManifestError(422, `${subject()} is invalid: ${summary}`, located);
+  }
+  const { path = "", count } = podCountOf(kind, object) ?? {};
+  if (typeof count === "number" && count > LIMITS.replicas) {
+    const problem = `${path} is ${count}, and the simulator's limit is ${LIMITS.replicas}`;
+    throw new LimitError([formatLocation(locate(source, path)), subject(), problem].filter(Boolean).join(": "));
+  }
+}
