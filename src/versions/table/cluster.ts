@@ -32,6 +32,26 @@ export const CLUSTER_RULES = {
     since: "1.24",
     evidence: "source",
   },
+  quotaFollowsScopeChanges: {
+    means: "A pod that gains `activeDeadlineSeconds` makes its namespace's quotas recount.",
+    since: "1.33",
+    evidence: "source",
+  },
+  schedulerExplainsPreemption: {
+    means: "`FailedScheduling` says why preemption would not help, and calls a taint untolerated.",
+    since: "1.24",
+    evidence: "recording",
+  },
+  schedulerHidesTaints: {
+    means: "`FailedScheduling` does not name the untolerated taint.",
+    since: "1.34",
+    evidence: "recording",
+  },
+  schedulerMentionsClaims: {
+    means: "`FailedScheduling` says that there are no new claims to deallocate.",
+    since: "1.34",
+    evidence: "recording",
+  },
   endpointsShowTerminating: {
     means: "Terminating pods stay in EndpointSlices, with `serving` and `terminating`.",
     since: "1.22",

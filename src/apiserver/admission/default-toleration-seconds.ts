@@ -1,0 +1,35 @@
+import { snapshot } from "../../objects/snapshot";
+import type { KubeObject, Toleration } from "../../objects/types";
+import { isPod } from "../api-server";
+
+type Tolerations = readonly Toleration[];
+
+const DEFAULTS: Tolerations = snapshot(
+  ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"].map((key): Toleration => ({
+    key,
+    operator: "Exists",
+    effect: "NoExecute",
+    tolerationSeconds: 300,
+  })),
+);
+
+/** So that the pods of one template share one list. */
+const completed = new WeakMap<Tolerations, Tolerations>();
+
+function withDefaults(own: Tolerations): Tolerations {
+  const known = completed.get(own);
+  if (known) return known;
+  const isStated = (wanted: Toleration): boolean =>
+    own.some(({ key, effect }) => (!key || key === wanted.key) && (!effect || effect === wanted.effect));
+  const all = snapshot([...own, ...DEFAULTS.filter((toleration) => !isStated(toleration))]);
+  if (Object.isFrozen(own)) completed.set(own, all);
+  return all;
+}
+
+/** Gives a pod five minutes on a node that is not ready or unreachable, unless it says otherwise. */
+export function defaultTolerationSeconds(object: KubeObject): KubeObject {
+  if (!isPod(object)) return object;
+  const { tolerations } = object.spec;
+  const pod = { ...object, spec: { ...object.spec, tolerations: tolerations ? withDefaults(tolerations) : DEFAULTS } };
+  return pod;
+}

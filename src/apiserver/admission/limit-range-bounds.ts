@@ -1,0 +1,53 @@
+import { formatQuantity, NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
+import type { LimitRangeItem, PodSpec } from "../../objects/types";
+import { podLimits, podRequests } from "../../objects/usage";
+import { isPod, type AdmissionPlugin } from "../api-server";
+import type { Cluster } from "../cluster";
+import { forbidden } from "../refusals";
+
+/** The wording, double spaces included, is that of limitranger/admission.go. */
+function* violations(item: LimitRangeItem, requests: Resources, limits: Resources): Generator<string> {
+  for (const [name, min] of parseResourceList(item.min)) {
+    const [request, limit] = [requests.get(name), limits.get(name)];
+    const rule = `minimum ${name} usage per ${item.type} is ${formatQuantity(min)}`;
+    if (!request) yield `${rule}.  No request is specified`;
+    else if (request.nanos < min.nanos) yield `${rule}, but request is ${formatQuantity(request)}`;
+    else if (limit && limit.nanos < min.nanos) yield `${rule}, but limit is ${formatQuantity(limit)}`;
+  }
+  for (const [name, max] of parseResourceList(item.max)) {
+    const [request, limit] = [requests.get(name), limits.get(name)];
+    const rule = `maximum ${name} usage per ${item.type} is ${formatQuantity(max)}`;
+    if (!limit) yield `${rule}.  No limit is specified`;
+    else if (limit.nanos > max.nanos) yield `${rule}, but limit is ${formatQuantity(limit)}`;
+    else if (request && request.nanos > max.nanos) yield `${rule}, but request is ${formatQuantity(request)}`;
+  }
+  for (const [name, ratio] of parseResourceList(item.maxLimitRequestRatio)) {
+    const [request, limit] = [requests.get(name)?.nanos, limits.get(name)?.nanos];
+    const rule = `${name} max limit to request ratio per ${item.type} is ${formatQuantity(ratio)}`;
+    if (!request) yield `${rule}, but no request is specified or request is 0`;
+    else if (!limit) yield `${rule}, but no limit is specified or limit is 0`;
+    else if (limit * NANOS_PER_UNIT > ratio.nanos * request)
+      yield `${rule}, but provided ratio is ${(Number(limit) / Number(request)).toFixed(6)}`;
+  }
+}
+
+function check(item: LimitRangeItem, spec: PodSpec): string[] {
+  if (item.type === "Pod") return [...violations(item, podRequests(spec), podLimits(spec))];
+  if (item.type !== "Container") return [];
+  return [...spec.containers, ...(spec.initContainers ?? [])].flatMap(({ resources }) => [
+    ...violations(item, parseResourceList(resources.requests), parseResourceList(resources.limits)),
+  ]);
+}
+
+/** The half of LimitRanger that refuses a pod outside the namespace's bounds. */
+export function limitRangeBounds({ api }: Cluster): AdmissionPlugin {
+  return (object) => {
+    if (!isPod(object)) return object;
+    for (const range of api.of("LimitRange").list(object.metadata.namespace)) {
+      const found = [...new Set(range.spec.limits.flatMap((item) => check(item, object.spec)))];
+      if (found.length > 0)
+        throw forbidden("Pod", object.metadata.name, found.length > 1 ? `[${found.join(", ")}]` : found.join());
+    }
+    return object;
+  };
+}

@@ -1,0 +1,79 @@
+import { ApiError } from "../../errors";
+import { compareQuantities, parseQuantity } from "../../objects/quantity";
+import { snapshot } from "../../objects/snapshot";
+import type { Container, LimitRange, Pod, ResourceList } from "../../objects/types";
+import { isPod, type AdmissionPlugin } from "../api-server";
+import type { Cluster } from "../cluster";
+
+type Containers = readonly Container[];
+type Field = "containers" | "initContainers";
+
+interface Defaulted {
+  readonly range: LimitRange;
+  readonly containers: Containers;
+  /** What was set, in the words of the annotation. */
+  readonly notes: readonly string[];
+}
+
+/** So that the pods of one template go on sharing one list of containers. */
+const defaulted = new WeakMap<Containers, Defaulted>();
+
+function defaultsOf(range: LimitRange, side: "default" | "defaultRequest"): ResourceList {
+  const items = range.spec.limits.filter(({ type }) => type === "Container");
+  return Object.fromEntries(items.flatMap((item) => Object.entries(item[side] ?? {})));
+}
+
+function defaultContainers(range: LimitRange, containers: Containers, noun: string): Defaulted {
+  const known = defaulted.get(containers);
+  if (known?.range === range) return known;
+  const notes: string[] = [];
+  const filled = containers.map((container) => {
+    const fill = (own: ResourceList | undefined, defaults: ResourceList, side: string): ResourceList | undefined => {
+      const missing = Object.keys(defaults).filter((name) => !Object.hasOwn(own ?? {}, name));
+      if (missing.length === 0) return own;
+      notes.push(`${missing.sort().join(", ")} ${side} for ${noun} ${container.name}`);
+      return { ...defaults, ...own };
+    };
+    const requests = fill(container.resources.requests, defaultsOf(range, "defaultRequest"), "request");
+    const limits = fill(container.resources.limits, defaultsOf(range, "default"), "limit");
+    return { ...container, resources: { ...container.resources, requests, limits } };
+  });
+  const result = { range, containers: snapshot(filled), notes };
+  defaulted.set(containers, result);
+  return result;
+}
+
+/** Validation follows admission, so a default limit below the container's own request makes the pod invalid. */
+function refuseRequestsOverLimits(pod: Pod, field: Field): void {
+  for (const [index, { resources }] of (pod.spec[field] ?? []).entries()) {
+    for (const [name, limit] of Object.entries(resources.limits ?? {})) {
+      const request = resources.requests?.[name];
+      if (!request || compareQuantities(parseQuantity(request), parseQuantity(limit)) <= 0) continue;
+      const problem = `Invalid value: "${request}": must be less than or equal to ${name} limit of ${limit}`;
+      const cause = `spec.${field}[${index}].resources.requests: ${problem}`;
+      throw new ApiError(422, "Invalid", `Pod "${pod.metadata.name}" is invalid: ${cause}`);
+    }
+  }
+}
+
+function withDefaults(pod: Pod, range: LimitRange): Pod {
+  const regular = defaultContainers(range, pod.spec.containers, "container");
+  const init = pod.spec.initContainers && defaultContainers(range, pod.spec.initContainers, "init container");
+  const notes = [...regular.notes, ...(init?.notes ?? [])];
+  if (notes.length === 0) return pod;
+  const annotation = { "kubernetes.io/limit-ranger": `LimitRanger plugin set: ${notes.join("; ")}` };
+  const result = {
+    ...pod,
+    metadata: { ...pod.metadata, annotations: { ...pod.metadata.annotations, ...annotation } },
+    spec: { ...pod.spec, containers: regular.containers, initContainers: init?.containers },
+  };
+  refuseRequestsOverLimits(result, "containers");
+  refuseRequestsOverLimits(result, "initContainers");
+  return result;
+}
+
+/** The half of LimitRanger that fills in the requests and limits that a container leaves out. */
+export function limitRangeDefaults({ api }: Cluster): AdmissionPlugin {
+  return (object) =>
+    isPod(object) ? api.of("LimitRange").list(object.metadata.namespace).reduce(withDefaults, object) : object;
+}

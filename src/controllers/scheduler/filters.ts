@@ -1,0 +1,72 @@
+import { matchesNodeAffinity, tolerates } from "../../objects/selector";
+import type { ContainerPort, Node, PodSpec, Taint } from "../../objects/types";
+import { podRequests } from "../../objects/usage";
+import type { Rules } from "../../versions/rules";
+import type { Exclusions } from "./anti-affinity";
+import { hostPortsOf, type NodeBook } from "./node-books";
+
+/** Why a node cannot take a pod. */
+export interface Misfit {
+  readonly reasons: readonly string[];
+  /** Whether removing other pods could make room. */
+  readonly isCrowded: boolean;
+}
+
+export type Filter = (book: NodeBook) => Misfit | undefined;
+
+const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
+
+export function isTolerated({ tolerations }: PodSpec, taint: Taint): boolean {
+  return tolerations?.some((toleration) => tolerates(toleration, taint)) ?? false;
+}
+
+function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
+  if (rules.schedulerHidesTaints) return "node(s) had untolerated taint(s)";
+  return rules.schedulerExplainsPreemption
+    ? `node(s) had untolerated taint {${key}: ${value}}`
+    : `node(s) had taint {${key}: ${value}}, that the pod didn't tolerate`;
+}
+
+function whyUnsuitable(spec: PodSpec, node: Node, rules: Rules): string | undefined {
+  if (node.spec.unschedulable && !isTolerated(spec, CORDON)) return "node(s) were unschedulable";
+  const taint = node.spec.taints?.find((each) => each.effect !== "PreferNoSchedule" && !isTolerated(spec, each));
+  if (taint) return describeTaint(taint, rules);
+  return matchesNodeAffinity(spec, node) ? undefined : "node(s) didn't match Pod's node affinity/selector";
+}
+
+function clash(a: ContainerPort, b: ContainerPort): boolean {
+  const isEveryAddress = ({ hostIP }: ContainerPort): boolean => !hostIP || hostIP === "0.0.0.0";
+  if (a.hostPort !== b.hostPort || a.protocol !== b.protocol) return false;
+  return a.hostIP === b.hostIP || isEveryAddress(a) || isEveryAddress(b);
+}
+
+function shortage(spec: PodSpec, book: NodeBook): Misfit | undefined {
+  const reasons = book.pods >= book.maxPods ? ["Too many pods"] : [];
+  let isCrowded = true;
+  for (const [resource, { nanos }] of podRequests(spec)) {
+    const capacity = book.capacityFor(resource);
+    if (capacity === undefined || nanos === 0n || nanos + (book.requested.get(resource) ?? 0n) <= capacity) continue;
+    reasons.push(`Insufficient ${resource}`);
+    isCrowded &&= nanos <= capacity;
+  }
+  return reasons.length > 0 ? { reasons, isCrowded } : undefined;
+}
+
+/** The default scheduler's filters, in its order: a node is reported under the first that it fails. */
+export function filterFor(spec: PodSpec, exclusions: Exclusions, rules: Rules): Filter {
+  const ports = hostPortsOf(spec);
+  const crowded = (reason: string): Misfit => ({ reasons: [reason], isCrowded: true });
+  return (book) => {
+    const { node } = book;
+    if (!node) return { reasons: [], isCrowded: false };
+    const unsuitable = whyUnsuitable(spec, node, rules);
+    if (unsuitable) return { reasons: [unsuitable], isCrowded: false };
+    if (ports.some((port) => [...book.hostPorts.keys()].some((taken) => clash(port, taken))))
+      return crowded("node(s) didn't have free ports for the requested pod ports");
+    const lacking = shortage(spec, book);
+    if (lacking) return lacking;
+    if (exclusions.byOwnTerms.has(node)) return crowded("node(s) didn't match pod anti-affinity rules");
+    if (exclusions.byOthersTerms.has(node)) return crowded("node(s) didn't satisfy existing pods anti-affinity rules");
+    return undefined;
+  };
+}
