@@ -1,5 +1,10 @@
 import type { ControlPlane } from "./control-plane";
+import { DisruptionController } from "./disruption";
 import { EndpointSliceController } from "./endpoints/endpoint-slice-controller";
+import { NodeMonitor } from "./nodes/node-monitor";
+import { TaintEvictionController } from "./nodes/taint-eviction";
+import { taintNodesByCondition } from "./nodes/taints";
+import { PodGc } from "./pod-gc";
 import { QuotaController } from "./quota/quota-controller";
 import { Scheduler } from "./scheduler/scheduler";
 
@@ -13,5 +18,10 @@ export interface ClusterControllers {
 export function startClusterControllers(plane: ControlPlane): ClusterControllers {
   new Scheduler(plane);
   new EndpointSliceController(plane);
+  taintNodesByCondition(plane);
+  new NodeMonitor(plane);
+  new TaintEvictionController(plane);
+  new PodGc(plane);
+  new DisruptionController(plane);
   return { quotas: new QuotaController(plane) };
 }

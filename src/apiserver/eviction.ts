@@ -1,0 +1,47 @@
+import { ApiError } from "../errors";
+import { withCondition } from "../objects/conditions";
+import { isActive, isReady } from "../objects/pod";
+import { matchesSelector } from "../objects/selector";
+import type { Pod, PodDisruptionBudget } from "../objects/types";
+import { budgetSelector, budgetStatus, Census, spend } from "./budget";
+import type { Cluster } from "./cluster";
+import { notFound } from "./refusals";
+
+const WOULD_VIOLATE = "Cannot evict pod as it would violate the pod's disruption budget.";
+const SEVERAL_BUDGETS =
+  "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.";
+
+/** Says on the pod why it is about to be deleted, in the versions that do. */
+export function markDisrupted({ api, clock, rules }: Cluster, pod: Pod, reason: string, message: string): void {
+  if (!rules.disruptionConditions) return;
+  const condition = { type: "DisruptionTarget", status: "True", lastProbeTime: null, reason, message } as const;
+  api.updateStatus(pod, withCondition(pod.status, condition, clock.wallTime));
+}
+
+export function budgetsOf({ api }: Cluster, { metadata }: Pod): PodDisruptionBudget[] {
+  const budgets = api.of("PodDisruptionBudget").list(metadata.namespace);
+  return budgets.filter((budget) => matchesSelector(budgetSelector(budget), metadata.labels));
+}
+
+function chargeBudget(cluster: Cluster, pod: Pod): void {
+  const [budget, ...others] = budgetsOf(cluster, pod);
+  if (!budget) return;
+  if (others.length > 0) throw new ApiError(500, "InternalError", SEVERAL_BUDGETS);
+
+  // The stored status may be a step behind, since a user's requests can follow each other within an instant.
+  const status = budgetStatus(cluster, budget, new Census(cluster.api, budget));
+  const { currentHealthy = 0, desiredHealthy = 0, disruptionsAllowed } = status;
+  const isHealthy = currentHealthy >= desiredHealthy && desiredHealthy > 0;
+  if (!isReady(pod) && (isHealthy || budget.spec.unhealthyPodEvictionPolicy === "AlwaysAllow")) return;
+  if (!disruptionsAllowed) throw new ApiError(429, "TooManyRequests", WOULD_VIOLATE);
+  cluster.api.updateStatus(budget, spend(cluster, status, pod));
+}
+
+/** The eviction subresource: a graceful delete, if the pod's disruption budget allows it. */
+export function evict(cluster: Cluster, target: Pod, gracePeriodSeconds?: number): void {
+  const pod = cluster.api.latest(target);
+  if (!pod) throw notFound("Pod", target.metadata.name);
+  if (isActive(pod) && pod.status.phase !== "Pending") chargeBudget(cluster, pod);
+  markDisrupted(cluster, pod, "EvictionByEvictionAPI", "Eviction API: evicting");
+  cluster.api.delete(pod, gracePeriodSeconds);
+}

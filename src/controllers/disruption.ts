@@ -1,0 +1,56 @@
+import { budgetSelector, budgetStatus, Census } from "../apiserver/budget";
+import type { Cluster } from "../apiserver/cluster";
+import { SelectorIndex } from "../apiserver/labels";
+import { isReady, isTerminating } from "../objects/pod";
+import type { Pod, PodDisruptionBudget } from "../objects/types";
+import { WorkQueue } from "./work-queue";
+
+function isSameToBudgets(a: Pod, b: Pod): boolean {
+  return (
+    a.metadata.labels === b.metadata.labels &&
+    a.metadata.ownerReferences === b.metadata.ownerReferences &&
+    isTerminating(a) === isTerminating(b) &&
+    (a.status === b.status || isReady(a) === isReady(b))
+  );
+}
+
+/** Keeps the status of each PodDisruptionBudget. */
+export class DisruptionController {
+  /** By the budget's UID. There is none from a change of the budget's spec until its next sync. */
+  readonly #censuses = new Map<string, Census>();
+  readonly #budgets: SelectorIndex<PodDisruptionBudget>;
+  readonly #queue: WorkQueue;
+
+  constructor(private readonly cluster: Cluster) {
+    const { api, clock } = cluster;
+    const budgets = api.of("PodDisruptionBudget");
+    this.#budgets = new SelectorIndex(budgets, budgetSelector);
+    this.#queue = new WorkQueue(clock, (uid) => this.#sync(uid));
+    budgets.watch((previous, current) => {
+      if (previous && previous.spec !== current?.spec) this.#censuses.delete(previous.metadata.uid);
+      if (current && (previous?.spec !== current.spec || current.status.disruptedPods))
+        this.#queue.add(current.metadata.uid);
+    });
+    api.pods.watch((previous, current) => {
+      if (budgets.size === 0 || (previous && current && isSameToBudgets(previous, current))) return;
+      if (previous) this.#count(previous, -1);
+      if (current) this.#count(current, 1);
+    });
+  }
+
+  #count(pod: Pod, change: number): void {
+    for (const { metadata } of this.#budgets.selecting(pod)) {
+      this.#censuses.get(metadata.uid)?.count(pod, change);
+      this.#queue.add(metadata.uid);
+    }
+  }
+
+  #sync(uid: string): void {
+    const { api } = this.cluster;
+    const budget = api.store.cell(uid)?.object as PodDisruptionBudget | undefined;
+    if (!budget) return;
+    const census = this.#censuses.get(uid) ?? new Census(api, budget);
+    this.#censuses.set(uid, census);
+    api.updateStatus(budget, budgetStatus(this.cluster, budget, census));
+  }
+}
