@@ -6,6 +6,22 @@ export const WORKLOAD_RULES = {
     since: "1.22",
     evidence: "source",
   },
+  availabilityIsCheckedOnTime: {
+    means: "A ReplicaSet counts each pod as available the moment that `minReadySeconds` have passed.",
+    since: "1.35",
+    evidence: "source",
+  },
+  countsTerminatingReplicas: {
+    means: "ReplicaSets and Deployments report `status.terminatingReplicas`.",
+    since: "1.35",
+    gate: { name: "DeploymentReplicaSetTerminatingReplicas", from: "1.33" },
+    evidence: "source",
+  },
+  podIndexLabel: {
+    means: "The pods of StatefulSets and Indexed Jobs carry their index as a label.",
+    since: "1.28",
+    evidence: "source",
+  },
   statefulSetReplacesSucceededPods: {
     means: "A StatefulSet recreates a Succeeded pod.",
     since: "1.29",
@@ -13,6 +29,21 @@ export const WORKLOAD_RULES = {
   },
   daemonSetReplacesSucceededPods: {
     means: "A DaemonSet deletes a Succeeded pod.",
+    since: "1.27",
+    evidence: "source",
+  },
+  daemonSetOverlooksEndedPods: {
+    means: "A DaemonSet replaces a deleted pod once it has ended, without waiting for its object to go.",
+    since: "1.28",
+    evidence: "source",
+  },
+  jobBatchesPodChanges: {
+    means: "The Job controller acts on a change of a pod up to 1 s later.",
+    since: "1.24",
+    evidence: "source",
+  },
+  jobLabelsHavePrefix: {
+    means: "A Job's generated labels also come with the prefix `batch.kubernetes.io/`, which its selector uses.",
     since: "1.27",
     evidence: "source",
   },

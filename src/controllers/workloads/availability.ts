@@ -1,0 +1,16 @@
+import { SECOND } from "../../clock/duration";
+import { findCondition } from "../../objects/conditions";
+import { parseTime } from "../../objects/time";
+import type { Pod } from "../../objects/types";
+
+/** The wall-clock time at which the pod turned Ready; `Infinity` if it is not. */
+export function readySince(pod: Pod): number {
+  const ready = findCondition(pod.status, "Ready");
+  if (ready?.status !== "True") return Infinity;
+  return ready.lastTransitionTime ? parseTime(ready.lastTransitionTime) : 0;
+}
+
+/** The wall-clock time from which the pod is available, if it stays Ready; `Infinity` if it is not Ready. */
+export function availableFrom(pod: Pod, minReadySeconds = 0): number {
+  return readySince(pod) + minReadySeconds * SECOND;
+}

@@ -1,0 +1,85 @@
+import type { Cell } from "../../apiserver/collection";
+import { controllerOf, isTerminal } from "../../objects/pod";
+import type { Kinds, KubeObject, Pod } from "../../objects/types";
+import type { ControlPlane } from "../control-plane";
+import { WorkQueue } from "../work-queue";
+import { Adoption } from "./adoption";
+import { DeploymentReconciler } from "./deployment";
+import type { Reconciler } from "./reconciler";
+import { ReplicaSetReconciler } from "./replica-set";
+
+type ReconcilerClass<T extends KubeObject> = new (
+  plane: ControlPlane,
+  queue: WorkQueue<Reconciler>,
+  cell: Cell<T>,
+) => Reconciler<T>;
+
+/** Gives each workload a reconciler, and tells it of the changes that concern it. */
+class WorkloadControllers {
+  /** By the workload's UID. */
+  readonly #reconcilers = new Map<string, Reconciler>();
+  readonly #queue: WorkQueue<Reconciler>;
+  readonly #adoptions: readonly Adoption[];
+  #syncing: Reconciler | undefined;
+
+  constructor(private readonly plane: ControlPlane) {
+    const { api, clock } = plane;
+    const wake = (uid: string): void => this.#reconcilers.get(uid)?.syncNow();
+    this.#queue = new WorkQueue(clock, (reconciler) => this.#sync(reconciler));
+    this.#adoptions = [
+      new Adoption(api, "Pod", ["ReplicaSet", "StatefulSet", "DaemonSet"], wake),
+      new Adoption(api, "ReplicaSet", ["Deployment"], wake),
+    ];
+    api.store.watch((previous, current) => this.#tellController(previous, current));
+    api.pods.watch((previous, current) => this.#tellDeployment(previous, current));
+  }
+
+  reconcile<Kind extends keyof Kinds>(kind: Kind, Class: ReconcilerClass<Kinds[Kind]>): void {
+    this.plane.api.of(kind).watch((previous, current) => {
+      const uid = (current ?? previous)?.metadata.uid ?? "";
+      const cell = this.plane.api.store.cell(uid) as Cell<Kinds[Kind]> | undefined;
+      if (!previous && cell) this.#reconcilers.set(uid, new Class(this.plane, this.#queue, cell));
+      const reconciler = this.#reconcilers.get(uid);
+      if (!current) {
+        reconciler?.cancelDelayedSync();
+        this.#reconcilers.delete(uid);
+      } else if (reconciler !== this.#syncing) reconciler?.syncNow();
+    });
+  }
+
+  #sync(reconciler: Reconciler): void {
+    if (reconciler.cell.gone) return;
+    this.#syncing = reconciler;
+    try {
+      for (const adoption of this.#adoptions) adoption.claimFor(reconciler.object);
+      reconciler.sync();
+    } finally {
+      this.#syncing = undefined;
+    }
+  }
+
+  #controllerOf(object: KubeObject | undefined): Reconciler | undefined {
+    const owner = object && controllerOf(object);
+    return owner && this.#reconcilers.get(owner.uid);
+  }
+
+  #tellController(previous: KubeObject | undefined, current: KubeObject | undefined): void {
+    const [before, after] = [this.#controllerOf(previous), this.#controllerOf(current)];
+    if (before === after) return after?.dependentChanged(previous, current);
+    before?.dependentChanged(previous, undefined);
+    after?.dependentChanged(undefined, current);
+  }
+
+  /** A Deployment hears of a pod only when it is removed, or when nothing but a finalizer keeps it. */
+  #tellDeployment(previous: Pod | undefined, current: Pod | undefined): void {
+    if (current && !(isTerminal(current) && current.metadata.finalizers)) return;
+    const deployment = this.#controllerOf(this.#controllerOf(previous)?.object);
+    if (deployment instanceof DeploymentReconciler) deployment.podRemoved();
+  }
+}
+
+export function startWorkloadControllers(plane: ControlPlane): void {
+  const controllers = new WorkloadControllers(plane);
+  controllers.reconcile("ReplicaSet", ReplicaSetReconciler);
+  controllers.reconcile("Deployment", DeploymentReconciler);
+}

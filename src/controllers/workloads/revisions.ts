@@ -1,0 +1,61 @@
+import type { ApiServer } from "../../apiserver/api-server";
+import { isEqual } from "../../objects/snapshot";
+import type { DaemonSet, KubeObject, PodTemplateSpec, StatefulSet } from "../../objects/types";
+import { controllerReference } from "./reconciler";
+import { templateHash } from "./templates";
+
+export const REVISION_HASH = "controller-revision-hash";
+
+/** A ControllerRevision. */
+export interface Revision extends KubeObject {
+  readonly data: { readonly spec: { readonly template: PodTemplateSpec } };
+  readonly revision: number;
+}
+
+/** The templates that one StatefulSet or DaemonSet has had. */
+export class History {
+  /** Oldest first. */
+  #revisions: Revision[] = [];
+
+  /** @param hashLabel The label that holds a revision's hash. */
+  constructor(
+    private readonly api: ApiServer,
+    private readonly hashLabel: string,
+  ) {}
+
+  /** The revision with the owner's present template. A rollback makes an earlier one the newest again. */
+  record(owner: StatefulSet | DaemonSet): Revision {
+    const { template } = owner.spec;
+    const newest = this.#revisions.at(-1);
+    if (newest && isEqual(newest.data.spec.template, template)) return newest;
+    const number = (newest?.revision ?? 0) + 1;
+    const earlier = this.#revisions.find(({ data }) => isEqual(data.spec.template, template));
+    const stored = earlier && this.api.latest(earlier);
+    const revision = stored ? this.api.update({ ...stored, revision: number }) : this.#create(owner, number);
+    this.#revisions = [...this.#revisions.filter((each) => each !== earlier), revision];
+    return revision;
+  }
+
+  /** Deletes the oldest of the revisions that are out of use, beyond the limit. */
+  prune(limit: number, isInUse: (revision: Revision) => boolean): void {
+    if (this.#revisions.length <= limit + 1) return;
+    const unused = this.#revisions.slice(0, -1).filter((revision) => !isInUse(revision));
+    const excess = unused.slice(0, Math.max(0, unused.length - limit));
+    for (const revision of excess) if (this.api.latest(revision)) this.api.delete(revision);
+    this.#revisions = this.#revisions.filter((revision) => !excess.includes(revision));
+  }
+
+  #create(owner: StatefulSet | DaemonSet, revision: number): Revision {
+    const { template } = owner.spec;
+    const { namespace } = owner.metadata;
+    for (let collisions = 0; ; collisions++) {
+      const hash = templateHash(template, collisions);
+      const name = `${owner.metadata.name}-${hash}`;
+      if (this.api.store.of("ControllerRevision").get(namespace, name)) continue;
+      const labels = { ...template.metadata.labels, [this.hashLabel]: hash };
+      const metadata = { name, namespace, labels, ownerReferences: [controllerReference(owner)] };
+      const data = { spec: { template } };
+      return this.api.create<Revision>({ apiVersion: "apps/v1", kind: "ControllerRevision", metadata, data, revision });
+    }
+  }
+}

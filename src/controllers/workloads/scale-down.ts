@@ -1,0 +1,97 @@
+import { isPod, type ApiServer } from "../../apiserver/api-server";
+import { controllerOf, isActive, isReady } from "../../objects/pod";
+import { parseTime } from "../../objects/time";
+import type { KubeObject, Pod } from "../../objects/types";
+import type { Rules } from "../../versions/rules";
+import { readySince } from "./availability";
+
+const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
+/** Up to this many related pods, each scale-down ranks them afresh. Beyond it, a tenth are picked at a time. */
+const ALWAYS_RANKED = 100;
+
+/** How far a pod has come: unscheduled, Pending, Unknown, Running, Ready. */
+function stageOf(pod: Pod): number {
+  if (!pod.spec.nodeName) return 0;
+  const { phase } = pod.status;
+  return 2 * (phase === "Pending" ? 1 : phase === "Unknown" ? 2 : 3) + Number(isReady(pod));
+}
+
+function costOf({ metadata }: Pod): number {
+  return Number(metadata.annotations?.[DELETION_COST]) || 0;
+}
+
+/** The order in which a controller gives up its pods (controller_utils.go). */
+export function inDeletionOrder(
+  pods: readonly Pod[],
+  /** Without it, the plain order of Jobs and of old releases: no cost, and exact ages. */
+  bucketsAt?: number,
+  crowding: ReadonlyMap<string | undefined, number> = new Map(),
+): Pod[] {
+  // Ages are in nanoseconds upstream, which places the bounds of the buckets.
+  const moment = (time: number): { time: number; bucket: number } => ({
+    time,
+    bucket: bucketsAt === undefined ? -time : Math.floor(Math.log2(Math.max(1, (bucketsAt - time) * 1e6))),
+  });
+  const ranked = pods.map((pod) => ({
+    pod,
+    stage: stageOf(pod),
+    cost: bucketsAt === undefined ? 0 : costOf(pod),
+    crowding: crowding.get(pod.spec.nodeName) ?? 0,
+    ready: moment(isReady(pod) ? readySince(pod) : 0),
+    restarts: Math.max(0, ...(pod.status.containerStatuses ?? []).map(({ restartCount }) => restartCount)),
+    created: moment(parseTime(pod.metadata.creationTimestamp)),
+  }));
+  ranked.sort((a, b) => {
+    const byUid = a.pod.metadata.uid < b.pod.metadata.uid ? -1 : 1;
+    return (
+      a.stage - b.stage ||
+      a.cost - b.cost ||
+      b.crowding - a.crowding ||
+      (a.ready.time === b.ready.time ? 0 : a.ready.bucket - b.ready.bucket || byUid) ||
+      b.restarts - a.restarts ||
+      a.created.bucket - b.created.bucket ||
+      byUid
+    );
+  });
+  return ranked.map(({ pod }) => pod);
+}
+
+/** Picks the pods that one ReplicaSet deletes. */
+export class ScaleDown {
+  /** Picked ahead, last first, so that a large rollout does not sort every pod at every step. */
+  #next: Pod[] = [];
+
+  constructor(
+    private readonly api: ApiServer,
+    private readonly rules: Rules,
+  ) {}
+
+  podChanged(previous: Pod | undefined, current: Pod | undefined): void {
+    if (this.#next.length === 0 || !current || !isActive(current)) return;
+    if (!previous || stageOf(previous) !== stageOf(current) || costOf(previous) !== costOf(current)) this.#next = [];
+  }
+
+  pick(replicaSet: KubeObject, count: number, wallTime: number): Pod[] {
+    const ahead = this.#next
+      .splice(-count)
+      .flatMap((pod) => this.api.latest(pod) ?? [])
+      .filter((pod) => isActive(pod) && controllerOf(pod)?.uid === replicaSet.metadata.uid);
+    if (ahead.length === count) return ahead.reverse();
+
+    const owner = controllerOf(replicaSet);
+    const related = (owner ? this.api.store.dependents.get(owner.uid) : []).flatMap((set) => this.#activePods(set));
+    const crowding = new Map<string | undefined, number>();
+    for (const { spec } of related) crowding.set(spec.nodeName, (crowding.get(spec.nodeName) ?? 0) + 1);
+
+    const bucketsAt = this.rules.podDeletionCost ? wallTime : undefined;
+    const pods = inDeletionOrder(this.#activePods(replicaSet), bucketsAt, crowding);
+    const size = Math.max(related.length, pods.length);
+    this.#next = size > ALWAYS_RANKED ? pods.slice(count, count + size / 10).reverse() : [];
+    return pods.slice(0, count);
+  }
+
+  #activePods({ metadata: { uid } }: KubeObject): Pod[] {
+    const pods = this.api.store.dependents.get(uid).filter(isPod);
+    return pods.filter((pod) => isActive(pod) && controllerOf(pod)?.uid === uid);
+  }
+}

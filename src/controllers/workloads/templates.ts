@@ -1,0 +1,20 @@
+import { hash } from "../../clock/random";
+import type { IntOrString, Labels, PodTemplateSpec } from "../../objects/types";
+
+/** What upstream's SafeEncodeString makes of the ten digits. */
+const HASH_CHARACTERS = "456789bcdf";
+
+/** Looks like upstream's hash of a template, but is not equal to it. */
+export function templateHash(template: PodTemplateSpec, collisionCount = 0): string {
+  const digits = String(hash(JSON.stringify(template), collisionCount));
+  return Array.from(digits, (digit) => HASH_CHARACTERS[Number(digit)]).join("");
+}
+
+export function withLabels(template: PodTemplateSpec, labels: Labels): PodTemplateSpec {
+  return { ...template, metadata: { ...template.metadata, labels: { ...template.metadata.labels, ...labels } } };
+}
+
+/** A count, or a percentage of `total`. */
+export function scaled(value: IntOrString, total: number, round: (exact: number) => number): number {
+  return typeof value === "number" ? value : round((parseInt(value, 10) * total) / 100);
+}
