@@ -2,8 +2,8 @@ import { InputError, LimitError } from "../errors";
 import { LIMITS } from "../limits";
 import type { RawObject } from "./types";
 
-/** About what the longest text can spell out. Aliases and shared references count each time that they are used. */
-const MOST_VALUES = LIMITS.inputCharacters / 8;
+/** In one object or document: about what the longest text holds. A shared reference counts each time. */
+const MOST_VALUES = LIMITS.inputCharacters / 16;
 
 export function isRecord(value: unknown): value is RawObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -29,11 +29,9 @@ export function refuseNesting(where: string): never {
   throw new LimitError(`${where} is nested more than ${LIMITS.nesting} levels deep, or contains itself`);
 }
 
-/**
- * A deep copy as JSON would carry it: Dates become strings and undefined fields vanish.
- * Copies that are given the same `budget` are limited together.
- */
-export function copyData(data: unknown, where = "the input", budget = { used: 0 }): unknown {
+/** A deep copy as JSON would carry it: Dates become strings and undefined fields vanish. */
+export function copyData(data: unknown, where = "the input"): unknown {
+  let values = 0;
   const path: PropertyKey[] = [];
   const refuse = (what: string): never => {
     throw new InputError(formatPath(path), `${where} holds ${what}, which JSON cannot carry`);
@@ -45,11 +43,11 @@ export function copyData(data: unknown, where = "the input", budget = { used: 0 
     return result;
   };
   const copy = (value: unknown): unknown => {
-    if (++budget.used > MOST_VALUES) throw new LimitError(`${where} expands to more than ${MOST_VALUES} values`);
+    if (++values > MOST_VALUES) throw new LimitError(`${where} expands to more than ${MOST_VALUES} values`);
     if (value === null || value === undefined) return null;
     if (typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "number") return Number.isFinite(value) ? value : refuse(String(value));
-    if (Array.isArray(value)) return Array.from(value, (item, index) => copyAt(index, item));
+    if (Array.isArray(value)) return [...value].map((item, index) => copyAt(index, item));
     // Not instanceof: under Jest the user's objects come from another realm.
     const type = Object.prototype.toString.call(value).slice(8, -1);
     if (type === "Date") return (value as Date).toJSON()?.replace(/\.\d+Z$/, "Z") ?? refuse("an invalid Date");

@@ -69,7 +69,6 @@ function objectsIn(data: unknown, source: Source): Manifest[] {
 
 /** The objects in YAML or JSON text, or copies of the objects given, in order. `filename` is for error messages. */
 export function readManifests(input: ManifestInput, filename?: string): Manifest[] {
-  const budget = { used: 0 };
   const parts: readonly unknown[] = Array.isArray(input) ? input : [input];
   return parts.flatMap((part) => {
     if (typeof part === "string") {
@@ -80,6 +79,6 @@ export function readManifests(input: ManifestInput, filename?: string): Manifest
       const fix = 'Read the file as text: readFileSync(path, "utf8").';
       throw badRequest({ path: "", message: "expected text or an object, but found bytes", fix }, source);
     }
-    return objectsIn(copyData(part, filename, budget), source);
+    return objectsIn(copyData(part, filename), source);
   });
 }

@@ -88,12 +88,16 @@ export function checkSchedule(schedule: string): string[] {
   }
 }
 
+function stepFrom(calendar: CronExpression | undefined, time: number, direction: 1 | -1): number | undefined {
+  calendar?.reset(new Date(time));
+  return calendar?.take(direction)[0]?.getTime();
+}
+
 /** The first time due after `afterMs`, or `undefined` if none ever is. Times count from the Unix epoch. */
 export function nextScheduleTime(schedule: string, timeZone: string | undefined, afterMs: number): number | undefined {
   const parsed = parseSchedule(schedule, timeZone);
   if (typeof parsed === "number") return floorToSecond(afterMs) + parsed;
-  parsed?.reset(new Date(afterMs));
-  return parsed?.hasNext() ? parsed.next().getTime() : undefined;
+  return stepFrom(parsed, afterMs, 1);
 }
 
 /**
@@ -107,12 +111,9 @@ export function previousScheduleTime(
   afterMs = 0,
 ): number | undefined {
   const parsed = parseSchedule(schedule, timeZone);
-  let time: number | undefined;
-  if (typeof parsed === "number") {
-    time = untilMs - ((untilMs - floorToSecond(afterMs)) % parsed);
-  } else {
-    parsed?.reset(new Date(floorToSecond(untilMs) + SECOND));
-    time = parsed?.hasPrev() ? parsed.prev().getTime() : undefined;
-  }
+  const time =
+    typeof parsed === "number"
+      ? untilMs - ((untilMs - floorToSecond(afterMs)) % parsed)
+      : stepFrom(parsed, floorToSecond(untilMs) + SECOND, -1);
   return time !== undefined && time > afterMs && time <= untilMs ? time : undefined;
 }

@@ -3,20 +3,22 @@ import {
   CST,
   type Document,
   isAlias,
+  isCollection,
   isMap,
   isNode,
+  isPair,
   isScalar,
   Lexer,
   Parser,
-  type ScalarTag,
-  type Tags,
-  visit,
+  type YAMLError,
+  type YAMLMap,
 } from "yaml";
 import { InputError, LimitError } from "../errors";
 import { LIMITS } from "../limits";
 import { HELM_HINT, hintFromText } from "./hints";
 import { copyData, refuseNesting } from "./plain";
 import { countLineBreaks, formatLocation, type Location, type Source } from "./source";
+import { kubectlTags } from "./yaml-tags";
 
 export interface YamlDocument {
   readonly data: unknown;
@@ -32,22 +34,8 @@ export interface YamlDialect {
 
 type RefuseAt = (offset: number, problem: string) => never;
 
-/** Needs a digit, where YAML 1.1's own pattern also takes `.` and `e1` for numbers. */
-const FLOAT: ScalarTag = {
-  tag: "tag:yaml.org,2002:float",
-  default: true,
-  test: /^[-+]?(?:\.\d+|\d[\d_]*(?:\.[\d_]*)?)(?:[eE][-+]?\d+)?$/,
-  resolve: (text) => (Number.isFinite(Number(text.replaceAll("_", ""))) ? Number(text.replaceAll("_", "")) : text),
-};
-
-/** kubectl has YAML 1.1's booleans and octals, but leaves timestamps and `12:30` as strings. */
-function kubectlTags(tags: Tags): Tags {
-  const kept = tags.filter((tag) => {
-    if (typeof tag === "string") return true;
-    return /:(map|seq|str|null|bool|int|merge)$/.test(tag.tag) && tag.format !== "TIME";
-  });
-  return [...kept, FLOAT];
-}
+/** How many values aliases may add to one text. It is about where kubectl's own parser starts to refuse. */
+const MOST_ALIASED_VALUES = 40 * LIMITS.aliasExpansion;
 
 /** The parser's tokens, checked as they come so that a hostile text is refused before it has cost much. */
 function* tokensOf(text: string, name: string, refuseAt: RefuseAt): Generator<CST.Token> {
@@ -69,37 +57,62 @@ function* tokensOf(text: string, name: string, refuseAt: RefuseAt): Generator<CS
 }
 
 /** The yaml package has a check for repeated keys, but it takes quadratic time. */
-function checkNodes(document: Document.Parsed, dialect: YamlDialect, refuseAt: RefuseAt): void {
-  const anchors = new Set<string | undefined>();
-  visit(document, (_, node) => {
-    if (isAlias(node) && !anchors.has(node.source)) {
-      refuseAt(node.range?.[0] ?? 0, `no anchor is named "${node.source}". Quote a value that starts with "*".`);
+function checkKeys(map: YAMLMap, isTopLevel: boolean, dialect: YamlDialect, refuseAt: RefuseAt): void {
+  const seen = new Set<unknown>();
+  for (const { key } of map.items) {
+    if (isAlias(key)) continue;
+    if (!isScalar(key)) return refuseAt(map.range?.[0] ?? 0, "a key must be a plain value, not a list or mapping.");
+    if (seen.has(key.value) && !dialect.mayRepeat(String(key.value), isTopLevel)) {
+      const fix = isTopLevel ? ' Is a "---" line missing between two documents?' : "";
+      refuseAt(key.range?.[0] ?? 0, `the key "${String(key.value)}" comes twice.${fix}`);
     }
-    if (isNode(node)) anchors.add(node.anchor);
-    if (!isMap(node)) return;
-    const seen = new Set<unknown>();
-    for (const { key } of node.items) {
-      if (!isScalar(key)) return refuseAt(node.range?.[0] ?? 0, "a key must be a plain value, not a list or mapping.");
-      const isTopLevel = node === document.contents;
-      if (seen.has(key.value) && !dialect.mayRepeat(String(key.value), isTopLevel)) {
-        const fix = isTopLevel ? ' Is a "---" line missing between two documents?' : "";
-        refuseAt(key.range?.[0] ?? 0, `the key "${String(key.value)}" comes twice.${fix}`);
-      }
-      seen.add(key.value);
-    }
-  });
+    seen.add(key.value);
+  }
 }
 
-function toData(document: Document.Parsed, name: string, refuseAt: RefuseAt): unknown {
-  try {
-    return document.toJS({ maxAliasCount: LIMITS.aliasExpansion });
-  } catch (error) {
-    // These are how the yaml package meets too many aliases, and a mapping that merges itself.
-    if (error instanceof ReferenceError || error instanceof RangeError) {
-      throw new LimitError(`${name} expands its aliases more than ${LIMITS.aliasExpansion} times`);
+/**
+ * Checks a document's keys and aliases, and says how many values the aliases add, without expanding them.
+ * The yaml package's `maxAliasCount` counts uses and not sizes, so it misses many copies of one large mapping.
+ */
+function survey({ contents }: Document.Parsed, dialect: YamlDialect, refuseAt: RefuseAt): number {
+  const anchorSizes = new Map<string, number>();
+  let added = 0;
+  const sizeOf = (node: unknown): number => {
+    if (isPair(node)) return sizeOf(node.key) + sizeOf(node.value);
+    if (isAlias(node)) {
+      const size =
+        anchorSizes.get(node.source) ??
+        refuseAt(node.range?.[0] ?? 0, `no anchor is named "${node.source}". Quote a value that starts with "*".`);
+      added += size;
+      return size;
     }
+    if (!isNode(node)) return 1;
+    if (isMap(node)) checkKeys(node, node === contents, dialect, refuseAt);
+    // An alias inside its own anchor never ends.
+    if (node.anchor) anchorSizes.set(node.anchor, Infinity);
+    const children: readonly unknown[] = isCollection(node) ? node.items : [];
+    const size = children.reduce<number>((sum, child) => sum + sizeOf(child), 1);
+    if (node.anchor) anchorSizes.set(node.anchor, size);
+    return size;
+  };
+  sizeOf(contents);
+  return added;
+}
+
+function toData(document: Document.Parsed, refuseAt: RefuseAt): unknown {
+  try {
+    return document.toJS({ maxAliasCount: -1 });
+  } catch (error) {
     return refuseAt(document.range[0], `${error instanceof Error ? error.message : String(error)}.`);
   }
+}
+
+function describeSyntaxError({ message, pos: [offset] }: YAMLError, text: string): string {
+  const [line = ""] = text.slice(text.lastIndexOf("\n", offset - 1) + 1).split("\n", 1);
+  const fix = /Missing closing|sufficiently indented/.test(message)
+    ? "If it goes on over several lines, indent them deeper than its key: YAML asks for that, though kubectl does not."
+    : "";
+  return `not valid YAML: ${message.slice(0, 200)}. ${hintFromText(line) ?? fix}`.trim();
 }
 
 /** The documents of a YAML or JSON text, without the empty ones. */
@@ -115,19 +128,25 @@ export function readDocuments(input: string, file: string | undefined, dialect: 
   const refuseAt: RefuseAt = (offset, problem) =>
     dialect.refuse({ file, line: 1 + countLineBreaks(text.slice(0, offset)) }, problem);
 
-  const composer = new Composer({ version: "1.1", customTags: kubectlTags, uniqueKeys: false, logLevel: "error" });
+  const composer = new Composer({
+    version: "1.1",
+    customTags: kubectlTags,
+    merge: false,
+    uniqueKeys: false,
+    strict: false,
+    logLevel: "error",
+  });
   const documents: YamlDocument[] = [];
-  const budget = { used: 0 };
+  let aliased = 0;
   let [start, firstLine] = [0, 1];
   for (const document of composer.compose(tokensOf(text, name, refuseAt), true, text.length)) {
     const [error] = document.errors;
-    if (error) {
-      const lineStart = text.lastIndexOf("\n", error.pos[0] - 1) + 1;
-      const [line = ""] = text.slice(lineStart).split("\n", 1);
-      refuseAt(error.pos[0], `not valid YAML: ${error.message.slice(0, 200)}. ${hintFromText(line) ?? ""}`.trim());
+    if (error) refuseAt(error.pos[0], describeSyntaxError(error, text));
+    aliased += survey(document, dialect, refuseAt);
+    if (aliased > MOST_ALIASED_VALUES) {
+      throw new LimitError(`${name} has aliases that expand to more than ${MOST_ALIASED_VALUES} values`);
     }
-    checkNodes(document, dialect, refuseAt);
-    const data = copyData(toData(document, name, refuseAt), name, budget);
+    const data = copyData(toData(document, refuseAt), name);
     const own = text.slice(start, (start = document.range[2]));
     if (data !== null) documents.push({ data, source: { file, document: { text: own, firstLine } } });
     firstLine += countLineBreaks(own);
