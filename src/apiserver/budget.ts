@@ -3,6 +3,7 @@ import { withCondition } from "../objects/conditions";
 import { controllerOf, isReady, isTerminating } from "../objects/pod";
 import { formatTime } from "../objects/time";
 import type { IntOrString, KubeObject, LabelSelector, Pod, PodDisruptionBudget } from "../objects/types";
+import { qualifiedResourceOf } from "./admission/quota-usage";
 import type { ApiServer } from "./api-server";
 import type { Cluster } from "./cluster";
 
@@ -18,7 +19,7 @@ export function budgetSelector({ apiVersion, spec: { selector } }: PodDisruption
 export class Census {
   pods = 0;
   healthy = 0;
-  /** By the UID of each controller, its name and its number of pods. */
+  /** By the UID of each controller, the name of one of its pods, and their number. */
   readonly controllers = new Map<string, { readonly name: string; pods: number }>();
 
   constructor(api: ApiServer, budget: PodDisruptionBudget) {
@@ -32,7 +33,7 @@ export class Census {
     if (isReady(pod) && !isTerminating(pod)) this.healthy += change;
     const owner = controllerOf(pod);
     if (!owner) return;
-    const entry = this.controllers.get(owner.uid) ?? { name: owner.name, pods: 0 };
+    const entry = this.controllers.get(owner.uid) ?? { name: pod.metadata.name, pods: 0 };
     entry.pods += change;
     if (entry.pods > 0) this.controllers.set(owner.uid, entry);
     else this.controllers.delete(owner.uid);
@@ -44,10 +45,11 @@ function expectedScale(api: ApiServer, { controllers }: Census): number | string
   const scales = new Map<string, number>();
   for (const [uid, { name }] of controllers) {
     const controller = api.store.cell(uid)?.object;
-    if (!controller) return `found no controllers for the pods of "${name}"`;
+    if (!controller) return `found no controllers for pod "${name}"`;
     const parent = api.controllerOf(controller);
     const scaled: KubeObject & { spec?: { replicas?: unknown } } = parent?.kind === "Deployment" ? parent : controller;
-    if (typeof scaled.spec?.replicas !== "number") return `${scaled.kind} "${name}" has no scale subresource`;
+    if (typeof scaled.spec?.replicas !== "number")
+      return `${qualifiedResourceOf(scaled)} does not implement the scale subresource`;
     scales.set(scaled.metadata.uid, scaled.spec.replicas);
   }
   return [...scales.values()].reduce((sum, scale) => sum + scale, 0);

@@ -41,9 +41,10 @@ function check(item: LimitRangeItem, spec: PodSpec): string[] {
 
 /** The half of LimitRanger that refuses a pod outside the namespace's bounds. */
 export function limitRangeBounds({ api }: Cluster): AdmissionPlugin {
+  const ranges = api.of("LimitRange");
   return (object) => {
-    if (!isPod(object)) return object;
-    for (const range of api.of("LimitRange").list(object.metadata.namespace)) {
+    if (ranges.size === 0 || !isPod(object)) return object;
+    for (const range of ranges.list(object.metadata.namespace)) {
       const found = [...new Set(range.spec.limits.flatMap((item) => check(item, object.spec)))];
       if (found.length > 0)
         throw forbidden("Pod", object.metadata.name, found.length > 1 ? `[${found.join(", ")}]` : found.join());

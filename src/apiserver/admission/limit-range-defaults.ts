@@ -74,6 +74,7 @@ function withDefaults(pod: Pod, range: LimitRange): Pod {
 
 /** The half of LimitRanger that fills in the requests and limits that a container leaves out. */
 export function limitRangeDefaults({ api }: Cluster): AdmissionPlugin {
+  const ranges = api.of("LimitRange");
   return (object) =>
-    isPod(object) ? api.of("LimitRange").list(object.metadata.namespace).reduce(withDefaults, object) : object;
+    ranges.size > 0 && isPod(object) ? ranges.list(object.metadata.namespace).reduce(withDefaults, object) : object;
 }

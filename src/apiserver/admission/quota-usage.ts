@@ -20,6 +20,12 @@ export function computeResource(name: string): { side: "requests" | "limits"; re
   return resource ? { side: side === "limits" ? side : "requests", resource } : undefined;
 }
 
+/** With its group, for custom kinds too: `pods`, `jobs.batch`, `workflows.argoproj.io`. */
+export function qualifiedResourceOf({ apiVersion, kind }: KubeObject): string {
+  const group = groupOf(apiVersion);
+  return resourceOf(group ? `${kind}.${group}` : kind);
+}
+
 export function isModelled(name: string): boolean {
   if (name.startsWith("count/")) return !UNCOUNTED.test(name);
   return BARE_COUNTS.has(name) || SERVICE_RESOURCES.has(name) || COMPUTE.test(name);
@@ -41,8 +47,7 @@ function amountOf(object: KubeObject, plural: string, name: string): Quantity | 
 
 /** The object's full cost in each resource of the quota that applies to its kind, whatever the quota's scopes. */
 export function costOf(quota: ResourceQuota, object: KubeObject): Resources {
-  const group = groupOf(object.apiVersion);
-  const plural = resourceOf(group ? `${object.kind}.${group}` : object.kind);
+  const plural = qualifiedResourceOf(object);
   const cost = new Map<string, Quantity>();
   for (const name in quota.spec.hard) {
     const amount = amountOf(object, plural, name);

@@ -1,4 +1,4 @@
-import { allContainers, controllerOf, isTerminating } from "../../objects/pod";
+import { controllerOf, isSidecar, isTerminating } from "../../objects/pod";
 import { NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
 import type { ContainerPort, Node, Pod, PodSpec } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
@@ -10,9 +10,12 @@ export function count<Key>(counts: Map<Key, number>, key: Key, change: number): 
   else counts.set(key, sum);
 }
 
-export function hostPortsOf(spec: PodSpec): ContainerPort[] {
-  const held = allContainers(spec).filter((each) => each.restartPolicy === "Always" || spec.containers.includes(each));
-  return held.flatMap(({ ports }) => ports?.filter((port) => port.hostPort) ?? []);
+/** An ordinary init container does not hold its ports for long enough to count. */
+export function hostPortsOf({ containers, initContainers }: PodSpec): ContainerPort[] {
+  const held: ContainerPort[] = [];
+  for (const { ports = [] } of initContainers ? [...initContainers.filter(isSidecar), ...containers] : containers)
+    for (const port of ports) if (port.hostPort) held.push(port);
+  return held;
 }
 
 /** What a node offers, and what the pods that are bound to it and have not ended take. */
