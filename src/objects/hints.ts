@@ -34,6 +34,7 @@ const LOOKS: readonly (readonly [RegExp, string])[] = [
   [/[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/, "It holds a no-break or invisible space: retype it with plain spaces."],
   [/[\u2018\u2019\u201c\u201d]/, "It holds curly quotes: retype them as straight ones."],
   [/^\s*```/, "It holds a Markdown code fence: remove it."],
+  [/^\s*\/[/*]/, "It holds a comment that neither JSON nor YAML allows: remove it."],
 ];
 
 /** What the text at fault gives away about how it came to be wrong. */

@@ -70,7 +70,7 @@ function objectsIn(data: unknown, source: Source): Manifest[] {
 /** The objects in YAML or JSON text, or copies of the objects given, in order. `filename` is for error messages. */
 export function readManifests(input: ManifestInput, filename?: string): Manifest[] {
   const parts: readonly unknown[] = Array.isArray(input) ? input : [input];
-  return parts.flatMap((part) => {
+  const manifests = parts.flatMap((part) => {
     if (typeof part === "string") {
       return readDocuments(part, filename, KUBECTL).flatMap(({ data, source }) => objectsIn(data, source));
     }
@@ -81,4 +81,7 @@ export function readManifests(input: ManifestInput, filename?: string): Manifest
     }
     return objectsIn(copyData(part, filename), source);
   });
+  if (manifests.length > 0) return manifests;
+  const fix = "The input is empty, or holds only comments.";
+  throw badRequest({ path: "", message: "no objects passed to apply", fix }, { file: filename });
 }

@@ -83,7 +83,7 @@ it("reads any text as manifests, or refuses it", () => {
     "|",
     '"',
   ];
-  fuzz(madeOf(...parts), (text) => expect(readManifests(text)).toBeInstanceOf(Array));
+  fuzz(madeOf(...parts), (text) => expect(readManifests(text)).not.toHaveLength(0));
 });
 
 function pointersIn(value: unknown): string[] {

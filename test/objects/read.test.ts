@@ -81,6 +81,8 @@ describe("reading manifests", () => {
     [Buffer.from(POD, "utf16le").toString(), /UTF-16/],
     [Buffer.from(POD), /found bytes/],
     ["k8s/pod.yaml", /file's name/],
+    ["# nothing\n---\n", /app.yaml: no objects passed/],
+    [`// web\n${JSON.stringify(pod(), null, 2)}`, /comment/],
     [{ metadata: { name: "web" } }, /"web": apiVersion not set, kind not set/],
   ])("names the cause when it cannot read the input (%#)", (input, message) => {
     expect(refusal(input).message).toMatch(message);
