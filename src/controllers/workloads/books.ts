@@ -1,6 +1,11 @@
 // Running totals and orders, so that a sync costs what has changed and not what there is.
 import { EventQueue, type Queued } from "../../clock/queue";
 
+export function include<Key>(set: Set<Key>, key: Key, belongs: boolean): void {
+  if (belongs) set.add(key);
+  else set.delete(key);
+}
+
 /** Keys by a number, lowest first. */
 export class Ranking<Key> {
   readonly #entries = new Map<Key, Queued & { readonly key: Key }>();
@@ -18,6 +23,10 @@ export class Ranking<Key> {
   /** The rank of the first key; `Infinity` if there is none. */
   get lowest(): number {
     return this.#heap.first?.at ?? Infinity;
+  }
+
+  has(key: Key): boolean {
+    return this.#entries.has(key);
   }
 
   /** A rank of `undefined` removes the key. */
@@ -52,10 +61,6 @@ export class Tally<Key, Flag extends string> {
 
   count(flag: Flag): number {
     return this.#totals.get(flag) ?? 0;
-  }
-
-  keys(): Iterable<Key> {
-    return this.#flags.keys();
   }
 
   /** Flags of `undefined` remove the key. */

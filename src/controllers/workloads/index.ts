@@ -1,12 +1,18 @@
 import type { Cell } from "../../apiserver/collection";
 import { controllerOf, isTerminal } from "../../objects/pod";
-import type { Kinds, KubeObject, Pod } from "../../objects/types";
+import type { Kinds, KubeObject, Node, Pod } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
 import { WorkQueue } from "../work-queue";
 import { Adoption } from "./adoption";
+import { CronJobReconciler } from "./cron-job";
+import { DaemonSetReconciler } from "./daemon-set";
 import { DeploymentReconciler } from "./deployment";
+import { JobReconciler } from "./job";
+import { generateJobSelector } from "./job-labels";
 import type { Reconciler } from "./reconciler";
 import { ReplicaSetReconciler } from "./replica-set";
+import { StatefulSetReconciler } from "./stateful-set";
+import { ignoreReplicationControllers, startAutoscalers } from "./unmodelled";
 
 type ReconcilerClass<T extends KubeObject> = new (
   plane: ControlPlane,
@@ -32,6 +38,7 @@ class WorkloadControllers {
     ];
     api.store.watch((previous, current) => this.#tellController(previous, current));
     api.pods.watch((previous, current) => this.#tellDeployment(previous, current));
+    api.nodes.watch((previous, current) => this.#tellDaemonSets(previous, current));
   }
 
   reconcile<Kind extends keyof Kinds>(kind: Kind, Class: ReconcilerClass<Kinds[Kind]>): void {
@@ -76,10 +83,26 @@ class WorkloadControllers {
     const deployment = this.#controllerOf(this.#controllerOf(previous)?.object);
     if (deployment instanceof DeploymentReconciler) deployment.podRemoved();
   }
+
+  #tellDaemonSets(previous: Node | undefined, current: Node | undefined): void {
+    const isAlike = previous?.metadata.labels === current?.metadata.labels && previous?.spec === current?.spec;
+    if (isAlike) return;
+    for (const { metadata } of this.plane.api.of("DaemonSet").list()) {
+      const set = this.#reconcilers.get(metadata.uid);
+      if (set instanceof DaemonSetReconciler) set.nodeChanged((current ?? previous)?.metadata.name ?? "");
+    }
+  }
 }
 
 export function startWorkloadControllers(plane: ControlPlane): void {
   const controllers = new WorkloadControllers(plane);
   controllers.reconcile("ReplicaSet", ReplicaSetReconciler);
   controllers.reconcile("Deployment", DeploymentReconciler);
+  controllers.reconcile("StatefulSet", StatefulSetReconciler);
+  controllers.reconcile("DaemonSet", DaemonSetReconciler);
+  controllers.reconcile("Job", JobReconciler);
+  controllers.reconcile("CronJob", CronJobReconciler);
+  plane.api.admission.unshift(generateJobSelector(plane.rules));
+  startAutoscalers(plane);
+  ignoreReplicationControllers(plane);
 }

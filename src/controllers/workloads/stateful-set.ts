@@ -1,0 +1,205 @@
+import { isReady, isTerminating } from "../../objects/pod";
+import type { Pod, StatefulSet } from "../../objects/types";
+import { availableFrom } from "./availability";
+import { include, Ranking, Tally } from "./books";
+import { PodOwner, type PodEventWording } from "./pod-owner";
+import { History, REVISION_HASH, type Revision } from "./revisions";
+import { identityOf, ordinalOf, podName } from "./stateful-pods";
+
+export class StatefulSetReconciler extends PodOwner<StatefulSet> {
+  protected override readonly wording: PodEventWording = {
+    created: (pod) => `create Pod ${pod} in StatefulSet ${this.object.metadata.name} successful`,
+    deleted: (pod) => `delete Pod ${pod} in StatefulSet ${this.object.metadata.name} successful`,
+    refused: (error, pod) => `create Pod ${pod} in StatefulSet ${this.object.metadata.name} failed error: ${error}`,
+  };
+
+  readonly #history = new History(this.api, "controller.kubernetes.io/hash");
+  /** `current` is the revision of the last finished rollout, and `update` that of the template. */
+  #revisions: { readonly current: Revision; readonly update: Revision } | undefined;
+  /** The spec that the books were drawn up under. */
+  #spec: StatefulSet["spec"] | undefined;
+
+  // The books. All are by ordinal.
+  readonly #pods = new Map<number, Pod>();
+  readonly #totals = new Tally<number, "ready" | "available" | "current" | "updated">();
+  /** Ready but not yet available, by when they will be. */
+  readonly #warming = new Ranking<number>();
+  /** Replicas that are absent or have ended. */
+  readonly #vacant = new Set<number>();
+  /** Replicas that are absent, unavailable or terminating, from either end. */
+  readonly #unhealthy = { lowest: new Ranking<number>(), highest: new Ranking<number>() };
+  /** Replicas that a rolling update has yet to delete, highest first. */
+  readonly #outdated = new Ranking<number>();
+  /** Pods beyond `replicas`: all of them, highest first; the unhealthy ones, lowest first; those not yet deleted. */
+  readonly #condemned = { all: new Ranking<number>(), unhealthy: new Ranking<number>(), undeleted: new Set<number>() };
+
+  protected podChanged(previous: Pod | undefined, current: Pod | undefined): void {
+    const pod = current ?? previous;
+    const ordinal = pod && ordinalOf(this.object, pod);
+    if (ordinal === undefined) return;
+    if (current) this.#pods.set(ordinal, current);
+    else this.#pods.delete(ordinal);
+    this.#file(ordinal);
+    this.syncNow();
+  }
+
+  protected syncPods(): void {
+    this.cancelDelayedSync();
+    if (this.object.spec !== this.#spec) this.#observeSpec();
+    for (const ordinal of this.#warming.takeUpTo(this.clock.wallTime)) this.#file(ordinal);
+    if (!isTerminating(this.object)) {
+      const isOrdered = this.object.spec.podManagementPolicy === "OrderedReady";
+      this.decide(isOrdered ? this.#manageInOrder() : this.#manageInParallel());
+    }
+    this.#updateStatus();
+    this.syncAtWallTime(this.#warming.lowest);
+  }
+
+  get #start(): number {
+    return this.object.spec.ordinals?.start ?? 0;
+  }
+
+  /** Ordinals below this keep the current revision. */
+  get #partition(): number {
+    return this.#start + (this.object.spec.updateStrategy.rollingUpdate?.partition ?? 0);
+  }
+
+  #observeSpec(): void {
+    const { spec } = this.object;
+    const known = [...this.#pods.keys(), ...this.#vacant];
+    const update = this.#history.record(this.object);
+    this.#revisions = { current: this.#revisions?.current ?? update, update };
+    this.#spec = spec;
+    this.#vacant.clear();
+    for (let nth = 0; nth < spec.replicas; nth++) this.#file(this.#start + nth);
+    for (const ordinal of known) this.#file(ordinal);
+    this.#pruneHistory();
+    if (spec.updateStrategy.rollingUpdate?.maxUnavailable !== undefined)
+      this.ignore("maxUnavailable", "its pods are updated one at a time");
+  }
+
+  /** Enters an ordinal in each of the books where it belongs, and strikes it from the others. */
+  #file(ordinal: number): void {
+    const { replicas, minReadySeconds } = this.object.spec;
+    const pod = this.#pods.get(ordinal);
+    const isReplica = ordinal >= this.#start && ordinal < this.#start + replicas;
+    const ready = pod?.status.phase === "Running" && isReady(pod);
+    const from = ready ? availableFrom(pod, minReadySeconds) : Infinity;
+    const available = from <= this.clock.wallTime;
+    const stays = pod !== undefined && !isTerminating(pod);
+    const healthy = available && stays;
+    const has = (revision?: Revision): boolean =>
+      stays && pod.metadata.labels?.[REVISION_HASH] === revision?.metadata.name;
+    const updated = has(this.#revisions?.update);
+
+    this.#totals.set(ordinal, pod && { ready, available, updated, current: has(this.#revisions?.current) });
+    this.#warming.set(ordinal, ready && !available ? from : undefined);
+    include(this.#vacant, ordinal, isReplica && (!pod || this.#mustRecreate(pod)));
+    this.#unhealthy.lowest.set(ordinal, isReplica && !healthy ? ordinal : undefined);
+    this.#unhealthy.highest.set(ordinal, isReplica && !healthy ? -ordinal : undefined);
+    this.#outdated.set(ordinal, isReplica && stays && !updated ? -ordinal : undefined);
+    this.#condemned.all.set(ordinal, pod && !isReplica ? -ordinal : undefined);
+    this.#condemned.unhealthy.set(ordinal, pod && !isReplica && !healthy ? ordinal : undefined);
+    include(this.#condemned.undeleted, ordinal, stays && !isReplica);
+  }
+
+  #mustRecreate(pod: Pod): boolean {
+    const { phase } = pod.status;
+    if (isTerminating(pod)) return false;
+    return phase === "Failed" || (phase === "Succeeded" && this.rules.statefulSetReplacesSucceededPods);
+  }
+
+  /** Each of these takes the next step if it can, and otherwise says what it waits for. */
+  #manageInOrder(): string | undefined {
+    const blocking = this.#unhealthy.lowest.first;
+    if (blocking !== undefined) {
+      if (this.#vacant.has(blocking)) return void this.#fill(blocking);
+      const holdsUp = this.#vacant.size + this.#condemned.all.size + this.#outdated.size > 0;
+      return holdsUp ? this.#describeWait(blocking) : this.#describeTerminating(blocking);
+    }
+    const last = this.#condemned.all.first;
+    if (last === undefined) return this.#update();
+    // An unhealthy pod is scaled down only if it is the first such (stateful_set_control.go).
+    const firstUnhealthy = this.#condemned.unhealthy.first;
+    const mayGo = !this.#condemned.unhealthy.has(last) || last === firstUnhealthy;
+    if (!this.#condemned.undeleted.has(last) || !mayGo) return this.#describeWait(last);
+    return void this.#delete(last);
+  }
+
+  #manageInParallel(): string | undefined {
+    for (const ordinal of this.#vacant) if (!this.#fill(ordinal)) return undefined;
+    for (const ordinal of [...this.#condemned.undeleted].sort((a, b) => b - a)) this.#delete(ordinal);
+    return this.#update() ?? this.#describeTerminating(this.#unhealthy.highest.first);
+  }
+
+  #update(): string | undefined {
+    const next = this.#outdated.first;
+    if (next === undefined) return undefined;
+    if (this.object.spec.updateStrategy.type === "OnDelete")
+      return "The update strategy is OnDelete, so a pod gets the new template only when it is deleted.";
+    if (next < this.#partition) return `The partition keeps the pods below ordinal ${this.#partition} as they are.`;
+    const blocking = this.#unhealthy.highest.first ?? -1;
+    return blocking > next ? this.#describeWait(blocking) : void this.#delete(next);
+  }
+
+  /** A pod that has ended is deleted first, and created by the sync that follows its removal. */
+  #fill(ordinal: number): boolean {
+    if (this.#pods.has(ordinal)) {
+      this.#delete(ordinal);
+      return false;
+    }
+    const revision = ordinal < this.#partition ? this.#revisions?.current : this.#revisions?.update;
+    if (!revision) return false;
+    const identity = identityOf(this.object, ordinal, revision, this.rules.podIndexLabel);
+    return this.createPod(revision.data.spec.template, identity);
+  }
+
+  #delete(ordinal: number): void {
+    const pod = this.#pods.get(ordinal);
+    if (pod) this.deletePod(pod);
+  }
+
+  #describeTerminating(ordinal: number | undefined): string | undefined {
+    const pod = ordinal === undefined ? undefined : this.#pods.get(ordinal);
+    if (!pod || !isTerminating(pod)) return undefined;
+    return `Pod ${pod.metadata.name} is terminating, and the StatefulSet waits until its object has gone.`;
+  }
+
+  #describeWait(ordinal: number): string {
+    const name = podName(this.object, ordinal);
+    return this.#describeTerminating(ordinal) ?? `The StatefulSet goes no further until pod ${name} is available.`;
+  }
+
+  #updateStatus(): void {
+    const { metadata, spec } = this.object;
+    const totals = this.#totals;
+    const isRolledOut = [this.#pods.size, totals.count("updated"), totals.count("ready")].every(
+      (count) => count === spec.replicas,
+    );
+    if (isRolledOut && spec.updateStrategy.type === "RollingUpdate") this.#completeRollout();
+    this.api.updateStatus(this.object, {
+      observedGeneration: metadata.generation,
+      replicas: this.#pods.size,
+      readyReplicas: totals.count("ready") || undefined,
+      currentReplicas: totals.count("current") || undefined,
+      updatedReplicas: totals.count("updated") || undefined,
+      currentRevision: this.#revisions?.current.metadata.name,
+      updateRevision: this.#revisions?.update.metadata.name,
+      collisionCount: 0,
+      availableReplicas: totals.count("available"),
+    });
+  }
+
+  #completeRollout(): void {
+    if (!this.#revisions || this.#revisions.current === this.#revisions.update) return;
+    this.#revisions = { ...this.#revisions, current: this.#revisions.update };
+    for (const ordinal of this.#pods.keys()) this.#file(ordinal);
+    this.#pruneHistory();
+  }
+
+  #pruneHistory(): void {
+    const inUse = new Set(Array.from(this.#pods.values(), (pod) => pod.metadata.labels?.[REVISION_HASH]));
+    inUse.add(this.#revisions?.current.metadata.name);
+    this.#history.prune(this.object.spec.revisionHistoryLimit, ({ metadata }) => inUse.has(metadata.name));
+  }
+}
