@@ -108,7 +108,7 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
     this.#refusals = 0;
     this.#newSetUid = set.metadata.uid;
     this.#copyRevision(set);
-    this.#reportScaling(set, 0);
+    this.#reportScaling(set);
     this.#setProgressing("True", "NewReplicaSetCreated", `Created new replica set "${set.metadata.name}"`);
   }
 
@@ -181,14 +181,20 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
 
   #scale(set: ReplicaSet, replicas: number): void {
     const metadata = { ...set.metadata, annotations: { ...set.metadata.annotations, ...sizeAnnotations(this.object) } };
-    this.#reportScaling(this.api.update({ ...set, metadata, spec: { ...set.spec, replicas } }), sizeOf(set));
+    this.#reportScaling(this.api.update({ ...set, metadata, spec: { ...set.spec, replicas } }), set);
   }
 
-  #reportScaling(set: ReplicaSet, from: number): void {
-    const to = sizeOf(set);
+  /** A set that has just been created has no `previous`. */
+  #reportScaling(set: ReplicaSet, previous?: ReplicaSet): void {
+    const [from, to] = [previous ? sizeOf(previous) : 0, sizeOf(set)];
     if (to === from) return;
-    const message = `Scaled ${to > from ? "up" : "down"} replica set ${set.metadata.name} from ${from} to ${to}`;
-    this.event("Normal", "ScalingReplicaSet", message);
+    const older = previous && this.rules.scalingEventsGiveOldSize ? `to ${to} from ${from}` : `to ${to}`;
+    const sizes = this.rules.scalingEventsGiveOldSizeFirst ? `from ${from} to ${to}` : older;
+    this.event(
+      "Normal",
+      "ScalingReplicaSet",
+      `Scaled ${to > from ? "up" : "down"} replica set ${set.metadata.name} ${sizes}`,
+    );
   }
 
   #pruneHistory(): void {

@@ -8,8 +8,18 @@ export const WORKLOAD_RULES = {
   },
   availabilityIsCheckedOnTime: {
     means: "A ReplicaSet counts each pod as available the moment that `minReadySeconds` have passed.",
-    since: "1.35",
+    since: "1.34",
+    evidence: "recording",
+  },
+  scalingEventsGiveOldSize: {
+    means: "A `ScalingReplicaSet` Event also gives the earlier size: `to 2 from 3`.",
+    since: "1.25",
     evidence: "source",
+  },
+  scalingEventsGiveOldSizeFirst: {
+    means: "A `ScalingReplicaSet` Event reads `from 3 to 2`, for a new ReplicaSet too.",
+    since: "1.32",
+    evidence: "recording",
   },
   countsTerminatingReplicas: {
     means: "ReplicaSets and Deployments report `status.terminatingReplicas`.",
