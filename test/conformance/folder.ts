@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Recording } from "./compare";
@@ -13,7 +13,7 @@ function write(path: string, text: string): void {
 export class Folder {
   constructor(readonly path: string = fileURLToPath(new URL(".", import.meta.url))) {}
 
-  namesIn(part: "scenarios" | "recordings"): string[] {
+  namesIn(part: "scenarios" | "recordings" | "takes"): string[] {
     const path = join(this.path, part);
     return existsSync(path) ? readdirSync(path).map((file) => basename(file).replace(/\.\w+$/, "")) : [];
   }
@@ -22,7 +22,9 @@ export class Folder {
     return readFileSync(join(this.path, "scenarios", `${name}.yaml`), "utf8");
   }
 
+  /** Takes of an earlier text are no evidence for this one, so they go. */
   writeScenario(name: string, text: string): void {
+    if (this.namesIn("scenarios").includes(name) && this.readScenario(name) !== text) this.removeTakes(name);
     write(join(this.path, "scenarios", `${name}.yaml`), text);
   }
 
@@ -47,6 +49,10 @@ export class Folder {
 
   writeTake(name: string, take: number, trace: TraceLine[]): void {
     write(this.takePath(name, take), trace.map((line) => `${JSON.stringify(line)}\n`).join(""));
+  }
+
+  removeTakes(name: string): void {
+    for (const take of this.namesIn("takes")) rmSync(this.takePath(name, Number(take)), { force: true });
   }
 
   private takePath(name: string, take: number): string {

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { program } from "commander";
+import { stringify } from "yaml";
+import { Folder } from "../conformance/folder";
+import { closestSeed, SEEDS } from "../conformance/simulate";
+import { generateScenarios, INGREDIENT_NAMES, ingredientsOf, type GeneratedScenario } from "../generator";
+import { LabError, runCommand } from "./error";
+import { readPlayable } from "./refusals";
+import type { Scenario } from "./scenario";
+import { atLeast, recordInto, withLabOptions, type LabOptions } from "./takes";
+
+interface Options extends LabOptions {
+  seed: number;
+  count: number;
+  kubernetes: string;
+  seeds: number;
+  out?: string;
+  compareOnly?: boolean;
+}
+
+function printIngredients(scenarios: GeneratedScenario[]): void {
+  const used = scenarios.flatMap(ingredientsOf);
+  for (const name of INGREDIENT_NAMES)
+    console.log(`${String(used.filter((one) => one === name).length).padStart(5)}  ${name}`);
+}
+
+/** Returns the names of the scenarios that were recorded. */
+async function generateAndRecord(folder: Folder, options: Options): Promise<string[]> {
+  const generated = generateScenarios(options.seed, options.count, options.kubernetes);
+  printIngredients([...generated.values()]);
+  const scenarios = [...generated].map(([name, scenario]): [string, Scenario] => {
+    const text = stringify(scenario);
+    const playable = readPlayable(name, text);
+    folder.writeScenario(name, text);
+    return [name, playable];
+  });
+  const incomplete = await recordInto(folder, scenarios, options);
+  for (const name of incomplete) console.log(`SKIP ${name}: the machine stayed too busy`);
+  return [...generated.keys()].filter((name) => !incomplete.includes(name));
+}
+
+function compare(folder: Folder, names: string[], seeds: number): void {
+  if (names.length === 0) throw new LabError(`${folder.path} has no recordings`);
+  const matchingSeeds = names.flatMap((name) => {
+    try {
+      const { seed, problems } = closestSeed(folder.readScenario(name), folder.readRecording(name), seeds);
+      if (problems.length === 0) return [seed];
+      console.log([`FAIL ${name} (seed ${seed} came closest)`, ...problems].join("\n  "));
+    } catch (error) {
+      console.log(`FAIL ${name}\n  ${error}`);
+    }
+    return [];
+  });
+  const byDefault = matchingSeeds.filter((seed) => seed === 1).length;
+  console.log(
+    `Of ${names.length} scenarios in ${folder.path}, ${byDefault} match a real kubelet under the default seed`,
+  );
+  if (seeds > 1) console.log(`and ${matchingSeeds.length} under one of ${seeds} seeds`);
+  if (matchingSeeds.length < names.length) process.exitCode = 1;
+}
+
+async function differential(options: Options): Promise<void> {
+  const folder = new Folder(options.out ?? join(".generated", `${options.kubernetes}-seed-${options.seed}`));
+  const names = options.compareOnly ? folder.namesIn("recordings") : await generateAndRecord(folder, options);
+  compare(folder, names, options.seeds);
+}
+
+withLabOptions(program, 2)
+  .name("npm run differential --")
+  .description("Plays generated scenarios on a real cluster and in the simulator, and lists the disagreements.")
+  .option("--seed <number>", "of the generator", atLeast(0), 1)
+  .option("--count <number>", "of scenarios", atLeast(1), 40)
+  .option("--kubernetes <version>", "to play them on", "1.34.3")
+  .option("--seeds <count>", "how many of its seeds the simulator may try", atLeast(1), SEEDS)
+  .option("--out <folder>", "for scenarios/, takes/ and recordings/ (default: .generated/VERSION-seed-SEED)")
+  .option("--compare-only", "record nothing, and compare with every recording in the folder")
+  .action((options: Options) => runCommand(() => differential(options)));
+await program.parseAsync();

@@ -1,0 +1,78 @@
+import { generateKeyPairSync } from "node:crypto";
+import { minorOf, type Settings } from "../scenario";
+import { api, API_PORT, pathOf, TOKEN } from "./api";
+import { daemon, NODE_IP, run, waitFor, WORK, writeWorkFile } from "./system";
+
+const ETCD = "http://127.0.0.1:2379";
+export const CERTIFICATES = `${WORK}/certs`;
+
+/** Writes a kubeconfig for the API server at that port, and returns the flag that names it. */
+export function kubeconfigFlag(port: number): string {
+  const file = writeWorkFile(`kubeconfig-${port}.json`, {
+    apiVersion: "v1",
+    kind: "Config",
+    "current-context": "lab",
+    clusters: [{ name: "lab", cluster: { server: `https://127.0.0.1:${port}`, "insecure-skip-tls-verify": true } }],
+    users: [{ name: "lab", user: { token: TOKEN } }],
+    contexts: [{ name: "lab", context: { cluster: "lab", user: "lab" } }],
+  });
+  return `--kubeconfig=${file}`;
+}
+
+export type Kubectl = (...args: string[]) => Promise<{ stdout: string }>;
+
+function featureGateFlags({ kubelet: { featureGates = {} } }: Settings): string[] {
+  return Object.entries(featureGates).map(([gate, on]) => `--feature-gates=${gate}=${on}`);
+}
+
+function startApiServer(settings: Settings): void {
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const key = writeWorkFile("service-account.key", privateKey.export({ type: "pkcs1", format: "pem" }).toString());
+  const issuer = [`--service-account-signing-key-file=${key}`, "--service-account-issuer=lab"];
+  daemon("kube-apiserver", [
+    `--etcd-servers=${ETCD}`,
+    `--cert-dir=${CERTIFICATES}`,
+    "--bind-address=127.0.0.1",
+    `--advertise-address=${NODE_IP}`,
+    "--endpoint-reconciler-type=none",
+    `--token-auth-file=${writeWorkFile("tokens", `${TOKEN},lab,lab,system:masters\n`)}`,
+    `--service-account-key-file=${key}`,
+    ...(minorOf(settings) >= 20 ? issuer : []),
+    "--enable-priority-and-fairness=false",
+    "--disable-admission-plugins=ServiceAccount",
+    "--service-cluster-ip-range=10.201.0.0/22",
+    ...featureGateFlags(settings),
+  ]);
+}
+
+/** Starts etcd, the API server, the controllers and the scheduler, and returns a kubectl for them. */
+export async function startControlPlane(settings: Settings): Promise<Kubectl> {
+  daemon("etcd", [
+    "--data-dir=/run/etcd",
+    `--listen-client-urls=${ETCD}`,
+    `--advertise-client-urls=${ETCD}`,
+    "--listen-peer-urls=http://127.0.0.1:2380",
+  ]);
+  startApiServer(settings);
+  await waitFor("the API server", () => api("GET", "/healthz"));
+
+  const kubeconfig = kubeconfigFlag(API_PORT);
+  const common = [kubeconfig, "--leader-elect=false", "--bind-address=127.0.0.1", ...featureGateFlags(settings)];
+  const flags = Object.entries(settings.controllerManager).map(
+    ([name, value]) => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}=${value}`,
+  );
+  daemon("kube-controller-manager", [...common, ...flags]);
+  daemon("kube-scheduler", common);
+  return (...args) => run("kubectl", [kubeconfig, `--cache-dir=${WORK}/kubectl`, ...args]);
+}
+
+/** A cordoned, healthy node with no kubelet: Kubernetes evicts nothing when every node is down. */
+export async function addStandByNode(name: string): Promise<void> {
+  await api("POST", pathOf("node"), { metadata: { name }, spec: { unschedulable: true } });
+  const heartbeat = () => {
+    const ready = { type: "Ready", status: "True", reason: "KubeletReady", lastHeartbeatTime: new Date() };
+    return api("PATCH", `${pathOf("node")}/${name}/status`, { status: { conditions: [ready] } });
+  };
+  await heartbeat();
+  setInterval(heartbeat, 10_000);
+}

@@ -1,0 +1,133 @@
+import { mkdirSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseDuration } from "../../../src/clock/duration";
+import type { Observation } from "../../conformance/trace";
+import { conductOf } from "../behaviors";
+import type { HOOKS, PROBES } from "../kinds";
+import type { Behavior, Conduct } from "../scenario";
+import { Cast, SOCKET_FOLDER } from "./cast";
+
+type ProbeName = (typeof PROBES)[number];
+type HookName = (typeof HOOKS)[number];
+
+/** A puppet that has just reported. */
+export interface Puppet {
+  role: string;
+  /** Of the probe or hook. */
+  name: string;
+  namespace: string;
+  pod: string;
+  uid: string;
+  container: string;
+  image: string;
+  socket: Socket;
+  onSignal(listener: (signal: string) => void): void;
+}
+
+interface Run {
+  began: number;
+  conduct: Conduct;
+  portClosed: boolean;
+  ended: boolean;
+}
+
+const ms = (duration = "0s") => parseDuration(duration);
+
+export function listenForPuppets(onPuppet: (puppet: Puppet) => void): void {
+  mkdirSync(SOCKET_FOLDER);
+  createServer((socket) => {
+    // A puppet may be killed at any moment, even with an order on its way.
+    const lines = createInterface(socket).on("error", () => {});
+    socket.on("error", () => {});
+    lines.once("line", (line) => {
+      const [role = "", name = "", namespace = "", pod = "", uid = "", container = "", image = ""] = line.split(" ");
+      const onSignal = (listener: (signal: string) => void) => lines.on("line", listener);
+      onPuppet({ role, name, namespace, pod, uid, container, image, socket, onSignal });
+    });
+  }).listen(`${SOCKET_FOLDER}/puppets.sock`);
+}
+
+/** Tells the puppets of one scenario what its behaviours say, and reports what happens to them. */
+export class Puppeteer {
+  readonly cast = new Cast();
+  private readonly runsByContainer = new Map<string, Run[]>();
+
+  constructor(
+    private readonly behaviors: Behavior[],
+    private readonly observe: (observation: Observation) => void,
+  ) {}
+
+  async direct(puppet: Puppet): Promise<void> {
+    if (puppet.role === "main") this.directProcess(puppet);
+    else if (puppet.role === "probe") await this.directProbe(puppet);
+    else await this.directHook(puppet);
+  }
+
+  private directProcess(puppet: Puppet): void {
+    const { pod, container, image, socket } = puppet;
+    const { port, runsToCompletion } = this.cast.parts.get(container)!;
+    const runs = this.runsOf(puppet);
+    const conduct = conductOf(this.behaviors, { pod, container, image }, runs.length);
+    const run: Run = { began: performance.now(), conduct, portClosed: false, ended: false };
+    const order = (text: string) => socket.write(`${text}\n`);
+    runs.push(run);
+    this.observe({ type: "container.started", pod, container });
+
+    const { listensAfter, exit = runsToCompletion ? { after: "1s" } : undefined, onSigterm = {} } = conduct;
+    setTimeout(() => run.portClosed || order(`listen ${port}`), ms(listensAfter));
+    if (exit) setTimeout(order, ms(exit.after), exit.oom ? "oom" : `exit ${exit.code ?? 0}`);
+    puppet.onSignal((signal) => {
+      this.observe({ type: "container.signaled", pod, container, signal });
+      if (onSigterm === "ignore") return;
+      if (onSigterm.closesPort) {
+        run.portClosed = true;
+        order("close");
+      }
+      setTimeout(order, ms(onSigterm.exitAfter), `exit ${onSigterm.code ?? 0}`);
+    });
+    socket.on("close", () => {
+      run.ended = true;
+      this.observe({ type: "container.exited", pod, container });
+    });
+  }
+
+  private async directProbe(puppet: Puppet): Promise<void> {
+    const { pod, container, name } = puppet;
+    this.observe({ type: "probe.started", pod, container, probe: name });
+    const run = await this.currentRun(puppet);
+    if (!run) return;
+    const { failing = [], hanging = [], ...probe } = run.conduct.probes?.[name as ProbeName] ?? {};
+    const age = performance.now() - run.began;
+    const isNow = ({ from, to }: (typeof failing)[number]) => ms(from) <= age && (!to || age < ms(to));
+    const fails = age < ms(run.conduct.listensAfter) || run.portClosed || failing.some(isNow);
+    answer(puppet, { ...probe, ...(hanging.some(isNow) && { takes: "1h" }), code: Number(fails) });
+  }
+
+  private async directHook(puppet: Puppet): Promise<void> {
+    const { pod, container, name } = puppet;
+    this.observe({ type: "hook.started", pod, container, hook: name });
+    const run = await this.currentRun(puppet);
+    if (run) answer(puppet, run.conduct.hooks?.[name as HookName] ?? {});
+  }
+
+  /** A postStart hook can report before its container's main process does. There is none if the container has died. */
+  private async currentRun(puppet: Puppet): Promise<Run | undefined> {
+    for (; !puppet.socket.destroyed; await sleep(20)) {
+      const run = this.runsOf(puppet).at(-1);
+      if (run && !run.ended) return run;
+    }
+    return undefined;
+  }
+
+  private runsOf({ uid, container }: Puppet): Run[] {
+    const runs = this.runsByContainer.get(`${uid}/${container}`) ?? [];
+    this.runsByContainer.set(`${uid}/${container}`, runs);
+    return runs;
+  }
+}
+
+function answer({ socket }: Puppet, how: { takes?: string; inChild?: boolean; leavesChild?: string; code?: number }) {
+  socket.write(`${ms(how.takes)} ${how.inChild ? 1 : 0} ${ms(how.leavesChild)} ${how.code ?? 0}\n`);
+}

@@ -1,0 +1,131 @@
+/* The one program in the lab's image. It has no behaviour of its own: it reports to the lab over a
+ * Unix socket, a line at a time, and does what it is told. The socket closing is how the lab sees it die.
+ *
+ *   puppet pause                 the sandbox's process
+ *   puppet main                  a container's PID 1
+ *   puppet probe|hook NAME       an exec probe or an exec hook
+ */
+#include <netinet/in.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EXIT_NO_PORT = 97, EXIT_NO_ORDER = 98, EXIT_NO_LAB = 99 };
+
+static int report(const char *role, const char *name) {
+  struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "/lab/puppets.sock"};
+  int lab = socket(AF_UNIX, SOCK_STREAM, 0);
+  if (connect(lab, (struct sockaddr *)&address, sizeof address)) _exit(EXIT_NO_LAB);
+  dprintf(lab, "%s %s %s %s %s %s %s\n", role, name, getenv("LAB_NAMESPACE"), getenv("LAB_POD"), getenv("LAB_UID"),
+          getenv("LAB_CONTAINER"), getenv("LAB_IMAGE"));
+  return lab;
+}
+
+/* A byte at a time, so that the next order stays in the socket, where poll sees it. */
+static const char *next_order(int lab) {
+  static char line[256];
+  size_t size = 0;
+  do {
+    if (size == sizeof line || read(lab, &line[size], 1) != 1) _exit(EXIT_NO_ORDER);
+  } while (line[size++] != '\n');
+  line[size - 1] = 0;
+  return line;
+}
+
+static void sleep_ms(int ms) { poll(NULL, 0, ms); }
+
+/* The child inherits the output, and so holds it open. */
+static pid_t sleep_in_child(int ms) {
+  pid_t child = fork();
+  if (child) return child;
+  sleep_ms(ms);
+  _exit(0);
+}
+
+/* Answers one probe or hook. The order is "TAKES_MS IN_CHILD LEAVES_CHILD_MS CODE". */
+static int answer(const char *role, const char *name) {
+  int takes, in_child, leaves_child, code;
+  const char *order = next_order(report(role, name));
+  if (sscanf(order, "%d %d %d %d", &takes, &in_child, &leaves_child, &code) != 4) _exit(EXIT_NO_ORDER);
+  if (leaves_child) sleep_in_child(leaves_child);
+  if (in_child) waitpid(sleep_in_child(takes), NULL, 0);
+  else sleep_ms(takes);
+  return code;
+}
+
+static void serve(int client) {
+  char request[1024] = {0}, role[16], name[32];
+  if (read(client, request, sizeof request - 1) > 0 && sscanf(request, "GET /%15[^/]/%31s", role, name) == 2)
+    dprintf(client, "HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n",
+            answer(role, name) ? "503 Service Unavailable" : "200 OK");
+}
+
+static int open_port(int port) {
+  struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port)};
+  int listener = socket(AF_INET, SOCK_STREAM, 0), yes = 1;
+  setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  if (bind(listener, (struct sockaddr *)&address, sizeof address) || listen(listener, 16)) _exit(EXIT_NO_PORT);
+  return listener;
+}
+
+static void exhaust_memory(void) {
+  for (volatile char *page; (page = sbrk(4096)) != (void *)-1;) *page = 1;
+}
+
+static void obey(const char *order, int *listener) {
+  int number;
+  if (sscanf(order, "exit %d", &number) == 1) _exit(number);
+  if (sscanf(order, "listen %d", &number) == 1) *listener = open_port(number);
+  if (!strcmp(order, "oom")) exhaust_memory();
+  if (!strcmp(order, "close")) {
+    close(*listener);
+    *listener = -1;
+  }
+}
+
+static void run_main(void) {
+  sigset_t term;
+  sigemptyset(&term);
+  sigaddset(&term, SIGTERM);
+  sigprocmask(SIG_BLOCK, &term, NULL);
+  signal(SIGCHLD, SIG_IGN);
+
+  enum { LAB, SIGNALS, LISTENER, COUNT };
+  struct pollfd fds[COUNT] = {{report("main", "-"), POLLIN, 0}, {signalfd(-1, &term, 0), POLLIN, 0}, {-1, POLLIN, 0}};
+  while (poll(fds, COUNT, -1)) {
+    if (fds[LAB].revents) {
+      obey(next_order(fds[LAB].fd), &fds[LISTENER].fd);
+    } else if (fds[SIGNALS].revents) {
+      struct signalfd_siginfo info;
+      if (read(fds[SIGNALS].fd, &info, sizeof info) > 0) dprintf(fds[LAB].fd, "SIGTERM\n");
+    } else if (fds[LISTENER].revents) {
+      int client = accept(fds[LISTENER].fd, NULL, NULL);
+      if (!fork()) {
+        close(fds[LAB].fd);
+        close(fds[LISTENER].fd);
+        serve(client);
+        _exit(0);
+      }
+      close(client);
+    }
+  }
+}
+
+static void leave(int signal_number) {
+  (void)signal_number;
+  _exit(0);
+}
+
+int main(int argc, char **argv) {
+  if (argc == 3) return answer(argv[1], argv[2]);
+  if (argc == 2 && !strcmp(argv[1], "main")) run_main();
+  signal(SIGTERM, leave);
+  for (;;) pause();
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+
+// The part of the product's scenario format that the lab can act out. Every object is strict, so that a field which
+// the product gains is refused until the lab learns it.
+
+const duration = z.string();
+const anyFields = z.record(z.string(), z.unknown());
+const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+
+const spans = z.array(some({ from: duration, to: duration }));
+const handler = { takes: duration, inChild: z.boolean(), leavesChild: duration };
+const probe = some({ ...handler, failing: spans, hanging: spans });
+const hook = some({ ...handler, code: z.number() });
+
+const conduct = some({
+  listensAfter: duration,
+  exit: some({ after: duration, code: z.number(), oom: z.boolean() }),
+  onSigterm: z.union([z.literal("ignore"), some({ exitAfter: duration, code: z.number(), closesPort: z.boolean() })]),
+  probes: some({ startup: probe, liveness: probe, readiness: probe }),
+  hooks: some({ postStart: hook, preStop: hook }),
+  imagePull: some({ fails: z.boolean() }),
+});
+
+const behavior = conduct.extend({
+  match: some({ pod: z.string(), container: z.string(), image: z.string() }).optional(),
+  runs: z.array(conduct).optional(),
+});
+
+const manifest = z.looseObject({
+  kind: z.string(),
+  metadata: z.looseObject({ name: z.string(), namespace: z.literal("default").optional() }),
+  spec: anyFields.optional(),
+});
+
+export const NODE_FAULTS = ["shutdown", "powerOff", "boot", "partition", "heal", "restartKubelet"] as const;
+const realNode = z.literal("node-1");
+
+const step = some({
+  apply: z.array(manifest),
+  delete: z.string(),
+  labels: z.record(z.string(), z.string()),
+  gracePeriodSeconds: z.number(),
+  evict: z.string(),
+  patch: z.string(),
+  with: anyFields,
+  rolloutRestart: z.string(),
+  drain: realNode,
+  shutdown: realNode,
+  powerOff: realNode,
+  boot: realNode,
+  partition: realNode,
+  heal: realNode,
+  restartKubelet: realNode,
+}).extend({ at: duration });
+
+const runtimeName = z.enum(["containerd", "cri-o"]);
+
+export const playable = z.strictObject({
+  formatVersion: z.number().optional(),
+  kubernetesVersion: z.string().regex(/^1\.\d+\.\d+$/),
+  runtime: z
+    .preprocess(
+      (runtime) => (typeof runtime === "string" ? { name: runtime } : runtime),
+      some({ version: z.string(), drainExecSyncIoTimeout: duration }).extend({ name: runtimeName }),
+    )
+    .default({ name: "containerd" }),
+  kubelet: z.looseObject({ featureGates: z.record(z.string(), z.boolean()).optional() }).default({}),
+  controllerManager: anyFields.default({}),
+  controllersUptime: duration.optional(),
+  startTime: z.string().optional(),
+  nodes: z
+    .tuple([z.strictObject({ name: realNode })], z.strictObject({ name: z.string(), unschedulable: z.literal(true) }))
+    .default([{ name: "node-1" }]),
+  manifests: z.array(manifest).default([]),
+  behaviors: z.array(behavior).default([]),
+  steps: z.array(step).default([]),
+  until: duration,
+});
+
+export type Scenario = z.infer<typeof playable>;
+export type Manifest = z.infer<typeof manifest>;
+export type Step = z.infer<typeof step>;
+export type Behavior = z.infer<typeof behavior>;
+export type Conduct = z.infer<typeof conduct>;
+
+/** What the scenarios that share a cluster agree on. */
+export type Settings = ReturnType<typeof settingsOf>;
+
+export function settingsOf(scenario: Scenario) {
+  const { kubernetesVersion, runtime, kubelet, controllerManager, controllersUptime, nodes } = scenario;
+  return { kubernetesVersion, runtime, kubelet, controllerManager, controllersUptime, nodes };
+}
+
+export const minorOf = ({ kubernetesVersion }: Pick<Settings, "kubernetesVersion">): number =>
+  Number(kubernetesVersion.split(".")[1]);
+
+export const manifestsOf = ({ manifests, steps }: Scenario): Manifest[] => [
+  ...manifests,
+  ...steps.flatMap((one) => one.apply ?? []),
+];

@@ -1,0 +1,114 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { parseDuration } from "../../src/clock/duration";
+import type { Folder } from "../conformance/folder";
+import { perform, type Outcome, type Programme } from "./enclosure";
+import { isClusterScoped } from "./kinds";
+import { pack } from "./pack";
+import { manifestsOf, NODE_FAULTS, settingsOf, type Scenario } from "./scenario";
+import { checkMachine, searchPath } from "./tools";
+
+const TRIES = 3;
+
+export interface LabOptions {
+  takes: number;
+  resume?: boolean;
+  runtimeBin?: string;
+  podTable?: number;
+  keepLogs?: boolean;
+}
+
+type Named = Programme["scenarios"];
+
+export const atLeast = (least: number) => (text: string) => {
+  if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+  return Number(text);
+};
+
+function period(text: string): number {
+  if (!/^[1-9]\d*s$/.test(text)) throw new InvalidArgumentError("Give whole seconds, such as 3s.");
+  return parseDuration(text);
+}
+
+export const withLabOptions = (command: Command, takes: number): Command =>
+  command
+    .option("--takes <count>", "how often to play each scenario", atLeast(2), takes)
+    .option("--resume", "keep the takes that the folder already has")
+    .option("--runtime-bin <folder>", "the programs of another container runtime")
+    .option("--pod-table <period>", "add what kubectl get pods prints to the takes, this often", period)
+    .option("--keep-logs", "keep the logs of the cluster's components");
+
+/** Whether it changes, or depends on, something outside its own namespace. */
+function needsOwnCluster(scenario: Scenario): boolean {
+  const references = scenario.steps.map((step) => step.patch ?? step.delete ?? "");
+  const kinds = [...manifestsOf(scenario).map(({ kind }) => kind), ...references.map((one) => one.split("/")[0]!)];
+  return (
+    kinds.some(isClusterScoped) ||
+    scenario.steps.some((step) => step.drain ?? NODE_FAULTS.some((fault) => step[fault])) ||
+    scenario.controllersUptime !== undefined ||
+    "terminatedPodGcThreshold" in scenario.controllerManager
+  );
+}
+
+function intoProgrammes(scenarios: Named, podTableEvery?: number): Programme[] {
+  const programmes = new Map<string, Programme>();
+  for (const [name, scenario] of scenarios) {
+    const settings = settingsOf(scenario);
+    const key = needsOwnCluster(scenario) ? name : JSON.stringify(settings);
+    if (!programmes.has(key)) programmes.set(key, { settings, scenarios: [], podTableEvery });
+    programmes.get(key)!.scenarios.push([name, scenario]);
+  }
+  return [...programmes.values()];
+}
+
+/** A scenario gets other neighbours, and so other phases of the kubelet's timers, in each take. */
+const shuffled = (scenarios: Named): Named =>
+  scenarios
+    .map((one) => ({ one, rank: Math.random() }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ one }) => one);
+
+/** Plays each scenario once, and again if the machine was too busy, and hands over the good takes. */
+export async function playEach(
+  scenarios: Named,
+  options: LabOptions,
+  onTake: (take: Required<Outcome>) => void,
+): Promise<void> {
+  const left = new Map(scenarios);
+  for (let tries = 0; tries < TRIES; tries++) {
+    for (const programme of intoProgrammes(shuffled([...left]), options.podTable)) {
+      const path = searchPath(programme.settings, options.runtimeBin);
+      console.error(`starting ${checkMachine(programme.settings, path)} for ${programme.scenarios.length} to play`);
+      await perform(programme, { path, keepLogs: options.keepLogs }, ({ name, trace }) => {
+        if (!trace) return console.error(`  ${name}: discarded, the machine was too busy`);
+        left.delete(name);
+        console.error(`  ${name}: played (${scenarios.length - left.size} of ${scenarios.length})`);
+        onTake({ name, trace });
+      });
+    }
+  }
+}
+
+/** Writes the takes and recordings of the scenarios, and returns the names of those that lack a take. */
+export async function recordInto(folder: Folder, scenarios: Named, options: LabOptions): Promise<string[]> {
+  const recordedOn = new Map<string, string>();
+  for (const { settings, scenarios: sharing } of intoProgrammes(scenarios)) {
+    const programs = checkMachine(settings, searchPath(settings, options.runtimeBin));
+    for (const [name] of sharing) recordedOn.set(name, programs);
+  }
+
+  const numbers = Array.from({ length: options.takes }, (_, index) => index + 1);
+  if (!options.resume) for (const [name] of scenarios) folder.removeTakes(name);
+  for (const take of numbers) {
+    console.error(`take ${take} of ${options.takes}`);
+    const wanted = scenarios.filter(([name]) => !folder.hasTake(name, take));
+    await playEach(wanted, options, ({ name, trace }) => folder.writeTake(name, take, trace));
+  }
+
+  const incomplete: string[] = [];
+  for (const [name, scenario] of scenarios) {
+    const traces = numbers.filter((take) => folder.hasTake(name, take)).map((take) => folder.readTake(name, take));
+    if (traces.length < options.takes) incomplete.push(name);
+    else folder.writeRecording(name, pack(scenario, traces, recordedOn.get(name)!));
+  }
+  return incomplete;
+}
