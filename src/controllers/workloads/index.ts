@@ -2,6 +2,7 @@ import type { Cell } from "../../apiserver/collection";
 import { controllerOf, isTerminal } from "../../objects/pod";
 import type { Kinds, KubeObject, Node, Pod } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
+import { startGarbageCollector } from "../garbage-collector";
 import { WorkQueue } from "../work-queue";
 import { Adoption } from "./adoption";
 import { CronJobReconciler } from "./cron-job";
@@ -103,6 +104,7 @@ export function startWorkloadControllers(plane: ControlPlane): void {
   controllers.reconcile("Job", JobReconciler);
   controllers.reconcile("CronJob", CronJobReconciler);
   plane.api.admission.unshift(generateJobSelector(plane.rules));
+  startGarbageCollector(plane);
   startAutoscalers(plane);
   ignoreReplicationControllers(plane);
 }
