@@ -6,7 +6,7 @@ export const LIMITS = {
   nodes: 20_000,
   liveObjects: 1_000_000,
   replicas: 200_000,
-  /** Queue events at one instant, beyond an allowance for each live object. */
-  stepsAtOneInstant: 100_000,
+  /** Queue events, or steps by listeners, at one instant, beyond an allowance for each live object. */
+  stepsAtOneInstant: 10_000,
   traceRecords: 1_000_000,
 } as const;

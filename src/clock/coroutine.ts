@@ -36,7 +36,7 @@ class Task {
 
   constructor(
     private readonly scope: Scope,
-    private readonly coroutine: Coroutine,
+    private readonly coroutine: Coroutine<unknown>,
   ) {
     this.#timer = scope.timer(() => this.resume());
   }
@@ -81,7 +81,7 @@ export class Scope {
   }
 
   /** Runs the coroutine up to its first wait, at once. The signal fires when it ends. */
-  spawn(coroutine: Coroutine): Signal {
+  spawn(coroutine: Coroutine<unknown>): Signal {
     const { cause } = this.clock;
     const task = new Task(this, coroutine);
     task.resume();

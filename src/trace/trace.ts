@@ -22,6 +22,7 @@ export class Trace {
   #view: readonly TraceRecord[] | undefined;
   #dropped = 0;
   #lastId = 0;
+  #fault: Error | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -72,7 +73,7 @@ export class Trace {
       try {
         refusePromise(listener(record as never));
       } catch (thrown) {
-        throw callbackError(`A listener on "${type}"`, this.clock, thrown);
+        this.#fault ??= callbackError(`A listener on "${type}"`, this.clock, thrown);
       }
     };
     this.#emitter.on(type, guarded);
@@ -89,6 +90,10 @@ export class Trace {
     if (!record) return false;
     if (++this.#delivered === this.#undelivered.length) this.#undelivered.length = this.#delivered = 0;
     this.#emitter.emit(record.type, record);
+    // Thrown only now, so that one listener's fault costs no other its record.
+    const fault = this.#fault;
+    this.#fault = undefined;
+    if (fault) throw fault;
     return true;
   }
 

@@ -87,6 +87,12 @@ export const KUBELET_RULES = {
     since: "1.35",
     evidence: "source",
   },
+  nodeStatusRetriesUntilHealed: {
+    means: "A kubelet that is cut off keeps retrying its node status, and so reports as soon as it can.",
+    since: "1.17",
+    until: "1.33",
+    evidence: "recording",
+  },
   gracefulNodeShutdown: {
     means: "The kubelet stops its pods when the machine shuts down.",
     since: "1.21",

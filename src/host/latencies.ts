@@ -1,0 +1,34 @@
+/** How long the machine takes over each thing. The defaults were measured on a real kubelet with containerd. */
+export interface Latencies<Time = number> {
+  /** From a pod's first sync to its volumes being mounted, when its probe workers start. */
+  readonly volumeMount: Time;
+  readonly sandboxStart: Time;
+  /** Creating and starting one container. */
+  readonly containerStart: Time;
+  readonly sandboxStop: Time;
+  /** Releasing a stopped pod's volumes and cgroups. */
+  readonly podCleanup: Time;
+  /** From `heal` until the kubelet reaches the API again. */
+  readonly reconnect: Time;
+  /** From `restartKubelet` until pods sync again. */
+  readonly kubeletRestart: Time;
+  /** From `boot` until the node reports Ready. */
+  readonly bootToReady: Time;
+  /** From `boot` until pods sync again. */
+  readonly bootToSync: Time;
+  /** From the kubelet letting a shutdown go on until the power goes. */
+  readonly powerOff: Time;
+}
+
+export const DEFAULT_LATENCIES: Latencies = {
+  volumeMount: 400,
+  sandboxStart: 100,
+  containerStart: 100,
+  sandboxStop: 200,
+  podCleanup: 20,
+  reconnect: 400,
+  kubeletRestart: 1200,
+  bootToReady: 1000,
+  bootToSync: 1800,
+  powerOff: 1000,
+};

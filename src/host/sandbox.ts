@@ -1,0 +1,148 @@
+import { hex } from "../apiserver/identity";
+import { hash } from "../clock/random";
+import type { Container, KubeObject, Pod } from "../objects/types";
+import type { RunBehavior } from "../process/behavior";
+import type { Answers, Placement } from "../process/behaviors";
+import { guessesAbout } from "../process/guesses";
+import { Program } from "../process/program";
+import type { AboutPod } from "../trace/records";
+import { ContainerRun, type Exit } from "./container-run";
+import type { Host } from "./host";
+
+export interface EndedRun {
+  readonly id: string;
+  readonly startedAt: number;
+  readonly exit: Exit;
+}
+
+/** A container's newest run, as it was when the runtime was asked. */
+export interface ContainerRecord {
+  readonly run: ContainerRun;
+  readonly exit: Exit | undefined;
+  readonly previous: EndedRun | undefined;
+  /** Which of the pod's sandboxes it ran in, counting from 1. */
+  readonly attempt: number;
+}
+
+/** What the runtime reports of a pod. It never changes, so the kubelet can hold on to a stale one. */
+export interface RuntimeStatus {
+  /** How many sandboxes the pod has had. */
+  readonly attempt: number;
+  readonly ready: boolean;
+  readonly ip: string | undefined;
+  readonly containers: readonly ContainerRecord[];
+}
+
+const NOTHING_YET: RuntimeStatus = { attempt: 0, ready: false, ip: undefined, containers: [] };
+
+export function findRecord({ containers }: RuntimeStatus, name: string): ContainerRecord | undefined {
+  return containers.find(({ run }) => run.spec.container.name === name);
+}
+
+/** A pod as the container runtime has it: its network and its processes. They outlive a kubelet. */
+export class Sandbox {
+  status = NOTHING_YET;
+  readonly about: AboutPod;
+  /** The ids of the assumptions that bear on this pod. */
+  readonly assumptions: string[];
+  /** Set by the kubelet that manages the pod. `run` is the process that changed, if it was one. */
+  onChange: ((run?: ContainerRun) => void) | undefined;
+
+  readonly #owners: readonly KubeObject[];
+  #answers: Map<string, Answers> | undefined;
+
+  constructor(
+    readonly host: Host,
+    public pod: Pod,
+  ) {
+    const { namespace = "", name, uid } = pod.metadata;
+    this.about = { namespace, pod: name, uid };
+    this.assumptions = host.cluster.assumptions.about(uid);
+    this.#owners = host.cluster.api.lineage(pod).slice(1);
+  }
+
+  /** The container's newest run, ended or not. */
+  run(name: string): ContainerRun | undefined {
+    return findRecord(this.status, name)?.run;
+  }
+
+  get running(): ContainerRun[] {
+    return this.status.containers.filter(({ exit }) => !exit).map(({ run }) => run);
+  }
+
+  placementOf(container: Container): Placement {
+    return { pod: this.pod, owners: this.#owners, container };
+  }
+
+  start(): void {
+    const ip = this.pod.spec.hostNetwork ? this.host.ip : this.host.site.allocatePodIp();
+    this.#update({ ...this.status, attempt: this.status.attempt + 1, ready: true, ip });
+  }
+
+  stop(): void {
+    if (this.status.ready) this.#update({ ...this.status, ready: false });
+  }
+
+  losePower(): void {
+    for (const run of this.running) run.end(255, "powerLoss", "Unknown");
+    this.#update({ ...this.status, ready: false, ip: undefined });
+  }
+
+  /** What is declared for the container's next run. */
+  nextBehavior(container: Container): RunBehavior<number> {
+    const { behaviors } = this.host.site;
+    if (behaviors.isEmpty) return {};
+    const answers = this.#answers?.get(container.name) ?? new Map();
+    (this.#answers ??= new Map()).set(container.name, answers);
+    return behaviors.resolve(this.placementOf(container), this.#nextRestartCount(container), answers);
+  }
+
+  startContainer(container: Container): ContainerRun {
+    const { cluster, runtime, name: node } = this.host;
+    const placement = this.placementOf(container);
+    const program = new Program(
+      placement,
+      this.nextBehavior(container),
+      guessesAbout(cluster, placement, this.assumptions),
+    );
+    if (this.#answers?.delete(container.name) && this.#answers.size === 0) this.#answers = undefined;
+
+    const restartCount = this.#nextRestartCount(container);
+    const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
+    const about = { ...this.about, container: container.name };
+    const run = new ContainerRun(cluster, { about, container, program, id, restartCount, node }, (changed) =>
+      this.#runChanged(changed),
+    );
+
+    const old = findRecord(this.status, container.name);
+    const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit };
+    const record = { run, exit: undefined, previous, attempt: this.status.attempt };
+    this.#update(
+      { ...this.status, containers: [...this.status.containers.filter((each) => each !== old), record] },
+      run,
+    );
+    return run;
+  }
+
+  #nextRestartCount({ name }: Container): number {
+    return (this.run(name)?.spec.restartCount ?? -1) + 1;
+  }
+
+  #runChanged(run: ContainerRun): void {
+    const ended = (record: ContainerRecord): ContainerRecord =>
+      record.run === run ? { ...record, exit: run.exit } : record;
+    this.#update(run.exit ? { ...this.status, containers: this.status.containers.map(ended) } : this.status, run);
+  }
+
+  #update(status: RuntimeStatus, run?: ContainerRun): void {
+    this.status = status;
+    this.onChange?.(run);
+    for (const watcher of this.host.site.watchers) watcher(this);
+  }
+}
+
+/** 64 hex digits, as container IDs have. */
+function digest(text: string): string {
+  const seed = hash(text);
+  return ["0", "1", "2", "3", "4", "5", "6", "7"].map((part) => hex(hash(part, seed))).join("");
+}

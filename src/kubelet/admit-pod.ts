@@ -1,0 +1,48 @@
+import { findCondition } from "../objects/conditions";
+import { addResources, NANOS_PER_UNIT, parseQuantity, ZERO, type Resources } from "../objects/quantity";
+import { matchesNodeAffinity } from "../objects/selector";
+import type { Node, Pod } from "../objects/types";
+import { podRequests } from "../objects/usage";
+
+export interface Rejection {
+  readonly reason: string;
+  readonly message: string;
+}
+
+function outOf(resource: string, requested: bigint, used: bigint, capacity: bigint): Rejection | undefined {
+  if (requested === 0n || requested + used <= capacity) return undefined;
+  const unit = resource === "cpu" ? NANOS_PER_UNIT / 1000n : NANOS_PER_UNIT;
+  const amounts = `requested: ${requested / unit}, used: ${used / unit}, capacity: ${capacity / unit}`;
+  return { reason: `OutOf${resource}`, message: `Node didn't have enough resource: ${resource}, ${amounts}` };
+}
+
+/**
+ * The kubelet's own check that a pod fits. Only one that names its node itself can fail it.
+ * @param others The pods that hold room on the node, and how many they are at most.
+ */
+export function checkFit(
+  pod: Pod,
+  node: Node,
+  others: { readonly atMost: number; list(): Pod[] },
+): Rejection | undefined {
+  if (findCondition(pod.status, "PodScheduled")) return undefined;
+  const { pods = "110", ...bounded } = node.status.allocatable ?? {};
+  if (others.atMost >= Number(pods)) {
+    const full = outOf(
+      "pods",
+      NANOS_PER_UNIT,
+      BigInt(others.list().length) * NANOS_PER_UNIT,
+      parseQuantity(pods).nanos,
+    );
+    if (full) return full;
+  }
+  for (const [resource, capacity] of Object.entries(bounded)) {
+    const used = others.list().reduce<Resources>((sum, other) => addResources(sum, podRequests(other.spec)), new Map());
+    const nanos = (resources: Resources): bigint => (resources.get(resource) ?? ZERO).nanos;
+    const rejection = outOf(resource, nanos(podRequests(pod.spec)), nanos(used), parseQuantity(capacity).nanos);
+    if (rejection) return rejection;
+  }
+  return matchesNodeAffinity(pod.spec, node)
+    ? undefined
+    : { reason: "NodeAffinity", message: "Predicate NodeAffinity failed" };
+}

@@ -1,0 +1,56 @@
+import type { Cluster } from "../apiserver/cluster";
+import type { EventSource } from "../apiserver/events";
+import type { Clock } from "../clock/clock";
+import type { Scope, Signal } from "../clock/coroutine";
+import type { Grid } from "../clock/grid";
+import type { Host } from "../host/host";
+import type { Latencies } from "../host/latencies";
+import type { Rules } from "../versions/rules";
+import type { ApiLink } from "./api-link";
+import type { Pleg } from "./pleg";
+
+export interface ShutdownGroup {
+  readonly priority: number;
+  readonly period: number;
+}
+
+/** The fields of KubeletConfiguration that are modelled. Durations are milliseconds. */
+export interface KubeletConfig {
+  readonly syncFrequency: number;
+  readonly runtimeRequestTimeout: number;
+  readonly nodeStatusUpdateFrequency: number;
+  readonly nodeLeaseDuration: number;
+  readonly serializeImagePulls: boolean;
+  readonly maxContainerRestartPeriod: number | undefined;
+  /** Lowest priority first. With none, a shutdown is not graceful. */
+  readonly shutdownGroups: readonly ShutdownGroup[];
+}
+
+/** What the parts of one kubelet process share. */
+export interface KubeletContext {
+  readonly cluster: Cluster;
+  readonly clock: Clock;
+  readonly host: Host;
+  readonly config: KubeletConfig;
+  readonly latencies: Latencies;
+  /** The cluster's rules, with this node's own feature gates. */
+  readonly rules: Rules;
+  /** Everything in it ends with the kubelet. */
+  readonly scope: Scope;
+  readonly link: ApiLink;
+  readonly pleg: Pleg;
+  readonly eventSource: EventSource;
+  /** `-Infinity` for a kubelet that was there before the simulation began. */
+  readonly startedAt: number;
+  /** When the main loop looks for pods that are due for a sync. */
+  readonly syncTicks: Grid;
+  readonly housekeeping: Grid;
+  /** When statuses that differ from the API's are written again. */
+  readonly statusPasses: Grid;
+  /** Where the machine's seconds begin. The kubelet drops the fraction from some times, so this decides what is lost. */
+  readonly seconds: Grid;
+  /** Numbers the probe workers of the whole cluster. */
+  readonly nextProbeRank: () => number;
+  /** Fires when the newest of the image pulls that wait in line has ended. */
+  lastPull?: Signal;
+}

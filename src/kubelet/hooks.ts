@@ -1,0 +1,101 @@
+import type { Coroutine } from "../clock/coroutine";
+import { SECOND } from "../clock/duration";
+import type { ContainerRun } from "../host/container-run";
+import { resolvePort } from "../objects/pod";
+import type { ExecAction, HttpGetAction, LifecycleHandler } from "../objects/types";
+import type { HookKind } from "../trace/records";
+import { awaitCall, execCall, rpcError } from "./calls";
+import type { ManagedPod } from "./managed-pod";
+
+const NAMES = { postStart: "PostStartHook", preStop: "PreStopHook" } as const;
+
+/** Runs a hook, which has no timeout of its own. Returns why it failed, if it did. */
+export function* runHook(
+  managed: ManagedPod,
+  run: ContainerRun,
+  hook: HookKind,
+  handler: LifecycleHandler,
+): Coroutine<string | undefined> {
+  const { clock, cluster, rules } = managed.kubelet;
+  const { about } = run.spec;
+  const began = clock.now;
+  const error = yield* runHandler(managed, run, hook, handler);
+  cluster.trace.record({ type: "hook.finished", ...about, hook, took: clock.now - began, ...(error && { error }) });
+  if (error)
+    managed.recordEvent(
+      "Warning",
+      `Failed${NAMES[hook]}`,
+      rules.terseHookEvents ? `${NAMES[hook]} failed` : error,
+      about.container,
+    );
+  return error;
+}
+
+function* runHandler(
+  managed: ManagedPod,
+  run: ContainerRun,
+  hook: HookKind,
+  { exec, httpGet, sleep }: LifecycleHandler,
+): Coroutine<string | undefined> {
+  const failed = (what: string, error: string): string =>
+    `${what} for Container "${run.spec.about.container}" in Pod "${managed.ref}" failed - error: ${error}`;
+
+  if (exec) {
+    const error = yield* runExec(managed, run, hook, exec);
+    return error && failed(`Exec lifecycle hook ([${exec.command.join(" ")}])`, `${error}, message: ""`);
+  }
+  if (httpGet) {
+    const error = yield* runHttpGet(managed, run, hook, httpGet);
+    return error && failed(`HTTP lifecycle hook (${httpGet.path})`, error);
+  }
+  // A tcpSocket hook passes validation, but the kubelet has no handler for it (lifecycle/handlers.go).
+  if (!sleep) return "Cannot run handler: invalid handler";
+
+  managed.kubelet.cluster.trace.record({ type: "hook.sleeping", ...run.spec.about, hook, seconds: sleep.seconds });
+  yield sleep.seconds * SECOND;
+  return undefined;
+}
+
+function reach({ kubelet }: ManagedPod, run: ContainerRun, hook: HookKind): void {
+  kubelet.cluster.trace.record({ type: "hook.started", ...run.spec.about, hook });
+  if (hook === "preStop") run.beginPreStop();
+}
+
+function* runExec(
+  managed: ManagedPod,
+  run: ContainerRun,
+  hook: HookKind,
+  action: ExecAction,
+): Coroutine<string | undefined> {
+  const { clock, host } = managed.kubelet;
+  const call = execCall(host.runtime, run, action.command, Infinity, run.spec.program.exec(hook, action, Infinity));
+  const undisturbed = call(Infinity);
+  if (!("error" in undisturbed) || undisturbed.after > 0) reach(managed, run, hook);
+  const response = yield* awaitCall(clock, run, call);
+  if ("error" in response) return rpcError(response.error);
+  return response.exitCode === 0
+    ? undefined
+    : `command '${action.command.join(" ")}' exited with ${response.exitCode}: `;
+}
+
+/** Any answer is a success, whatever its status code. */
+function* runHttpGet(
+  managed: ManagedPod,
+  run: ContainerRun,
+  hook: HookKind,
+  action: HttpGetAction,
+): Coroutine<string | undefined> {
+  const { container, program } = run.spec;
+  const port = resolvePort(container, action.port);
+  if (port === undefined) return `couldn't find port: ${action.port} in ${container.name}`;
+  const address = `${action.host ?? managed.sandbox.status.ip}:${port}`;
+  const request = `Get "${action.scheme.toLowerCase()}://${address}${action.path}"`;
+  if (!run.isListening) return `${request}: dial tcp ${address}: connect: connection refused`;
+
+  const declared = program.declared.hooks?.[hook];
+  if (declared?.takes === undefined && declared?.code === undefined) program.guessHook(hook, 0);
+  reach(managed, run, hook);
+  const answersAt = run.hung ? Infinity : managed.kubelet.clock.now + (declared?.takes ?? 0);
+  yield { signal: run.exited, atMost: answersAt - managed.kubelet.clock.now };
+  return managed.kubelet.clock.now < answersAt ? `${request}: EOF` : undefined;
+}

@@ -1,0 +1,119 @@
+import { allOf, type Coroutine, type Signal } from "../clock/coroutine";
+import { floorToSecond, SECOND } from "../clock/duration";
+import type { ContainerRun } from "../host/container-run";
+import type { RuntimeStatus } from "../host/sandbox";
+import { isSidecar } from "../objects/pod";
+import type { Pod } from "../objects/types";
+import { runHook } from "./hooks";
+import type { ManagedPod } from "./managed-pod";
+import type { Kill } from "./pod-actions";
+
+/** However little of the grace period is left, a process gets this long after its stop signal. */
+const MINIMUM_GRACE = 2 * SECOND;
+
+interface KillOptions {
+  /** The pod worker's grace period in seconds, in place of the one that the pod states. */
+  readonly graceOverride?: number;
+  /** Fires when a sidecar's turn has come. */
+  readonly turn?: Signal;
+}
+
+function statedGrace({ metadata, spec }: Pod, { run, reason }: Kill): number {
+  const { livenessProbe, startupProbe } = run.spec.container;
+  const probe = reason === "LivenessProbe" ? livenessProbe : reason === "StartupProbe" ? startupProbe : undefined;
+  return (
+    metadata.deletionGracePeriodSeconds ?? probe?.terminationGracePeriodSeconds ?? spec.terminationGracePeriodSeconds
+  );
+}
+
+/** Stops one container: its preStop hook, the stop signal, SIGKILL. Returns false if it outlasts even that. */
+export function* killContainer(
+  managed: ManagedPod,
+  pod: Pod,
+  kill: Kill,
+  { graceOverride, turn }: KillOptions = {},
+): Coroutine<boolean> {
+  const { clock, cluster, rules, scope } = managed.kubelet;
+  const { run, reason, message } = kill;
+  const { about, container } = run.spec;
+  const gracePeriodSeconds = (rules.preStopCountsAgainstGrace ? graceOverride : undefined) ?? statedGrace(pod, kill);
+  cluster.trace.record({ type: "container.killing", ...about, reason, gracePeriodSeconds });
+  managed.recordEvent("Normal", "Killing", message, container.name);
+
+  let left = gracePeriodSeconds * SECOND;
+  const spendOn = function* (signal: Signal): Coroutine {
+    const began = clock.now;
+    yield { signal, atMost: left };
+    left -= floorToSecond(clock.now - began);
+  };
+
+  const preStop = container.lifecycle?.preStop;
+  if (preStop && left > 0) {
+    const hook = scope.spawn(runHook(managed, run, "preStop", preStop));
+    yield* spendOn(hook);
+    if (!hook.fired)
+      cluster.trace.record({ type: "hook.abandoned", ...about, hook: "preStop", took: gracePeriodSeconds * SECOND });
+  }
+  if (turn && left > 0) yield* spendOn(turn);
+
+  const startsOver = !rules.preStopCountsAgainstGrace && graceOverride !== undefined;
+  return yield* stopContainer(managed, run, startsOver ? graceOverride * SECOND : Math.max(left, MINIMUM_GRACE));
+}
+
+function* stopContainer({ kubelet }: ManagedPod, run: ContainerRun, timeout: number): Coroutine<boolean> {
+  const { clock, config, host, scope } = kubelet;
+  if (run.exit) return true;
+  const { signal, killAfter, outlivesCaller } = host.runtime.stopContainer(
+    timeout,
+    run.spec.container.lifecycle?.stopSignal,
+  );
+  run.signal(signal, clock.now + killAfter);
+  const sigkill = (outlivesCaller ? clock : scope).after(killAfter, () => run.kill());
+  yield { signal: run.exited, atMost: timeout + config.runtimeRequestTimeout };
+  sigkill.cancel();
+  return run.exit !== undefined;
+}
+
+/** Stops all that `runtime` shows running, in parallel, and then the sandbox. Returns false if anything still runs. */
+export function* killPod(
+  managed: ManagedPod,
+  pod: Pod,
+  runtime: RuntimeStatus,
+  graceOverride?: number,
+): Coroutine<boolean> {
+  const { latencies, rules, scope } = managed.kubelet;
+  const running = runtime.containers.filter(({ exit }) => !exit).map(({ run }) => run);
+  const sidecars = rules.sidecarsStopLast
+    ? (pod.spec.initContainers ?? []).filter(isSidecar).map(({ name }) => name)
+    : [];
+  const place = (run: ContainerRun): number => sidecars.indexOf(run.spec.container.name);
+  const stop = (run: ContainerRun, turn?: Signal): Signal => {
+    const kill: Kill = { run, reason: "PodStopping", message: `Stopping container ${run.spec.container.name}` };
+    return scope.spawn(killContainer(managed, pod, kill, { graceOverride, turn }));
+  };
+
+  const others = running.filter((run) => place(run) < 0);
+  const stops = others.map((run) => stop(run));
+  // A sidecar's hook starts at once. Only its signal waits, for the regular containers and for later sidecars.
+  const awaited = stops.filter((_, index) =>
+    pod.spec.containers.some(({ name }) => name === others[index]?.spec.container.name),
+  );
+  for (const sidecar of running.filter((run) => place(run) >= 0).sort((a, b) => place(b) - place(a))) {
+    const stopped = stop(sidecar, allOf(awaited));
+    stops.push(stopped);
+    awaited.push(stopped);
+  }
+  yield allOf(stops);
+
+  const stuck = managed.sandbox.running[0];
+  if (stuck && running.includes(stuck)) {
+    const error = `failed to "KillContainer" for "${stuck.spec.container.name}" with KillContainerError: "context deadline exceeded"`;
+    managed.recordEvent("Warning", "FailedKillPod", `error killing pod: ${error}`);
+    return false;
+  }
+  if (managed.sandbox.status.ready) {
+    yield latencies.sandboxStop;
+    managed.sandbox.stop();
+  }
+  return true;
+}

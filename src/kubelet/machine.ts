@@ -1,0 +1,115 @@
+import type { Timer } from "../clock/clock";
+import type { Coroutine } from "../clock/coroutine";
+import { UsageError } from "../errors";
+import type { Host } from "../host/host";
+import { Kubelet, type KubeletSetup } from "./kubelet";
+
+export type NodeFault = "shutdown" | "powerOff" | "boot" | "partition" | "heal" | "restartKubelet";
+
+/** A host and whichever kubelet runs on it, through power cuts, partitions and restarts. */
+export class Machine {
+  readonly host: Host;
+  /** Absent while the machine is off, and for a moment after a boot or a restart. */
+  kubelet: Kubelet | undefined;
+  #isShuttingDown = false;
+  #nextKubelet: Timer | undefined;
+  #reconnect: Timer | undefined;
+  #powerCut: Timer | undefined;
+
+  constructor(
+    private readonly setup: KubeletSetup,
+    timersBeganAt: number | undefined,
+  ) {
+    this.host = setup.host;
+    this.kubelet = new Kubelet(setup, { at: -Infinity, timersBeganAt });
+  }
+
+  /** Throws if the fault cannot happen to the machine as it is. */
+  check(fault: NodeFault): void {
+    const { name, powered, partitioned } = this.host;
+    const obstacles = {
+      boot: powered && "it is running. Shut it down or power it off first, and let the shutdown finish",
+      powerOff: !powered && "it is already off",
+      shutdown: !powered ? "it is off" : this.#isShuttingDown && "it is already shutting down",
+      restartKubelet: !powered ? "it is off" : this.#isShuttingDown && "it is shutting down",
+      partition: partitioned && "it is already partitioned",
+      heal: !partitioned && "it is not partitioned",
+    };
+    if (obstacles[fault]) throw new UsageError(`Cannot ${fault} node "${name}": ${obstacles[fault]}.`);
+  }
+
+  shutdown(): void {
+    this.#isShuttingDown = true;
+    this.#record("node.shuttingDown");
+    if (this.kubelet) this.kubelet.context.scope.spawn(this.#shutDownGracefully(this.kubelet));
+    else this.#cutPowerSoon();
+  }
+
+  powerOff(): void {
+    this.#isShuttingDown = false;
+    this.#powerCut?.cancel();
+    this.#stopKubelet();
+    this.host.powerOff();
+  }
+
+  boot(): void {
+    const { bootToReady, bootToSync } = this.host.site.latencies;
+    this.host.powered = true;
+    this.#record("node.booted");
+    this.#startKubelet(bootToReady, Math.max(0, bootToSync - bootToReady));
+  }
+
+  restartKubelet(): void {
+    this.#record("node.kubeletRestarted");
+    this.#stopKubelet();
+    this.#startKubelet(this.host.site.latencies.kubeletRestart, 0);
+  }
+
+  partition(): void {
+    this.host.partitioned = true;
+    this.#record("node.partitioned");
+    this.#reconnect?.cancel();
+    this.kubelet?.disconnect();
+  }
+
+  heal(): void {
+    const { cluster, site } = this.host;
+    this.host.partitioned = false;
+    this.#record("node.healed");
+    this.#reconnect = cluster.clock.after(site.latencies.reconnect, () => {
+      if (this.kubelet && !this.kubelet.context.link.isUp) this.kubelet.connect();
+    });
+  }
+
+  *#shutDownGracefully(kubelet: Kubelet): Coroutine {
+    const { clock } = this.host.cluster;
+    const { cause } = clock;
+    yield* kubelet.shutDown();
+    clock.cause = cause;
+    this.#cutPowerSoon();
+  }
+
+  #cutPowerSoon(): void {
+    this.#powerCut = this.host.cluster.clock.after(this.host.site.latencies.powerOff, () => this.powerOff());
+  }
+
+  #startKubelet(delay: number, listDelay: number): void {
+    const { clock } = this.host.cluster;
+    this.#nextKubelet = clock.after(delay, () => {
+      this.kubelet = new Kubelet(this.setup, { at: clock.now, timersBeganAt: clock.now });
+      if (!this.host.partitioned) this.kubelet.connect(listDelay);
+    });
+  }
+
+  #stopKubelet(): void {
+    this.#nextKubelet?.cancel();
+    this.kubelet?.stop();
+    this.kubelet = undefined;
+  }
+
+  #record(
+    type: "node.shuttingDown" | "node.booted" | "node.kubeletRestarted" | "node.partitioned" | "node.healed",
+  ): void {
+    this.host.cluster.trace.record({ type, node: this.host.name });
+  }
+}

@@ -1,0 +1,76 @@
+import { allOf, type Coroutine } from "../clock/coroutine";
+import { SECOND } from "../clock/duration";
+import { withCondition } from "../objects/conditions";
+import type { PodStatus } from "../objects/types";
+import type { Rules } from "../versions/rules";
+import type { Rejection } from "./admit-pod";
+import type { KubeletContext } from "./context";
+import type { PodWorker } from "./pod-worker";
+
+const TERMINATED = { reason: "Terminated", message: "Pod was terminated in response to imminent node shutdown." };
+const SHORTEST_KILL_WAIT = 10 * SECOND;
+
+export function shutdownRejection(rules: Rules): Rejection {
+  return rules.shutdownReasonIsTerminated
+    ? { reason: "NodeShutdown", message: "Pod was rejected as the node is shutting down." }
+    : { reason: "Shutdown", message: "Node is in progress of shutting down, not admitting any new pods" };
+}
+
+function markShutDown({ clock, rules }: KubeletContext, status: PodStatus): PodStatus {
+  if (!rules.shutdownReasonIsTerminated) {
+    const { startTime, qosClass } = status;
+    return { phase: "Failed", reason: "Shutdown", message: "Node is shutting, evicting pods", startTime, qosClass };
+  }
+  // From 1.27 the exit codes have the last word: a pod whose containers all exit 0 ends Succeeded, with no reason.
+  const phase = rules.shutdownFailsPods && status.phase !== "Succeeded" ? "Failed" : status.phase;
+  const marked = { ...status, phase, ...TERMINATED } as const;
+  const disruption = {
+    type: "DisruptionTarget",
+    status: "True",
+    reason: "TerminationByKubelet",
+    message: TERMINATED.message,
+  } as const;
+  return rules.disruptionConditions
+    ? withCondition(marked, { ...disruption, lastProbeTime: null }, clock.wallTime)
+    : marked;
+}
+
+function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): Coroutine {
+  const { cluster, link, rules } = kubelet;
+  const { pod } = worker.managed;
+  const gracePeriodSeconds = Math.min(Math.floor(period / SECOND), pod.spec.terminationGracePeriodSeconds);
+  const termination = { reason: "NodeShutdown", gracePeriodSeconds } as const;
+  if (rules.shutdownLeavesPodsToRestart) worker.terminate({ ...termination, isTemporary: true });
+  else worker.terminate({ ...termination, amendStatus: (status) => markShutDown(kubelet, status) });
+
+  const deletes = rules.shutdownDeletesPods && link.isUp && cluster.api.latest(pod);
+  if (deletes) cluster.api.delete(pod, Math.max(1, gracePeriodSeconds));
+  yield {
+    signal: deletes ? worker.finished : worker.terminated,
+    atMost: Math.max(SHORTEST_KILL_WAIT, 1.5 * gracePeriodSeconds * SECOND),
+  };
+}
+
+/**
+ * Stops the pods group by group, lowest priority first. Nothing is deleted and no budget is asked,
+ * so to a Service these pods are never terminating.
+ */
+export function* shutDownPods(kubelet: KubeletContext, workers: readonly PodWorker[]): Coroutine {
+  const { clock, config, rules, scope } = kubelet;
+  const groups = config.shutdownGroups;
+  const groupOf = ({ managed }: PodWorker): number =>
+    Math.max(
+      0,
+      groups.findLastIndex(({ priority }) => priority <= (managed.pod.spec.priority ?? 0)),
+    );
+  const { cause } = clock;
+
+  for (const [index, { period }] of groups.entries()) {
+    clock.cause = cause;
+    const members = workers.filter((worker) => groupOf(worker) === index);
+    const stopped = allOf(members.map((worker) => scope.spawn(stopPod(kubelet, worker, period))));
+    // Time that a group leaves unused is not passed on.
+    if (rules.shutdownWaitsWholeShare && workers.some((worker) => groupOf(worker) > index)) yield period;
+    else yield { signal: stopped, atMost: period };
+  }
+}

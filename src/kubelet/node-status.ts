@@ -1,0 +1,98 @@
+import type { Timer } from "../clock/clock";
+import type { Grid } from "../clock/grid";
+import { findCondition, withCondition } from "../objects/conditions";
+import { formatTime } from "../objects/time";
+import type { Condition, Draft, Node } from "../objects/types";
+import type { KubeletContext } from "./context";
+
+const NO_PRESSURE: readonly Condition[] = [
+  {
+    type: "MemoryPressure",
+    status: "False",
+    reason: "KubeletHasSufficientMemory",
+    message: "kubelet has sufficient memory available",
+  },
+  {
+    type: "DiskPressure",
+    status: "False",
+    reason: "KubeletHasNoDiskPressure",
+    message: "kubelet has no disk pressure",
+  },
+  {
+    type: "PIDPressure",
+    status: "False",
+    reason: "KubeletHasSufficientPID",
+    message: "kubelet has sufficient PID available",
+  },
+];
+const READY: Condition = {
+  type: "Ready",
+  status: "True",
+  reason: "KubeletReady",
+  message: "kubelet is posting ready status",
+};
+const SHUTTING_DOWN: Condition = {
+  type: "Ready",
+  status: "False",
+  reason: "KubeletNotReady",
+  message: "node is shutting down",
+};
+
+/** The kubelet's two heartbeats: its lease and its Node's status. While all is well, neither takes a place in the queue. */
+export class NodeStatus {
+  isShuttingDown = false;
+  #isRegistered = false;
+  readonly #update: Timer;
+  readonly #renewal: Timer;
+
+  /** @param registration The Node as this kubelet would create it. */
+  constructor(
+    private readonly kubelet: KubeletContext,
+    private readonly registration: Draft<Node>,
+    private readonly updates: Grid,
+    private readonly renewals: Grid,
+  ) {
+    this.#update = kubelet.scope.timer(() => this.update());
+    this.#renewal = kubelet.scope.timer(() => kubelet.cluster.api.heartbeats.resume(kubelet.host.name));
+  }
+
+  get #ready(): Condition {
+    return this.isShuttingDown ? SHUTTING_DOWN : READY;
+  }
+
+  connected(): void {
+    const { clock, rules } = this.kubelet;
+    const atOnce = !this.#isRegistered || rules.nodeStatusRetriesUntilHealed;
+    if (this.#isRegistered) this.#renewal.set(atOnce ? clock.now : this.renewals.atOrAfter(clock.now));
+    else this.kubelet.cluster.api.heartbeats.resume(this.kubelet.host.name);
+    if (atOnce) this.update();
+    else this.#update.set(this.updates.atOrAfter(clock.now));
+  }
+
+  disconnected(): void {
+    const { clock, cluster, host, startedAt } = this.kubelet;
+    this.#renewal.cancel();
+    cluster.api.heartbeats.stop(host.name, Math.max(startedAt, this.renewals.atOrBefore(clock.now)));
+  }
+
+  /** Someone has written the Node. If it no longer says what the kubelet knows, the next update corrects it. */
+  nodeChanged(node: Node): void {
+    if (findCondition(node.status, "Ready")?.status !== this.#ready.status)
+      this.#update.setNoLaterThan(this.updates.after(this.kubelet.clock.now));
+  }
+
+  /** A kubelet registers only once, so a Node that is deleted stays away until the kubelet restarts. */
+  update(): void {
+    const { clock, cluster, host, link } = this.kubelet;
+    if (!link.isUp) return;
+    const node = cluster.api.nodes.get("", host.name);
+    const lastHeartbeatTime = formatTime(clock.wallTime);
+    const status = [...NO_PRESSURE, this.#ready].reduce(
+      (sofar, condition) => withCondition(sofar, { ...condition, lastHeartbeatTime }, clock.wallTime),
+      { ...this.registration.status, ...node?.status },
+    );
+    if (node) cluster.api.updateStatus(node, status);
+    else if (!this.#isRegistered) cluster.api.create<Node>({ ...this.registration, status });
+    this.#isRegistered = true;
+  }
+}

@@ -1,0 +1,191 @@
+import type { Cause, Timer } from "../clock/clock";
+import { Signal, type Coroutine } from "../clock/coroutine";
+import { MINUTE, SECOND } from "../clock/duration";
+import { isTerminal, isTerminating } from "../objects/pod";
+import type { Pod } from "../objects/types";
+import type { KubeletContext } from "./context";
+import { ManagedPod, type SyncRequests } from "./managed-pod";
+import type { Relisted } from "./pleg";
+import { activeDeadlineOf } from "./status/generate";
+import { syncPod, type SyncResult } from "./sync-pod";
+import { effectiveGracePeriod, syncTerminatedPod, syncTerminatingPod, type Termination } from "./terminate-pod";
+
+/** A worker's state only ever moves down this list. */
+export type WorkerState =
+  /** The pod should run. */
+  | "SyncPod"
+  /** Its containers are being stopped, and none will start again. */
+  | "TerminatingPod"
+  /** No container runs. What the pod held is being released. */
+  | "TerminatedPod"
+  /** Nothing is left to do but to delete the object, if that has been asked for. */
+  | "Finished";
+
+const ERROR_BACK_OFF = 10 * SECOND;
+const JITTER = 0.5;
+
+/** Syncs one pod, one sync at a time. Requests that arrive meanwhile collapse into one. */
+export class PodWorker implements SyncRequests, Relisted {
+  state: WorkerState = "SyncPod";
+  readonly managed: ManagedPod;
+  /** Fires when no container of the pod runs any more. */
+  readonly terminated = new Signal();
+  readonly finished = new Signal();
+
+  readonly #stopRequested = new Signal();
+  #termination: Termination = { reason: "Finished" };
+  #pending: { cause: Cause } | undefined;
+  #isBusy = false;
+  #lastSyncEnd = -Infinity;
+  /** Starts the loop: at once for a request, or later for the periodic resync. */
+  readonly #wakeUp: Timer;
+  #deadline: Timer | undefined;
+
+  constructor(
+    private readonly kubelet: KubeletContext,
+    pod: Pod,
+  ) {
+    this.#wakeUp = kubelet.scope.timer(() => kubelet.scope.spawn(this.#work()));
+    this.managed = new ManagedPod(kubelet, pod, this);
+    const { sandbox, prober } = this.managed;
+    sandbox.onChange = () => {
+      if (sandbox.status !== this.managed.runtimeStatus) kubelet.pleg.noteChange(this);
+      prober.wake();
+    };
+    if (isTerminal(pod) && sandbox.running.length === 0) this.#advanceTo("TerminatedPod");
+  }
+
+  get couldHaveRunningContainers(): boolean {
+    return !this.terminated.fired;
+  }
+
+  /** The pod's spec or metadata has changed, or the kubelet has just heard of it. */
+  update(pod: Pod): void {
+    this.managed.pod = this.managed.sandbox.pod = pod;
+    if (isTerminating(pod)) this.terminate({ reason: "Deleted" });
+    else this.requestSync();
+    this.#watchDeadline();
+  }
+
+  terminate(termination: Termination): void {
+    const earlier = this.state === "SyncPod" ? undefined : this.#termination;
+    const offers = [earlier?.gracePeriodSeconds, termination.gracePeriodSeconds];
+    const gracePeriodSeconds = effectiveGracePeriod(this.managed.pod, offers, this.kubelet.rules);
+    const isTemporary = termination.isTemporary && !earlier;
+    this.#termination = {
+      ...termination,
+      reason: earlier?.reason ?? termination.reason,
+      gracePeriodSeconds,
+      isTemporary,
+    };
+    if (this.state === "SyncPod") this.#advanceTo("TerminatingPod");
+    // The sync that will stop the pod is put down to this request, not to whatever was pending.
+    if (!earlier) this.#pending = undefined;
+    this.requestSync();
+  }
+
+  requestSync(): void {
+    if (this.state === "Finished") return this.managed.status.flush();
+    this.#pending ??= { cause: this.kubelet.clock.cause };
+    if (!this.#isBusy) this.#wakeUp.setNoLaterThan(this.kubelet.clock.now);
+  }
+
+  expectResync(): void {
+    if (this.#isBusy || this.#wakeUp.isSet || this.state !== "SyncPod") return;
+    // The timer was parked, so how much of its period is left is as good as chance.
+    const { random } = this.managed;
+    this.#requeueAfter(random.below(random.jitter(this.kubelet.config.syncFrequency, JITTER)));
+  }
+
+  relist(): void {
+    const { managed } = this;
+    if (managed.runtimeStatus === managed.sandbox.status) return;
+    managed.runtimeStatus = managed.sandbox.status;
+    if (this.state === "SyncPod") this.requestSync();
+  }
+
+  *#work(): Coroutine {
+    const { clock, pleg } = this.kubelet;
+    this.#isBusy = true;
+    this.#pending ??= { cause: clock.cause };
+    while (this.#pending && this.state !== "Finished") {
+      // The work is taken before the wait, so a request that comes during it makes a further sync (pod_workers.go).
+      const [{ cause }, { pod }, state, termination] = [this.#pending, this.managed, this.state, this.#termination];
+      this.#pending = undefined;
+      const relist = pleg.relistAfter(this.#lastSyncEnd);
+      if (relist) yield relist;
+      clock.cause = cause;
+      this.#lastSyncEnd = yield* this.#sync(state, pod, termination);
+    }
+    this.#isBusy = false;
+  }
+
+  /** Returns the time after which the next sync needs a relist. */
+  *#sync(state: WorkerState, pod: Pod, termination: Termination): Coroutine<number> {
+    const { managed } = this;
+    const { clock, rules } = this.kubelet;
+    this.#wakeUp.cancel();
+    if (state === "SyncPod") {
+      const before = managed.status.current;
+      const result = yield* syncPod(managed, pod, this.#stopRequested);
+      if (result.outcome === "terminal") this.#finishRunning();
+      else this.#requeue(result, managed.status.current !== before);
+      if (result.outcome === "acted" && rules.relistOnDemand) {
+        this.relist();
+        return -Infinity;
+      }
+    } else if (state === "TerminatingPod") {
+      if (yield* syncTerminatingPod(managed, pod, termination)) this.#advanceTo("TerminatedPod");
+      else this.#requeue({ outcome: "failed" }, true);
+    } else {
+      if (termination.reason === "Finished" && !managed.status.current && !rules.stoppedPodsGetTerminalPhase)
+        managed.status.finish();
+      else yield* syncTerminatedPod(managed, pod, termination);
+      this.#advanceTo("Finished");
+    }
+    return clock.now;
+  }
+
+  #finishRunning(): void {
+    if (this.state !== "SyncPod") return;
+    this.#termination = {
+      reason: this.managed.status.current?.reason === "DeadlineExceeded" ? "DeadlineExceeded" : "Finished",
+    };
+    this.#advanceTo("TerminatingPod");
+  }
+
+  #advanceTo(state: Exclude<WorkerState, "SyncPod">): void {
+    this.state = state;
+    this.#deadline?.cancel();
+    this.#stopRequested.fire();
+    if (state !== "TerminatingPod") this.terminated.fire();
+    if (state === "Finished") this.finished.fire();
+    else this.requestSync();
+  }
+
+  #requeue(result: SyncResult, statusChanged: boolean): void {
+    const { clock, config, rules } = this.kubelet;
+    const { random, prober } = this.managed;
+    if (result.outcome === "failed") {
+      const due =
+        rules.backOffRequeuesWhenDue && result.retryAt !== undefined && Math.min(result.retryAt - clock.now, MINUTE);
+      this.#requeueAfter(random.jitter(due === false ? ERROR_BACK_OFF : Math.max(due, 0), JITTER));
+    } else if (result.outcome === "acted" || statusChanged || prober.hasUnreadyContainer) {
+      this.#requeueAfter(random.jitter(config.syncFrequency, JITTER));
+    }
+    // Otherwise every later resync would find the same, and so the timer parks.
+  }
+
+  #requeueAfter(delay: number): void {
+    const { clock, syncTicks } = this.kubelet;
+    this.#wakeUp.set(syncTicks.after(clock.now + delay));
+  }
+
+  #watchDeadline(): void {
+    const deadline = activeDeadlineOf(this.managed);
+    if (deadline === Infinity || this.state !== "SyncPod") return;
+    (this.#deadline ??= this.kubelet.scope.timer(() => this.requestSync())).set(
+      this.kubelet.syncTicks.atOrAfter(deadline),
+    );
+  }
+}

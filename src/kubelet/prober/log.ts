@@ -1,0 +1,99 @@
+import type { Cause } from "../../clock/clock";
+import { SECOND } from "../../clock/duration";
+import type { ContainerRun } from "../../host/container-run";
+import type { Probe } from "../../objects/types";
+import type { ProbeKind } from "../../trace/records";
+import type { ManagedPod } from "../managed-pod";
+import type { Attempt, Outcome } from "./attempt";
+
+const TITLES = { startup: "Startup", liveness: "Liveness", readiness: "Readiness" } as const;
+
+/** Writes one probe worker's trace records and Events. Each failure names the one before it as its cause. */
+export class ProbeLog {
+  #lastFailure = 0;
+
+  constructor(
+    private readonly managed: ManagedPod,
+    private readonly kind: ProbeKind,
+    private readonly probe: Probe,
+  ) {}
+
+  causeOfNextTry(run: ContainerRun): Cause {
+    return Math.max(this.#lastFailure, run.lastChange ?? 0);
+  }
+
+  started({ run, reached, outcome }: Attempt): void {
+    if (this.#isRoutine(outcome)) return this.#passingStarted(run);
+    this.managed.kubelet.cluster.trace.record({ type: "probe.started", ...run.spec.about, probe: this.kind, reached });
+  }
+
+  finished({ run }: Attempt, outcome: Outcome): void {
+    const { after: took, ...verdict } = outcome;
+    if (outcome.result === "success") this.#lastFailure = 0;
+    if (this.#isRoutine(outcome)) return this.#passingFinished(run, took);
+    const fields = { ...run.spec.about, probe: this.kind, ...verdict, took, timeout: this.#timeout };
+    const record = this.managed.kubelet.cluster.trace.record({ type: "probe.finished", ...fields });
+    if (outcome.result !== "success") this.#lastFailure = record;
+  }
+
+  recordEvent(run: ContainerRun, { result, output }: Outcome): void {
+    if (result === "success") return;
+    const errored = this.managed.kubelet.rules.probeErrorNamesResult
+      ? "errored and resulted in unknown state"
+      : "errored";
+    const message = `${TITLES[this.kind]} probe ${result === "error" ? errored : "failed"}: ${output}`;
+    this.managed.recordEvent("Warning", "Unhealthy", message, run.spec.container.name);
+  }
+
+  /** Writes what a parked worker's probe would have. */
+  echoOf(run: ContainerRun): () => void {
+    return () => {
+      this.#passingStarted(run);
+      this.#passingFinished(run, 0);
+    };
+  }
+
+  get #timeout(): number {
+    return this.probe.timeoutSeconds * SECOND;
+  }
+
+  #isRoutine({ result, after }: Outcome): boolean {
+    return result === "success" && after < this.#timeout;
+  }
+
+  #passingStarted(run: ContainerRun): void {
+    const { clock, trace } = this.managed.kubelet.cluster;
+    if (!trace.showsPassing("probe.started")) return;
+    const { namespace, pod, uid, container } = run.spec.about;
+    trace.recordPassing({
+      at: clock.now,
+      type: "probe.started",
+      namespace,
+      pod,
+      uid,
+      container,
+      probe: this.kind,
+      reached: true,
+    });
+  }
+
+  #passingFinished(run: ContainerRun, took: number): void {
+    const { clock, trace } = this.managed.kubelet.cluster;
+    if (!trace.showsPassing("probe.finished")) return;
+    const { namespace, pod, uid, container } = run.spec.about;
+    const [probe, timeout] = [this.kind, this.#timeout];
+    trace.recordPassing({
+      at: clock.now,
+      type: "probe.finished",
+      namespace,
+      pod,
+      uid,
+      container,
+      probe,
+      result: "success",
+      output: "",
+      took,
+      timeout,
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { Signal, type Coroutine } from "../clock/coroutine";
+import { formatGoDuration } from "../clock/duration";
+import type { Container } from "../objects/types";
+import type { RunBehavior } from "../process/behavior";
+import { doubled, remembered, STANDARD_BACK_OFF } from "./back-off";
+import type { KubeletContext } from "./context";
+import type { ManagedPod, StartHistory } from "./managed-pod";
+
+/** Makes sure that the container's image is on the node. Returns why it is not, if it is not. */
+export function* ensureImage(managed: ManagedPod, container: Container): Coroutine<StartHistory["failure"]> {
+  const { clock, host, rules } = managed.kubelet;
+  const { name, image, imagePullPolicy } = container;
+  const { imagePull } = managed.sandbox.nextBehavior(container);
+  const fail = (reason: string, message: string): StartHistory["failure"] => {
+    managed.recordEvent("Warning", "Failed", `Error: ${reason}`, name);
+    return { reason, message };
+  };
+
+  const isPresent = !imagePull || host.pulledImages.has(image);
+  if (isPresent && imagePullPolicy !== "Always") {
+    managed.recordEvent("Normal", "Pulled", `Container image "${image}" already present on machine`, name);
+    return undefined;
+  }
+  if (imagePullPolicy === "Never") {
+    const message = `Container image "${image}" is not present with pull policy of Never`;
+    managed.recordEvent("Warning", "ErrImageNeverPull", message, name);
+    return fail("ErrImageNeverPull", message);
+  }
+
+  const earlier = managed.starts?.get(name)?.pullBackOff;
+  const backOff = earlier?.image === image ? remembered(earlier, clock.now) : undefined;
+  if (backOff && clock.now < backOff.updatedAt + backOff.delay) {
+    const message = `Back-off pulling image "${image}"`;
+    managed.recordEvent("Normal", "BackOff", message, name);
+    return fail(
+      "ImagePullBackOff",
+      rules.pullBackOffCarriesError ? `${message}: ErrImagePull: ${earlier?.error}` : message,
+    );
+  }
+
+  managed.recordEvent("Normal", "Pulling", `Pulling image "${image}"`, name);
+  const asked = clock.now;
+  const took = yield* pull(managed.kubelet, image, imagePull);
+  if (imagePull?.fails) {
+    const error = `failed to pull and unpack image "${image}": failed to resolve reference "${image}": not found`;
+    managed.historyOf(name).pullBackOff = { ...doubled(backOff, STANDARD_BACK_OFF, clock.now), image, error };
+    managed.recordEvent("Warning", "Failed", `Failed to pull image "${image}": ${error}`, name);
+    return fail("ErrImagePull", error);
+  }
+  const times = `in ${formatGoDuration(took)} (${formatGoDuration(clock.now - asked)} including waiting)`;
+  managed.recordEvent("Normal", "Pulled", `Successfully pulled image "${image}" ${times}`, name);
+  return undefined;
+}
+
+/** Returns how long the pull took, without the wait for its turn. */
+function* pull(kubelet: KubeletContext, image: string, imagePull: RunBehavior<number>["imagePull"]): Coroutine<number> {
+  const { config, host, lastPull } = kubelet;
+  const done = new Signal();
+  if (config.serializeImagePulls) {
+    kubelet.lastPull = done;
+    if (lastPull) yield lastPull;
+  }
+  const takes = host.pulledImages.has(image) ? 0 : (imagePull?.takes ?? 0);
+  yield takes;
+  if (imagePull && !imagePull.fails) host.pulledImages.add(image);
+  done.fire();
+  return takes;
+}

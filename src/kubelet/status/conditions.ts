@@ -1,0 +1,60 @@
+import { findCondition } from "../../objects/conditions";
+import { isSidecar } from "../../objects/pod";
+import type { Condition, Container, Pod, PodPhase, PodSpec } from "../../objects/types";
+import type { StatusOf } from "./phase";
+
+export type Verdict = Pick<Condition, "status" | "reason" | "message">;
+
+export const TRUE: Verdict = { status: "True" };
+export const FALSE: Verdict = { status: "False" };
+
+function listOf(containers: readonly Container[]): string {
+  return `[${containers.map(({ name }) => name).join(" ")}]`;
+}
+
+export function initialized(
+  { initContainers = [], containers }: PodSpec,
+  statusOf: StatusOf,
+  phase: PodPhase,
+): Verdict {
+  if (phase === "Succeeded") return { status: "True", reason: "PodCompleted" };
+  const incomplete = initContainers.filter(
+    (container) => !statusOf(container)?.[isSidecar(container) ? "started" : "ready"],
+  );
+  // A sidecar that restarts later does not undo the initialization.
+  if (incomplete.length === 0 || containers.some((container) => statusOf(container)?.containerID)) return TRUE;
+  return {
+    status: "False",
+    reason: "ContainersNotInitialized",
+    message: `containers with incomplete status: ${listOf(incomplete)}`,
+  };
+}
+
+export function containersReady(
+  { initContainers = [], containers }: PodSpec,
+  statusOf: StatusOf,
+  phase: PodPhase,
+): Verdict {
+  if (phase === "Succeeded") return { status: "False", reason: "PodCompleted" };
+  if (phase === "Failed") return { status: "False", reason: "PodFailed" };
+  const unready = [...initContainers.filter(isSidecar), ...containers].filter(
+    (container) => !statusOf(container)?.ready,
+  );
+  if (unready.length === 0) return TRUE;
+  return {
+    status: "False",
+    reason: "ContainersNotReady",
+    message: `containers with unready status: ${listOf(unready)}`,
+  };
+}
+
+/** Deletion has no part in this: a terminating pod stays Ready until a probe or an exit says otherwise. */
+export function ready({ spec, status }: Pod, containers: Verdict): Verdict {
+  if (containers.status !== "True" || !spec.readinessGates) return containers;
+  const unmet = spec.readinessGates.flatMap(({ conditionType: type }) => {
+    const gate = findCondition(status, type);
+    if (!gate) return `corresponding condition of pod readiness gate "${type}" does not exist.`;
+    return gate.status === "True" ? [] : `the status of pod readiness gate "${type}" is not "True", but ${gate.status}`;
+  });
+  return unmet.length === 0 ? TRUE : { status: "False", reason: "ReadinessGatesNotReady", message: unmet.join(", ") };
+}

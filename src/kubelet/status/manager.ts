@@ -1,0 +1,107 @@
+import type { Timer } from "../../clock/clock";
+import { findContainerStatus, isTerminal, isTerminalPhase, isTerminating } from "../../objects/pod";
+import { snapshot } from "../../objects/snapshot";
+import type { Condition, ContainerStatus, PodStatus } from "../../objects/types";
+import type { ManagedPod } from "../managed-pod";
+import { containersReady, ready } from "./conditions";
+import { conditionMaker } from "./generate";
+
+const OWNED_CONDITIONS = new Set([
+  "PodReadyToStartContainers",
+  "Initialized",
+  "Ready",
+  "ContainersReady",
+  "PodScheduled",
+]);
+
+/** The kubelet's own view of a pod's status, and its writes to the API. The two can differ for a long time. */
+export class StatusManager {
+  current: PodStatus | undefined;
+  /** Whether the API is hearing from this manager at this very moment. */
+  isWriting = false;
+  #mayDelete = false;
+  readonly #write: Timer;
+
+  constructor(private readonly managed: ManagedPod) {
+    this.#write = managed.kubelet.scope.timer(() => this.#writeToApi());
+  }
+
+  set(status: PodStatus): void {
+    const previous = this.current;
+    this.current = snapshot(status, previous);
+    // A deleted pod's status is written even if it has not changed.
+    if (this.current !== previous || isTerminating(this.managed.pod)) this.flush();
+    if (this.current !== previous) this.managed.prober.statusChanged();
+  }
+
+  /** A probe's result goes straight into the status, even while the pod's worker is blocked. */
+  setProbed(name: string, containerID: string, field: "ready" | "started", value: boolean): void {
+    const { current, managed } = this;
+    const container = current && findContainerStatus(current, name);
+    if (!current || container?.containerID !== containerID || container[field] === value) return;
+
+    const replace = (each: ContainerStatus): ContainerStatus =>
+      each === container ? { ...each, [field]: value } : each;
+    const status = {
+      ...current,
+      initContainerStatuses: current.initContainerStatuses?.map(replace),
+      containerStatuses: current.containerStatuses?.map(replace),
+    };
+    const allReady = containersReady(managed.pod.spec, (each) => findContainerStatus(status, each.name), status.phase);
+    const condition = conditionMaker(managed, managed.pod, current);
+    const update = (each: Condition): Condition =>
+      each.type === "Ready"
+        ? condition(each.type, ready(managed.pod, allReady))
+        : each.type === "ContainersReady"
+          ? condition(each.type, allReady)
+          : each;
+    this.set({ ...status, conditions: status.conditions?.map(update) });
+  }
+
+  /** The pod holds nothing on the node any more. */
+  finish(): void {
+    this.#mayDelete = true;
+    this.flush();
+  }
+
+  /** The pod's object has gone. */
+  forget(): void {
+    this.current = undefined;
+    this.managed.prober.statusChanged();
+  }
+
+  flush(): void {
+    this.#write.setNoLaterThan(this.managed.kubelet.clock.now);
+  }
+
+  /** The API's copy may differ, because someone else wrote it or a write was lost. The periodic pass puts it right. */
+  reconcile(): void {
+    const { clock, statusPasses } = this.managed.kubelet;
+    if (this.current) this.#write.setNoLaterThan(statusPasses.after(clock.now));
+  }
+
+  #writeToApi(): void {
+    const { cluster, link } = this.managed.kubelet;
+    let pod = link.isUp ? cluster.api.latest(this.managed.pod) : undefined;
+    if (!pod) return;
+    this.isWriting = true;
+    if (this.current) pod = cluster.api.updateStatus(pod, this.#merge(pod.status, this.current, isTerminal(pod)));
+    if (this.#mayDelete && isTerminating(pod)) cluster.api.delete(pod, 0);
+    this.isWriting = false;
+  }
+
+  #merge(api: PodStatus, own: PodStatus, hasEnded: boolean): PodStatus {
+    const { kubelet, worker } = this.managed;
+    const ends = isTerminalPhase(own.phase) && !hasEnded;
+    // Controllers take a terminal phase to mean that nothing runs, so it is held back until that is so.
+    const isWithheld = ends && worker.couldHaveRunningContainers && kubelet.rules.podWorkerOwnsTermination;
+    const { phase, reason, message } = isWithheld || (hasEnded && own.phase !== api.phase) ? api : own;
+
+    const ours = own.conditions?.filter(({ type }) => OWNED_CONDITIONS.has(type) || (ends && !isWithheld)) ?? [];
+    const theirs =
+      api.conditions?.filter(({ type }) => !OWNED_CONDITIONS.has(type) && !ours.some((each) => each.type === type)) ??
+      [];
+    const conditions = [...theirs, ...ours];
+    return { ...own, phase, reason, message, conditions: conditions.length > 0 ? conditions : undefined };
+  }
+}

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { durationSchema, lazily, parseSettings, type DurationSchema } from "../objects/settings";
+import type { Behavior } from "./behavior";
+
+/** @param duration Reads durations: as text alone in files, and also as milliseconds in code. */
+export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<number>, Behavior> {
+  const time = duration.optional();
+  const flag = z.boolean().optional();
+  const code = z.int().min(0).max(255).optional();
+  const name = z.string().min(1).optional();
+  const windows = z
+    .array(
+      z
+        .strictObject({ from: time, to: time })
+        .refine(({ from = 0, to = Infinity }) => from < to, { path: ["to"], error: "must be later than `from`" }),
+    )
+    .optional();
+  const handler = { takes: time, inChild: flag, leavesChild: time };
+  const whenHung = z.enum(["hangs", "fails", "passes"]).optional();
+  const probe = z.strictObject({ ...handler, failing: windows, hanging: windows, whenHung }).optional();
+  const exit = z.strictObject({ after: time, code, oom: flag });
+  const closesPort = z.union([z.boolean(), duration]).optional();
+  const onSigterm = z.strictObject({ exitAfter: time, code, closesPort, failsReadiness: flag });
+  const signals = z.union([z.boolean(), z.literal("drain"), onSigterm]).optional();
+
+  const run = z.strictObject({
+    listensAfter: time,
+    exit: z.union([z.literal("never"), exit]).optional(),
+    onSigterm: z.union([z.enum(["ignore", "drain"]), onSigterm]).optional(),
+    probes: z.strictObject({ startup: probe, liveness: probe, readiness: probe }).optional(),
+    hooks: z
+      .strictObject({
+        postStart: z.strictObject({ ...handler, code }).optional(),
+        preStop: z.strictObject({ ...handler, code, signals, failsReadiness: flag }).optional(),
+      })
+      .optional(),
+    imagePull: z.strictObject({ takes: time, fails: flag }).optional(),
+    shell: z.enum(["dash", "bash", "busybox", "none"]).optional(),
+    unkillableFor: time,
+    requestTakes: time,
+    needs: z.union([z.string(), z.array(z.string())]).optional(),
+  });
+  const labels = z.record(z.string(), z.string()).optional();
+  return run.extend({
+    match: z
+      .strictObject({ pod: name, container: name, image: name, namespace: name, labels, workload: name })
+      .optional(),
+    runs: z.array(run).optional(),
+  });
+}
+
+const inCode = lazily(() => behaviorSchema(durationSchema("code")));
+
+/** A checked copy, with its durations in milliseconds. */
+export function parseBehavior(input: unknown, path: string): Behavior<number> {
+  return parseSettings(inCode(), input, path);
+}

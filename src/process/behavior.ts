@@ -1,0 +1,97 @@
+import type { Duration } from "../clock/duration";
+
+/** Which containers a behaviour fits. Names are globs, and all that are given must fit. */
+export interface BehaviorMatch {
+  readonly pod?: string;
+  readonly container?: string;
+  readonly image?: string;
+  readonly namespace?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Any of the pod's controllers, by name (`web`) or with its kind (`deployment/web`). */
+  readonly workload?: string;
+}
+
+/** A stretch of a process's life. Without `to`, it lasts for ever. */
+export interface Window<Time = Duration> {
+  readonly from?: Time;
+  readonly to?: Time;
+}
+
+export interface HandlerBehavior<Time = Duration> {
+  readonly takes?: Time;
+  /** The time is spent in a child that holds the output open, as with `sh -c 'a && b'` under dash. */
+  readonly inChild?: boolean;
+  /** A background child holds the output open for this long. */
+  readonly leavesChild?: Time;
+}
+
+export interface ProbeBehavior<Time = Duration> extends HandlerBehavior<Time> {
+  readonly failing?: readonly Window<Time>[];
+  readonly hanging?: readonly Window<Time>[];
+  /** What an exec probe does after `sim.hang`. */
+  readonly whenHung?: "hangs" | "fails" | "passes";
+}
+
+export interface HookBehavior<Time = Duration> extends HandlerBehavior<Time> {
+  readonly code?: number;
+}
+
+export interface PreStopBehavior<Time = Duration> extends HookBehavior<Time> {
+  /**
+   * The hook itself tells the process to stop, as `nginx -s quit` does. With `true`, `onSigterm` starts with the hook.
+   * Any other value is a reaction to the hook alone, which SIGTERM can then cut short.
+   */
+  readonly signals?: boolean | "drain" | SigtermBehavior<Time>;
+  /** From the start of the hook, the readiness probe fails while requests are still served. */
+  readonly failsReadiness?: boolean;
+}
+
+export interface SigtermBehavior<Time = Duration> {
+  readonly exitAfter?: Time;
+  readonly code?: number;
+  /** The port closes, and every probe fails: at once, or this long after the signal. */
+  readonly closesPort?: boolean | Time;
+  /** From the signal on, the readiness probe fails while requests are still served. */
+  readonly failsReadiness?: boolean;
+}
+
+/** What one run of a container's process does. Times count from the start of the process. */
+export interface RunBehavior<Time = Duration> {
+  /** Until then the port is closed and every probe fails, exec probes too. */
+  readonly listensAfter?: Time;
+  readonly exit?: "never" | { readonly after?: Time; readonly code?: number; readonly oom?: boolean };
+  /** `drain`: the process closes its port, and exits 0 `requestTakes` later. */
+  readonly onSigterm?: "ignore" | "drain" | SigtermBehavior<Time>;
+  readonly probes?: { readonly [Kind in "startup" | "liveness" | "readiness"]?: ProbeBehavior<Time> };
+  readonly hooks?: { readonly postStart?: HookBehavior<Time>; readonly preStop?: PreStopBehavior<Time> };
+  readonly imagePull?: { readonly takes?: Time; readonly fails?: boolean };
+  /** What `sh` is in the image, in place of the guess from the image's name. */
+  readonly shell?: "dash" | "bash" | "busybox" | "none";
+  /** SIGKILL takes this long to work, as for a process stuck in disk I/O. */
+  readonly unkillableFor?: Time;
+  /** How long the process takes over its longest request. */
+  readonly requestTakes?: Time;
+  /** Other containers of the pod: requests to this one fail while any of them is down. */
+  readonly needs?: string | readonly string[];
+}
+
+/** Every behaviour that fits a container is merged deeply over those declared before it. */
+export interface Behavior<Time = Duration> extends RunBehavior<Time> {
+  readonly match?: BehaviorMatch;
+  /** Overrides for the container's first, second… run. */
+  readonly runs?: readonly RunBehavior<Time>[];
+}
+
+/** The run that a behaviour function is asked about. */
+export interface RunInfo {
+  readonly namespace: string;
+  readonly pod: string;
+  readonly container: string;
+  readonly image: string;
+  readonly labels: Readonly<Record<string, string>>;
+  /** 0 for the container's first run. */
+  readonly run: number;
+}
+
+/** Called once for each run. It returns data, so that the simulator knows ahead what the process will do. */
+export type BehaviorFunction = (run: RunInfo) => Behavior | undefined;

@@ -1,0 +1,122 @@
+import type { Cluster } from "../apiserver/cluster";
+import { resolveKind } from "../objects/kinds";
+import { allContainers } from "../objects/pod";
+import { matchesLabels } from "../objects/selector";
+import type { Container, KubeObject, Pod } from "../objects/types";
+import { matchesGlob } from "../trace/glob";
+import { callUserCode, refusePromise } from "../trace/user-code";
+import type { Behavior, BehaviorFunction, BehaviorMatch, RunBehavior } from "./behavior";
+import { parseBehavior } from "./behavior-schema";
+
+export type BehaviorEntry = Behavior<number> | BehaviorFunction;
+
+/** A container of a pod, with the pod's controllers. */
+export interface Placement {
+  readonly pod: Pod;
+  readonly owners: readonly KubeObject[];
+  readonly container: Container;
+}
+
+/** What the behaviour functions have said about a run that is still to start. */
+export type Answers = Map<BehaviorFunction, Behavior<number> | undefined>;
+
+function isWorkload(pattern: string, { kind, metadata }: KubeObject): boolean {
+  const [word = "", name] = pattern.split("/");
+  if (name === undefined) return matchesGlob(word, metadata.name);
+  return (resolveKind(word) ?? word).toLowerCase() === kind.toLowerCase() && matchesGlob(name, metadata.name);
+}
+
+export function fits(match: BehaviorMatch | undefined, { pod, owners, container }: Placement): boolean {
+  if (!match) return true;
+  const { workload } = match;
+  const allows = (pattern: string | undefined, text = ""): boolean =>
+    pattern === undefined || matchesGlob(pattern, text);
+  return (
+    allows(match.pod, pod.metadata.name) &&
+    allows(match.container, container.name) &&
+    allows(match.image, container.image) &&
+    allows(match.namespace, pod.metadata.namespace) &&
+    matchesLabels(match.labels, pod.metadata.labels) &&
+    (workload === undefined || [pod, ...owners].some((each) => isWorkload(workload, each)))
+  );
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function merge<T>(base: T, over: unknown): T {
+  if (!isRecord(base) || !isRecord(over)) return (over ?? base) as T;
+  const merged: Record<string, unknown> = { ...base };
+  for (const key in over) if (key !== "match") merged[key] = merge(base[key], over[key]);
+  return merged as T;
+}
+
+/** What the user has declared about processes. */
+export class Behaviors {
+  readonly #entries: BehaviorEntry[] = [];
+  /** By the subject of the assumption that says so. */
+  readonly #unmatched = new Map<string, BehaviorMatch>();
+
+  constructor(private readonly cluster: Cluster) {
+    cluster.api.pods.watch((previous, pod) => {
+      if (pod && this.#unmatched.size > 0 && previous?.spec !== pod.spec) this.#noteMatches(pod);
+    });
+  }
+
+  get isEmpty(): boolean {
+    return this.#entries.length === 0;
+  }
+
+  /** Returns the entry's name in assumptions: its number, counting from 1. */
+  add(entry: BehaviorEntry): string {
+    const name = `behavior-${this.#entries.push(entry)}`;
+    if (typeof entry === "function" || !entry.match) return name;
+    this.#unmatched.set(name, entry.match);
+    for (const pod of this.cluster.api.pods.list()) if (this.#unmatched.has(name)) this.#noteMatches(pod);
+    return name;
+  }
+
+  /** A misspelt name would otherwise leave the defaults in force unseen. */
+  reportUnmatched(): void {
+    for (const [name, match] of this.#unmatched)
+      this.cluster.assumptions.assume("unmatched", name, () => ({
+        message: `The behaviour with match ${JSON.stringify(match)} has matched no container.`,
+      }));
+  }
+
+  /** @param run 0 for the container's first. */
+  resolve(placement: Placement, run: number, answers: Answers): RunBehavior<number> {
+    let merged: Behavior<number> = {};
+    for (const entry of this.#entries) {
+      if (typeof entry === "function" && !answers.has(entry)) answers.set(entry, this.#ask(entry, placement, run));
+      const behavior = typeof entry === "function" ? answers.get(entry) : entry;
+      if (behavior && fits(behavior.match, placement)) merged = merge(merged, behavior);
+    }
+    return merge(merged, merged.runs?.[run]);
+  }
+
+  placementsOf(pod: Pod): Placement[] {
+    const owners = this.cluster.api.lineage(pod).slice(1);
+    return allContainers(pod.spec).map((container) => ({ pod, owners, container }));
+  }
+
+  #ask(behavior: BehaviorFunction, { pod, container }: Placement, run: number): Behavior<number> | undefined {
+    const { namespace = "", name, labels = {} } = pod.metadata;
+    return callUserCode("A behaviour function", this.cluster.clock, () => {
+      const answer = refusePromise(
+        behavior({ namespace, pod: name, container: container.name, image: container.image, labels, run }),
+      );
+      return answer === undefined ? undefined : parseBehavior(answer, "behavior");
+    });
+  }
+
+  #noteMatches(pod: Pod): void {
+    const placements = this.placementsOf(pod);
+    for (const [name, match] of this.#unmatched) {
+      if (!placements.some((placement) => fits(match, placement))) continue;
+      this.#unmatched.delete(name);
+      this.cluster.assumptions.retract("unmatched", name);
+    }
+  }
+}

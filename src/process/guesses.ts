@@ -1,0 +1,29 @@
+import type { Cluster } from "../apiserver/cluster";
+import type { AssumptionKind } from "../trace/assumptions";
+import type { Placement } from "./behaviors";
+
+/** What was guessed, and the fields of a behaviour that would settle it. */
+export type GuessWording = () => readonly [message: string, fields: string];
+
+/** Records a guess about one container. `part` narrows it to a probe or a hook. */
+export type Guess = (kind: AssumptionKind, wording: GuessWording, part?: string) => void;
+
+/** @param about The pod's list, from `Assumptions.about`. */
+export function guessesAbout(
+  { assumptions, namespace }: Cluster,
+  { pod, owners, container }: Placement,
+  about: string[],
+): Guess {
+  return (kind, wording, part) => {
+    const { metadata } = owners.at(-1) ?? pod;
+    const elsewhere = pod.metadata.namespace !== namespace;
+    const subject = `${elsewhere ? `${pod.metadata.namespace}/` : ""}${metadata.name}/${container.name}`;
+    const words = (): { message: string; declare: string } => {
+      const [message, fields] = wording();
+      const scope = elsewhere ? `namespace: "${pod.metadata.namespace}", ` : "";
+      const match = `${scope}${owners.length > 0 ? "workload" : "pod"}: ${JSON.stringify(metadata.name)}, container: "${container.name}"`;
+      return { message, declare: `sim.behave({ match: { ${match} }, ${fields} })` };
+    };
+    assumptions.assume(kind, part ? `${subject}/${part}` : subject, words, about);
+  };
+}

@@ -1,0 +1,118 @@
+import * as z from "zod";
+import type { Duration } from "../clock/duration";
+import { InputError } from "../errors";
+import type { PatchType } from "../kubectl/patch";
+import { durationSchema, lazily, parseSettings } from "../objects/settings";
+import type { Labels } from "../objects/types";
+
+// The options of the facade's methods. A misspelt one is an error here, as it is everywhere.
+
+export interface InNamespace {
+  readonly namespace?: string;
+}
+
+export interface ApplyOptions extends InNamespace {
+  /** For error messages. */
+  readonly filename?: string;
+}
+
+export interface DeleteOptions extends InNamespace {
+  /** 0 is a forced delete. */
+  readonly gracePeriodSeconds?: number;
+  /** As `kubectl delete --force`: the same as a grace period of 0. */
+  readonly force?: boolean;
+}
+
+export interface EvictOptions extends InNamespace {
+  readonly gracePeriodSeconds?: number;
+}
+
+export interface PatchOptions extends InNamespace {
+  /** Default `"strategic"`, as in kubectl. */
+  readonly type?: PatchType;
+}
+
+export interface DrainOptions<Time = Duration> {
+  readonly gracePeriodSeconds?: number;
+  /** As in kubectl, by default it retries for ever. */
+  readonly timeout?: Time;
+}
+
+export interface HangOptions extends InNamespace {
+  /** Needed if the pod has more than one regular container. */
+  readonly container?: string;
+}
+
+export interface CrashOptions extends HangOptions {
+  /** Default 1. */
+  readonly code?: number;
+}
+
+export interface ListOptions extends InNamespace {
+  /** Labels that must all be there, or a selector as `kubectl -l` takes it. */
+  readonly labels?: Labels | string;
+}
+
+export interface RunUntilOptions<Time = Duration> {
+  /** Default one hour. */
+  readonly within?: Time;
+  /** Returns at once if the predicate already holds. Otherwise that is an error, because stale state would pass. */
+  readonly mayAlreadyHold?: boolean;
+}
+
+interface Parsed {
+  get: InNamespace;
+  apply: ApplyOptions;
+  delete: DeleteOptions;
+  evict: EvictOptions;
+  patch: PatchOptions;
+  drain: DrainOptions<number>;
+  hang: HangOptions;
+  crash: CrashOptions;
+  list: ListOptions;
+  runUntil: RunUntilOptions<number>;
+}
+
+export const argumentFields = lazily(() => ({
+  namespace: z.string().min(1).optional(),
+  gracePeriodSeconds: z
+    .int()
+    .min(-(2 ** 31))
+    .max(2 ** 31)
+    .optional(),
+  force: z.boolean().optional(),
+  type: z.enum(["strategic", "merge", "json"]).optional(),
+  container: z.string().optional(),
+  code: z.int().min(0).max(255).optional(),
+  labels: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
+}));
+
+const BUILDERS: { [Method in keyof Parsed]: (fields: ReturnType<typeof argumentFields>) => z.ZodType<Parsed[Method]> } =
+  {
+    get: ({ namespace }) => z.strictObject({ namespace }),
+    apply: ({ namespace }) => z.strictObject({ namespace, filename: z.string().optional() }),
+    delete: ({ namespace, gracePeriodSeconds, force }) => z.strictObject({ namespace, gracePeriodSeconds, force }),
+    evict: ({ namespace, gracePeriodSeconds }) => z.strictObject({ namespace, gracePeriodSeconds }),
+    patch: ({ namespace, type }) => z.strictObject({ namespace, type }),
+    drain: ({ gracePeriodSeconds }) =>
+      z.strictObject({ gracePeriodSeconds, timeout: durationSchema("code").optional() }),
+    hang: ({ namespace, container }) => z.strictObject({ namespace, container }),
+    crash: ({ namespace, container, code }) => z.strictObject({ namespace, container, code }),
+    list: ({ namespace, labels }) => z.strictObject({ namespace, labels }),
+    runUntil: () =>
+      z.strictObject({ within: durationSchema("code").optional(), mayAlreadyHold: z.boolean().optional() }),
+  };
+
+const schemas: { [Method in keyof Parsed]?: z.ZodType<Parsed[Method]> } = {};
+
+export function optionsOf<Method extends keyof Parsed>(method: Method, options: unknown): Parsed[Method] {
+  if (options === undefined) return {};
+  const schema: z.ZodType<Parsed[Method]> = schemas[method] ?? BUILDERS[method](argumentFields());
+  Object.assign(schemas, { [method]: schema });
+  return parseSettings(schema, options, "options");
+}
+
+export function checkFunction(value: unknown, path: string): void {
+  if (typeof value !== "function")
+    throw new InputError(path, `must be a function, not ${value === null ? "null" : typeof value}`);
+}

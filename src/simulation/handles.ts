@@ -1,0 +1,224 @@
+import { isPod } from "../apiserver/api-server";
+import { subjectOf } from "../apiserver/cluster";
+import type { Cell } from "../apiserver/collection";
+import { UsageError } from "../errors";
+import { podRow } from "../kubectl/pod-table";
+import { referenceTo } from "../kubectl/references";
+import { availablePods, rolloutStatus } from "../kubectl/rollout";
+import { allContainers, allContainerStatuses, findContainerStatus, isReady, isTerminating } from "../objects/pod";
+import type { ContainerStatus, Event, KubeObject, Pod, PodPhase } from "../objects/types";
+import type { Assumption } from "../trace/assumptions";
+import { restartsOf, type PodState } from "./histories";
+import type { Simulation } from "./simulation";
+import type { World } from "./world";
+
+/** A live view of one object as the API shows it. It is bound to the object's UID, and outlives the object. */
+export interface Handle<T extends KubeObject = KubeObject> {
+  readonly simulation: Simulation;
+  /** As in `pod/web`. */
+  readonly ref: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+  /** The newest version or, once it has gone, the last. */
+  readonly object: T;
+  /** The object has gone from the API. */
+  readonly deleted: boolean;
+  /** Those of the last hour, oldest first. */
+  readonly events: readonly Event[];
+  /** Those that bear on this object, its controllers or its pods. */
+  readonly assumptions: readonly Assumption[];
+}
+
+export interface PodHandle extends Handle<Pod> {
+  readonly phase: PodPhase;
+  /** The Ready condition. Deletion alone never clears it; a pod that has gone is not ready. */
+  readonly ready: boolean;
+  /** It has a `deletionTimestamp`, and has not gone yet. */
+  readonly terminating: boolean;
+  /** The STATUS column of `kubectl get pods`. */
+  readonly status: string;
+  /** Of all its containers together. */
+  readonly restarts: number;
+  readonly node: string | undefined;
+  /** Init containers first. Empty until the kubelet has reported. */
+  readonly containers: readonly ContainerStatus[];
+  /** Its last 200 changes of phase, readiness, deletion and restarts. */
+  readonly history: readonly PodState[];
+  /** Throws if the pod has no such container; `undefined` until the kubelet has reported. */
+  container(name: string): ContainerStatus | undefined;
+}
+
+export interface WorkloadHandle extends Handle {
+  /** All that are in the API, terminating and ended ones too, by name. */
+  readonly pods: readonly PodHandle[];
+  /** How many pods its status calls available. */
+  readonly available: number;
+  /** Whether `kubectl rollout status` would return. For a Job, whether it is complete. */
+  readonly rolledOut: boolean;
+  /** What `kubectl rollout status` would print. */
+  readonly rolloutStatus: string;
+}
+
+export class ObjectView<T extends KubeObject> implements Handle<T> {
+  readonly ref: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+  readonly #cell: Cell;
+  readonly #handles: Handles;
+  readonly #assumptionIds: readonly (readonly string[])[];
+
+  constructor(handles: Handles, cell: Cell) {
+    const { api, assumptions } = handles.world.cluster;
+    const { name, namespace = "", uid } = cell.object.metadata;
+    [this.ref, this.name, this.namespace, this.uid] = [referenceTo(cell.object), name, namespace, uid];
+    this.#cell = cell;
+    this.#handles = handles;
+    this.#assumptionIds = api.lineage(cell.object).map(({ metadata }) => assumptions.about(metadata.uid));
+  }
+
+  get simulation(): Simulation {
+    return this.#handles.simulation;
+  }
+
+  get object(): T {
+    return this.#cell.object as T;
+  }
+
+  get deleted(): boolean {
+    return this.#cell.gone;
+  }
+
+  get events(): readonly Event[] {
+    return this.handles.world.cluster.api.events.list(this.uid);
+  }
+
+  get assumptions(): readonly Assumption[] {
+    return [...new Set(this.#assumptionIds.flat())].flatMap(
+      (id) => this.handles.world.cluster.assumptions.get(id) ?? [],
+    );
+  }
+
+  protected get handles(): Handles {
+    return this.#handles;
+  }
+
+  toString(): string {
+    return this.ref;
+  }
+}
+
+class PodView extends ObjectView<Pod> implements PodHandle {
+  readonly #history = this.handles.world.histories.of(this.object);
+
+  get phase(): PodPhase {
+    return this.object.status.phase;
+  }
+
+  get ready(): boolean {
+    return !this.deleted && isReady(this.object);
+  }
+
+  get terminating(): boolean {
+    return !this.deleted && isTerminating(this.object);
+  }
+
+  get status(): string {
+    const { clock, rules } = this.handles.world.cluster;
+    return podRow(this.object, clock.wallTime, rules).status;
+  }
+
+  get restarts(): number {
+    return restartsOf(this.object);
+  }
+
+  get node(): string | undefined {
+    return this.object.spec.nodeName;
+  }
+
+  get containers(): readonly ContainerStatus[] {
+    return allContainerStatuses(this.object.status);
+  }
+
+  get history(): readonly PodState[] {
+    return Object.freeze([...this.#history]);
+  }
+
+  container(name: string): ContainerStatus | undefined {
+    checkContainer(this.object, name);
+    return findContainerStatus(this.object.status, name);
+  }
+}
+
+export function checkContainer(pod: Pod, name: string): void {
+  const names = allContainers(pod.spec).map((container) => container.name);
+  if (!names.includes(name))
+    throw new UsageError(`The pod "${pod.metadata.name}" has no container "${name}". It has: ${names.join(", ")}.`);
+}
+
+class WorkloadView extends ObjectView<KubeObject> implements WorkloadHandle {
+  readonly #subject = subjectOf(this.handles.world.cluster, this.object);
+
+  get pods(): readonly PodHandle[] {
+    const { dependents } = this.handles.world.cluster.api.store;
+    const owners = new Set([this.uid]);
+    const pods: Pod[] = [];
+    for (const owner of owners) {
+      for (const object of dependents.get(owner)) {
+        if (isPod(object)) pods.push(object);
+        else owners.add(object.metadata.uid);
+      }
+    }
+    return pods.sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1)).map((pod) => this.handles.pod(pod));
+  }
+
+  get available(): number {
+    return this.deleted ? 0 : availablePods(this.object);
+  }
+
+  get rolledOut(): boolean {
+    return !this.deleted && rolloutStatus(this.object).done;
+  }
+
+  get rolloutStatus(): string {
+    return rolloutStatus(this.object).message;
+  }
+
+  /** By subject, so that what was guessed of pods that have gone still counts. */
+  override get assumptions(): readonly Assumption[] {
+    const isOwn = ({ subject, level }: Assumption): boolean =>
+      level === "guess" && `${subject}/`.startsWith(`${this.#subject}/`);
+    const all = [
+      ...super.assumptions,
+      ...this.pods.flatMap((pod) => pod.assumptions),
+      ...this.simulation.assumptions.filter(isOwn),
+    ];
+    return [...new Set(all)];
+  }
+}
+
+/** Gives out one handle for each object, so that handles can be compared with `===`. */
+export class Handles {
+  readonly #byCell = new WeakMap<Cell, Handle>();
+
+  constructor(
+    readonly simulation: Simulation,
+    readonly world: World,
+  ) {}
+
+  pod(pod: KubeObject): PodHandle {
+    return this.#handleOf(pod, PodView);
+  }
+
+  workload(workload: KubeObject): WorkloadHandle {
+    return this.#handleOf(workload, WorkloadView);
+  }
+
+  #handleOf<T extends Handle>(object: KubeObject, View: new (handles: Handles, cell: Cell) => T): T {
+    const cell = this.world.cluster.api.store.cell(object.metadata.uid) as Cell;
+    const handle = (this.#byCell.get(cell) as T | undefined) ?? new View(this, cell);
+    this.#byCell.set(cell, handle);
+    return handle;
+  }
+}

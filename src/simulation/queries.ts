@@ -1,0 +1,106 @@
+import type { Cluster } from "../apiserver/cluster";
+import { notFound } from "../apiserver/refusals";
+import { InputError, UsageError } from "../errors";
+import { findObject, kindOf, parseReference, requireObject } from "../kubectl/references";
+import { isNamespaced } from "../objects/kinds";
+import { matchesSelector, parseSelector } from "../objects/selector";
+import type { Kinds, KubeObject, Service } from "../objects/types";
+import type { ListOptions } from "./arguments";
+import { ObjectView, type Handle } from "./handles";
+
+/** `"pod/web"`, or a handle. */
+export type Reference = string | Handle;
+
+/** The type of object that a kind's name or a reference stands for. */
+export type ObjectOf<Text extends string> = Text extends `${infer Word}/${string}`
+  ? ObjectOf<Word>
+  : {
+        [Kind in keyof Kinds]: Lowercase<Text> extends `${Lowercase<Kind>}${"" | "s" | "es"}` ? Kinds[Kind] : never;
+      }[keyof Kinds] extends infer Known
+    ? [Known] extends [never]
+      ? KubeObject
+      : Known
+    : never;
+
+/** A pod's place in a Service. */
+export interface ServiceEndpoint {
+  readonly pod: string;
+  /** It gets new connections. */
+  readonly ready: boolean;
+  /** The pod is Ready, terminating or not. */
+  readonly serving: boolean;
+  readonly terminating: boolean;
+}
+
+function ownHandle(cluster: Cluster, handle: Handle): KubeObject | undefined {
+  const cell = cluster.api.store.cell(handle.uid);
+  if (cell?.object === handle.object || (!cell && handle.deleted)) return cell?.object;
+  throw new UsageError(`The handle of ${handle.ref} belongs to another simulation.`);
+}
+
+export function lookUp(cluster: Cluster, reference: Reference, namespace: string | undefined): KubeObject | undefined {
+  if (reference instanceof ObjectView) return ownHandle(cluster, reference);
+  const { kind, name } = parseReference(cluster, reference);
+  if (kind === "Event") return listObjects(cluster, kind, { namespace }).find(({ metadata }) => metadata.name === name);
+  return findObject(cluster, kind, name, namespace);
+}
+
+/** @param kind The kind that it must be. A bare name is then a reference too. */
+export function resolve<Kind extends keyof Kinds>(
+  cluster: Cluster,
+  reference: Reference,
+  namespace: string | undefined,
+  kind: Kind,
+): Kinds[Kind];
+export function resolve(cluster: Cluster, reference: Reference, namespace: string | undefined): KubeObject;
+export function resolve(
+  cluster: Cluster,
+  reference: Reference,
+  namespace: string | undefined,
+  kind?: string,
+): KubeObject {
+  const named =
+    reference instanceof ObjectView
+      ? { kind: (reference as Handle).object.kind, name: reference.name }
+      : parseReference(
+          cluster,
+          kind && typeof reference === "string" && !reference.includes("/") ? `${kind}/${reference}` : reference,
+        );
+  if (kind && named.kind !== kind) throw new InputError("reference", `${reference} is not a ${kind}`);
+  if (!(reference instanceof ObjectView)) return requireObject(cluster, named.kind, named.name, namespace);
+  const object = ownHandle(cluster, reference);
+  if (!object) throw notFound(named.kind, named.name);
+  return object;
+}
+
+/** By namespace and name, as kubectl lists them; Events, oldest first. */
+export function listObjects(cluster: Cluster, word: string, { namespace, labels }: ListOptions): KubeObject[] {
+  const { api } = cluster;
+  const kind = kindOf(cluster, word);
+  const selector = typeof labels === "string" ? parseSelector(labels, "options.labels") : { matchLabels: labels };
+  const matches = ({ metadata }: KubeObject): boolean => matchesSelector(selector, metadata.labels);
+  if (kind === "Event")
+    return api.events
+      .list()
+      .filter((event) => matches(event) && (!namespace || event.metadata.namespace === namespace));
+
+  const compare = (a = "", b = ""): number => (a < b ? -1 : a > b ? 1 : 0);
+  return api.store
+    .of(kind)
+    .list(isNamespaced(kind) ? namespace : undefined)
+    .filter(matches)
+    .sort(({ metadata: a }, { metadata: b }) => compare(a.namespace, b.namespace) || compare(a.name, b.name));
+}
+
+export function endpointsOf({ api }: Cluster, { metadata }: Service): ServiceEndpoint[] {
+  return api.store.dependents
+    .get(metadata.uid)
+    .flatMap((slice) => (slice.kind === "EndpointSlice" ? (slice as Kinds["EndpointSlice"]).endpoints : []))
+    .map(({ targetRef, conditions: { ready = true, serving = ready, terminating = false } }) => ({
+      pod: targetRef?.name ?? "",
+      ready,
+      serving,
+      terminating,
+    }))
+    .sort((a, b) => (a.pod < b.pod ? -1 : 1));
+}

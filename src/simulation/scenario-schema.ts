@@ -1,0 +1,168 @@
+import * as z from "zod";
+import { InputError } from "../errors";
+import { copyData } from "../objects/plain";
+import { locate, readYaml, type Source } from "../objects/read";
+import { durationSchema, lazily, parseSettings } from "../objects/settings";
+import { formatLocation } from "../objects/source";
+import type { Labels } from "../objects/types";
+import type { Behavior } from "../process/behavior";
+import { behaviorSchema } from "../process/behavior-schema";
+import { argumentFields } from "./arguments";
+import type { SimulationOptions } from "./options";
+import { optionFields } from "./options-schema";
+
+/** A step has `at`, one of the verbs, and that method's options. Each verb is the `Simulation` method of its name. */
+export interface ScenarioStep {
+  readonly at: string;
+  readonly apply?: readonly object[];
+  /** `kind/name`; or a kind, with `labels`. */
+  readonly delete?: string;
+  readonly evict?: string;
+  readonly patch?: string;
+  readonly rolloutRestart?: string;
+  readonly hang?: string;
+  readonly crash?: string;
+  readonly traffic?: string;
+  readonly behave?: readonly Behavior<string>[];
+  readonly drain?: string;
+  readonly shutdown?: string;
+  readonly powerOff?: string;
+  readonly boot?: string;
+  readonly partition?: string;
+  readonly heal?: string;
+  readonly restartKubelet?: string;
+
+  readonly namespace?: string;
+  readonly labels?: Labels | string;
+  readonly gracePeriodSeconds?: number;
+  /** The patch. */
+  readonly with?: object;
+  readonly [option: string]: unknown;
+}
+
+/** A scenario's settings are the constructor's options. Its durations always have a unit. */
+export interface Scenario extends SimulationOptions<string> {
+  readonly formatVersion?: 1;
+  /** Applied at instant 0, in order. */
+  readonly manifests?: readonly object[];
+  readonly behaviors?: readonly Behavior<string>[];
+  /** The ids of guesses that are accepted. */
+  readonly accept?: readonly string[];
+  readonly steps?: readonly ScenarioStep[];
+  readonly until: string;
+}
+
+const NODE_FAULTS = ["shutdown", "powerOff", "boot", "partition", "heal", "restartKubelet"] as const;
+export const VERBS = [
+  "apply",
+  "delete",
+  "evict",
+  "patch",
+  "rolloutRestart",
+  "hang",
+  "crash",
+  "traffic",
+  "behave",
+  "drain",
+  ...NODE_FAULTS,
+] as const;
+export type Verb = (typeof VERBS)[number];
+
+/** One schema for each verb. */
+export const stepSchemas = lazily((): Record<Verb, z.ZodType> => {
+  const duration = durationSchema("file");
+  const time = duration.optional();
+  const { namespace, gracePeriodSeconds, force, type, container, code, labels } = argumentFields();
+  const step = (verb: Verb, fields: z.ZodRawShape = {}): z.ZodType =>
+    z.strictObject({ at: duration, [verb]: z.string().min(1), ...fields });
+  const routingLag = z.union([duration, z.strictObject({ add: time, remove: time })]).optional();
+  const port = z.union([z.int(), z.string()]).optional();
+  return {
+    apply: step("apply", { apply: z.array(z.looseObject({})), namespace }),
+    delete: step("delete", { namespace, labels, gracePeriodSeconds, force }),
+    evict: step("evict", { namespace, labels, gracePeriodSeconds }),
+    patch: step("patch", { namespace, labels, type, with: z.union([z.looseObject({}), z.array(z.unknown())]) }),
+    rolloutRestart: step("rolloutRestart", { namespace }),
+    hang: step("hang", { namespace, labels, container }),
+    crash: step("crash", { namespace, labels, container, code }),
+    traffic: step("traffic", { namespace, rate: z.number().positive(), requestTakes: time, routingLag, port }),
+    behave: step("behave", { behave: z.array(behaviorSchema(duration)) }),
+    drain: step("drain", { gracePeriodSeconds, timeout: time }),
+    ...(Object.fromEntries(NODE_FAULTS.map((fault) => [fault, step(fault)])) as Record<
+      (typeof NODE_FAULTS)[number],
+      z.ZodType
+    >),
+  };
+});
+
+/** @param step What a step must be. */
+export function scenarioSchema(step: z.ZodType): z.ZodType {
+  const duration = durationSchema("file");
+  return z.strictObject({
+    $schema: z.string().optional(),
+    formatVersion: z.literal(1, "must be 1. A later format needs a later release of kubelet-sim").optional(),
+    ...optionFields("file"),
+    manifests: z.array(z.looseObject({})).nullish(),
+    behaviors: z.array(behaviorSchema(duration)).nullish(),
+    accept: z.array(z.string()).nullish(),
+    steps: z.array(step).nullish(),
+    until: duration,
+  });
+}
+
+// Steps are checked one by one, against their own verb's schema, which gives far better errors than a union does.
+const outline = lazily(() => scenarioSchema(z.looseObject({})));
+
+export function verbOf(step: object, path = "step"): Verb {
+  const [verb, other] = VERBS.filter((each) => each in step);
+  if (other) throw new InputError(path, `a step has one verb, and this has both ${verb} and ${other}`);
+  if (!verb)
+    throw new InputError(path, `a step needs one of ${VERBS.join(", ")}; this has ${Object.keys(step).join(", ")}`);
+  return verb;
+}
+
+/** Adds the file and line to an error about a field. */
+export function located<T>(source: Source | undefined, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    const place = error instanceof InputError && formatLocation(locate(source, error.path));
+    if (place) error.message = `${place}: ${error.message}`;
+    throw error;
+  }
+}
+
+export function readScenario(
+  input: string | object,
+  filename?: string,
+): { scenario: Scenario; source: Source | undefined } {
+  const documents =
+    typeof input === "string"
+      ? readYaml(input, filename)
+      : [{ data: copyData(input, "the scenario"), source: undefined }];
+  const [document] = documents;
+  if (!document || documents.length > 1)
+    throw new InputError(filename ?? "", `a scenario is one YAML document, and this has ${documents.length}`);
+  if (typeof document.data === "object" && document.data && "apiVersion" in document.data)
+    throw new InputError(
+      filename ?? "",
+      "this is a manifest, not a scenario: list it under `manifests`, and add `until`",
+    );
+
+  return located(document.source, () => {
+    const { until } = parseSettings(outline(), document.data, "") as { until: number };
+    const scenario = document.data as Scenario;
+    for (const [index, step] of (scenario.steps ?? []).entries()) {
+      const path = `steps[${index}]`;
+      const { at } = parseSettings(stepSchemas()[verbOf(step, path)], step, path) as { at: number };
+      if (at > until)
+        throw new InputError(`${path}.at`, `${step.at} is after \`until\`, so the step would never be taken`);
+    }
+    return { scenario, source: document.source };
+  });
+}
+
+/** A checked copy of a scenario, as it was written. */
+export function parseScenario(input: string | object, filename?: string): Scenario {
+  return readScenario(input, filename).scenario;
+}

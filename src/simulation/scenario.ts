@@ -1,0 +1,103 @@
+import { parseDuration } from "../clock/duration";
+import { ApiError, UsageError } from "../errors";
+import { referenceTo } from "../kubectl/references";
+import { ManifestError } from "../objects/manifest-error";
+import { readManifests, type Source } from "../objects/read";
+import type { InNamespace } from "./arguments";
+import type { SimulationOptions } from "./options";
+import { located, readScenario, verbOf, type Scenario, type ScenarioStep } from "./scenario-schema";
+import { Simulation, worldOf } from "./simulation";
+
+/** Options that override the scenario's own settings. */
+export interface ScenarioOptions extends SimulationOptions {
+  /** For error messages. */
+  readonly filename?: string;
+}
+
+/** A refusal by the API is part of the story. A manifest that cannot even be read is a mistake in the scenario. */
+function tracingRefusal(simulation: Simulation, request: () => unknown): void {
+  try {
+    request();
+  } catch (error) {
+    if (!(error instanceof ApiError) || (error instanceof ManifestError && error.code === 400)) throw error;
+    const message = error instanceof ManifestError ? error.serverMessage : error.message;
+    worldOf(simulation).cluster.trace.recordAside("request.refused", () => ({
+      type: "request.refused",
+      code: error.code,
+      message,
+    }));
+  }
+}
+
+/** One by one, so that a refusal costs no later manifest. `path` is the list's place in the scenario. */
+function applyEach(
+  simulation: Simulation,
+  objects: readonly object[],
+  path: string,
+  source: Source | undefined,
+  namespace?: string,
+): void {
+  const world = worldOf(simulation);
+  for (const [index, object] of objects.entries()) {
+    const within = `${path}[${index}]`;
+    const manifests = readManifests(object).map((manifest) => ({ ...manifest, source: { ...source, within } }));
+    const plan = (): ReturnType<typeof world.writer.planApply> => world.writer.planApply(manifests, namespace);
+    // What the scenario begins with must be valid, or nothing that follows means anything.
+    const planned = path === "manifests" ? plan() : undefined;
+    tracingRefusal(simulation, () => world.apply(planned ?? plan()));
+  }
+}
+
+function takeStep(simulation: Simulation, step: ScenarioStep, path: string, source: Source | undefined): void {
+  const verb = verbOf(step);
+  if (verb === "apply") return applyEach(simulation, step.apply ?? [], `${path}.apply`, source, step.namespace);
+  if (verb === "behave") return simulation.behave(...(step.behave ?? []));
+
+  const { labels, with: patch = {}, ...rest } = step;
+  const options = Object.fromEntries(Object.entries(rest).filter(([key]) => key !== "at" && key !== verb));
+  const target = step[verb] ?? "";
+  const act = (reference: string, scope?: InNamespace): unknown => {
+    if (verb === "patch") return simulation.patch(reference, patch, { ...options, ...scope });
+    if (verb === "traffic") throw new UsageError("Traffic is not modelled.");
+    const method: (target: string, options: object) => unknown = simulation[verb];
+    return method.call(simulation, reference, { ...options, ...scope });
+  };
+  if (labels === undefined) return tracingRefusal(simulation, () => act(target));
+
+  const namespace = step.namespace ?? simulation.settings.namespace;
+  const objects = simulation.list(target, { labels, namespace });
+  if (objects.length === 0)
+    throw new UsageError(`${path}: no ${target} has the labels ${JSON.stringify(labels)} at ${step.at}.`);
+  for (const object of objects) tracingRefusal(simulation, () => act(referenceTo(object), { namespace }));
+}
+
+/** Plays a scenario, given as YAML or JSON text or as an object, with a full trace. */
+export function runScenario(
+  input: string | Scenario | object,
+  { filename, ...overrides }: ScenarioOptions = {},
+): Simulation {
+  const { scenario, source } = readScenario(input, filename);
+  const { manifests, behaviors, accept, steps, until, ...rest } = scenario;
+  const settings = Object.entries({ trace: "full", ...rest }).filter(
+    ([key]) => key !== "formatVersion" && key !== "$schema",
+  );
+  const options: SimulationOptions = Object.fromEntries([
+    ...settings,
+    ...Object.entries(overrides).filter(([, value]) => value !== undefined),
+  ]);
+  const simulation = located(source, () => new Simulation({ ...options, trace: options.trace || "off" }));
+
+  simulation.accept(...(accept ?? []));
+  simulation.behave(...(behaviors ?? []));
+  applyEach(simulation, manifests ?? [], "manifests", source);
+
+  const timed = (steps ?? [])
+    .map((step, index) => ({ step, index, at: parseDuration(step.at) }))
+    .sort((a, b) => a.at - b.at);
+  for (const { step, index, at } of timed) {
+    simulation.advance(at - simulation.now);
+    takeStep(simulation, step, `steps[${index}]`, source);
+  }
+  simulation.advance(parseDuration(until) - simulation.now);
+  return simulation;
+}

@@ -1,0 +1,321 @@
+import { evict } from "../apiserver/eviction";
+import { formatDuration, HOUR, parseDuration, type Duration } from "../clock/duration";
+import type { QuotaCharge } from "../controllers";
+import { InputError, TimeoutError, UsageError } from "../errors";
+import { drain, type Drain } from "../kubectl/drain";
+import { podTable } from "../kubectl/pod-table";
+import { referenceTo } from "../kubectl/references";
+import { restartPatch } from "../kubectl/rollout";
+import type { NodeFault } from "../kubelet/machine";
+import { didYouMean } from "../objects/hints";
+import { readManifests } from "../objects/read";
+import type { KubeObject, ManifestInput, Pod } from "../objects/types";
+import type { Behavior, BehaviorFunction } from "../process/behavior";
+import { parseBehavior } from "../process/behavior-schema";
+import { AssumptionError, isOpen, type Assumption } from "../trace/assumptions";
+import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
+import type { TraceLevel } from "../trace/trace";
+import { refusePromise } from "../trace/user-code";
+import { hookPlugin, type AdmissionHook } from "./admission-hook";
+import { checkFunction, optionsOf } from "./arguments";
+import type * as Options from "./arguments";
+import { Handles, type PodHandle, type WorkloadHandle } from "./handles";
+import type { SimulationOptions } from "./options";
+import { parseOptions } from "./options-schema";
+import { noteRunningMatches, runningProcess } from "./process-faults";
+import {
+  endpointsOf,
+  listObjects,
+  lookUp,
+  resolve,
+  type ObjectOf,
+  type Reference,
+  type ServiceEndpoint,
+} from "./queries";
+import { describeWaiting } from "./waiting";
+import { World } from "./world";
+
+/** What repeats a run. */
+export interface RunSettings {
+  readonly kubernetesVersion: string;
+  /** As in `containerd 2.1`. */
+  readonly runtime: string;
+  readonly seed: number;
+  readonly namespace: string;
+  readonly trace: TraceLevel;
+}
+
+/** For this package's own use. */
+export let worldOf: (simulation: Simulation) => World;
+
+const RESTARTABLE = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
+
+/** A Kubernetes cluster on a virtual clock. Nothing happens in it but when time is advanced. */
+export class Simulation {
+  readonly #world: World;
+  readonly #handles: Handles;
+
+  static {
+    worldOf = (simulation) => simulation.#world;
+  }
+
+  constructor(options?: SimulationOptions) {
+    this.#world = new World(parseOptions(options));
+    this.#handles = new Handles(this, this.#world);
+  }
+
+  // Declaring
+
+  /** Says what processes do. It governs the runs that start afterwards. */
+  behave(...behaviors: readonly (Behavior | BehaviorFunction)[]): void {
+    const { engine, site } = this.#world;
+    engine.checkUsable();
+    const path = (index: number): string => (behaviors.length > 1 ? `behavior-${index + 1}` : "behavior");
+    const entries = behaviors.map((each, index) =>
+      typeof each === "function" ? each : parseBehavior(each, path(index)),
+    );
+    for (const entry of entries) noteRunningMatches(site, site.behaviors.add(entry), entry);
+  }
+
+  /** Has every pod pass through the hook as it is created, as through a mutating webhook. */
+  admit(hook: AdmissionHook): void {
+    checkFunction(hook, "hook");
+    this.#world.admissionHooks.push(hookPlugin(this.#world.cluster, hook));
+  }
+
+  /** Consents to guesses, those still to be made included. An id can be a glob, such as `"boot:*"`. */
+  accept(...ids: readonly string[]): void {
+    if (ids.some((id) => typeof id !== "string")) throw new InputError("ids", 'must be texts, such as "boot:web/app"');
+    for (const id of ids) this.#world.cluster.assumptions.accept(id);
+  }
+
+  // Time
+
+  /** Virtual milliseconds since the start. */
+  get now(): number {
+    return this.#world.cluster.clock.now;
+  }
+
+  get date(): Date {
+    return new Date(this.#world.cluster.clock.wallTime);
+  }
+
+  /** Includes what is due at the very end. */
+  advance(duration: Duration): void {
+    this.#world.engine.runTo(this.now + parseDuration(duration));
+    this.#checkGuesses();
+  }
+
+  /** Advances until the predicate holds, and returns how long that took. It is tested after each instant in which something happened. */
+  runUntil(predicate: () => unknown, options?: Options.RunUntilOptions): number {
+    checkFunction(predicate, "predicate");
+    const { within = HOUR, mayAlreadyHold } = optionsOf("runUntil", options);
+    const { cluster, engine } = this.#world;
+    engine.checkIdle();
+    const began = this.now;
+    const holds = (): unknown => refusePromise(predicate());
+    const alreadyHolds = holds();
+    if (alreadyHolds && !mayAlreadyHold)
+      throw new UsageError(
+        "The predicate of runUntil already holds, so it would pass on stale state. If that is expected, pass { mayAlreadyHold: true }.",
+      );
+    const cameToHold = alreadyHolds || engine.runTo(began + within, holds);
+    this.#checkGuesses();
+    if (cameToHold) return this.now - began;
+    const summary = `The predicate did not hold within ${formatDuration(within)}. At ${formatDuration(this.now)}:`;
+    throw new TimeoutError([summary, ...describeWaiting(cluster)].join("\n  "));
+  }
+
+  /** Calls back once that much time has passed. Returns the function that cancels it. */
+  after(duration: Duration, callback: () => void): () => void {
+    checkFunction(callback, "callback");
+    return this.#world.engine.after(parseDuration(duration), callback);
+  }
+
+  // API steps
+
+  /** As `kubectl apply`. All objects are validated before any is stored; admission is then one by one. */
+  apply(input: ManifestInput, options?: Options.ApplyOptions): KubeObject[] {
+    const { filename, namespace } = optionsOf("apply", options);
+    return this.#world.apply(this.#world.writer.planApply(readManifests(input, filename), namespace));
+  }
+
+  delete(reference: Reference, options?: Options.DeleteOptions): void {
+    const { namespace, force, gracePeriodSeconds = force ? 0 : undefined } = optionsOf("delete", options);
+    const { cluster, engine } = this.#world;
+    const object = resolve(cluster, reference, namespace);
+    engine.step("delete", referenceTo(object), () => cluster.api.delete(object, gracePeriodSeconds));
+  }
+
+  /** Through the Eviction API, which a PodDisruptionBudget can refuse with a 429. */
+  evict(pod: Reference, options?: Options.EvictOptions): void {
+    const { namespace, gracePeriodSeconds } = optionsOf("evict", options);
+    const { cluster, engine } = this.#world;
+    const object = resolve(cluster, pod, namespace, "Pod");
+    engine.step("evict", referenceTo(object), () => evict(cluster, object, gracePeriodSeconds));
+  }
+
+  /** It can reach `status`, as for a readiness gate. */
+  patch(reference: Reference, patch: object, options?: Options.PatchOptions): KubeObject {
+    const { namespace, type = "strategic" } = optionsOf("patch", options);
+    const { cluster, engine, writer } = this.#world;
+    const object = resolve(cluster, reference, namespace);
+    const change = writer.planPatch(object, patch, type);
+    return engine.step("patch", referenceTo(object), () => writer.write(change));
+  }
+
+  rolloutRestart(workload: Reference, options?: Options.InNamespace): void {
+    const { cluster, engine, writer } = this.#world;
+    const object = resolve(cluster, workload, optionsOf("get", options).namespace);
+    if (!RESTARTABLE.has(object.kind))
+      throw new UsageError(`Cannot restart ${referenceTo(object)}: only a Deployment, StatefulSet or DaemonSet rolls.`);
+    if ((object as ObjectOf<"deployment">).spec.paused)
+      throw new UsageError(`Cannot restart ${referenceTo(object)}: it is paused.`);
+    const change = writer.planPatch(object, restartPatch(cluster.clock.wallTime), "strategic");
+    engine.step("rolloutRestart", referenceTo(object), () => writer.write(change));
+  }
+
+  /** As `kubectl drain --force --ignore-daemonsets`. It goes on as time advances. */
+  drain(node: string, options?: Options.DrainOptions): Drain {
+    const { cluster, engine, machines } = this.#world;
+    const parsed = optionsOf("drain", options);
+    const object = resolve(cluster, machines.get(node).host.name, undefined, "Node");
+    return engine.step("drain", referenceTo(object), () => drain(cluster, object.metadata.name, parsed));
+  }
+
+  // Faults
+
+  /** The process accepts TCP, times out HTTP and gRPC, and ignores SIGTERM. Its replacement is healthy. */
+  hang(pod: Reference, options?: Options.HangOptions): void {
+    const { namespace, container } = optionsOf("hang", options);
+    const { cluster, engine, site } = this.#world;
+    const object = resolve(cluster, pod, namespace, "Pod");
+    const run = runningProcess(site, object, container);
+    engine.step("hang", referenceTo(object), () => run.hang());
+  }
+
+  /** The process exits at once. Its replacement is healthy. */
+  crash(pod: Reference, options?: Options.CrashOptions): void {
+    const { namespace, container, code = 1 } = optionsOf("crash", options);
+    const { cluster, engine, site } = this.#world;
+    const object = resolve(cluster, pod, namespace, "Pod");
+    const run = runningProcess(site, object, container);
+    engine.step("crash", referenceTo(object), () => run.end(code, "crash"));
+  }
+
+  /** The machine shuts down, gracefully if its kubelet has a `shutdownGracePeriod`. */
+  shutdown(node: string): void {
+    this.#fault("shutdown", node);
+  }
+
+  powerOff(node: string): void {
+    this.#fault("powerOff", node);
+  }
+
+  boot(node: string): void {
+    this.#fault("boot", node);
+  }
+
+  /** Cuts the kubelet off from the API. It goes on probing and restarting. */
+  partition(node: string): void {
+    this.#fault("partition", node);
+  }
+
+  heal(node: string): void {
+    this.#fault("heal", node);
+  }
+
+  restartKubelet(node: string): void {
+    this.#fault("restartKubelet", node);
+  }
+
+  // Looking
+
+  /** A frozen API object, or `undefined` if there is none. */
+  get<Text extends string>(
+    reference: Text | PodHandle | WorkloadHandle,
+    options?: Options.InNamespace,
+  ): ObjectOf<Text> | undefined {
+    return lookUp(this.#world.cluster, reference, optionsOf("get", options).namespace) as ObjectOf<Text> | undefined;
+  }
+
+  /** Spans all namespaces, unless given one. */
+  list<Kind extends string>(kind: Kind, options?: Options.ListOptions): ObjectOf<Kind>[] {
+    return listObjects(this.#world.cluster, kind, optionsOf("list", options)) as ObjectOf<Kind>[];
+  }
+
+  pod(name: string, options?: Options.InNamespace): PodHandle {
+    return this.#handles.pod(resolve(this.#world.cluster, name, optionsOf("get", options).namespace, "Pod"));
+  }
+
+  /** Anything that can own pods, as in `"deployment/web"`. */
+  workload(reference: string, options?: Options.InNamespace): WorkloadHandle {
+    const object = resolve(this.#world.cluster, reference, optionsOf("get", options).namespace);
+    if (object.kind === "Pod") throw new InputError("reference", `${reference} is a pod: use sim.pod()`);
+    return this.#handles.workload(object);
+  }
+
+  /** What a Service's EndpointSlices say, by pod name. */
+  endpoints(service: string, options?: Options.InNamespace): ServiceEndpoint[] {
+    const { cluster } = this.#world;
+    return endpointsOf(cluster, resolve(cluster, service, optionsOf("get", options).namespace, "Service"));
+  }
+
+  /** Which pods a ResourceQuota charges now, and why. */
+  charges(quota: string, options?: Options.InNamespace): QuotaCharge[] {
+    const { cluster, controllers } = this.#world;
+    return controllers.quotas.charges(resolve(cluster, quota, optionsOf("get", options).namespace, "ResourceQuota"));
+  }
+
+  /** What `kubectl get pods` would print, with `--all-namespaces` if a pod lives outside the default one. */
+  podTable(options?: Options.ListOptions): string {
+    const { clock, namespace, rules } = this.#world.cluster;
+    const pods: Pod[] = this.list("pod", options);
+    const allNamespaces = !options?.namespace && pods.some(({ metadata }) => metadata.namespace !== namespace);
+    return podTable(pods, clock.wallTime, rules, { allNamespaces });
+  }
+
+  /** The listener runs after the queue event that caused the record, and may take steps. Returns the function that removes it. */
+  on<Type extends TraceType>(type: Type, listener: (record: TraceRecord<Type>) => void): () => void {
+    if (!TRACE_TYPES.includes(type))
+      throw new InputError(
+        "type",
+        `"${type}" is not a type of record. ${didYouMean(String(type), TRACE_TYPES) ?? `They are: ${TRACE_TYPES.join(", ")}.`}`,
+      );
+    checkFunction(listener, "listener");
+    return this.#world.cluster.trace.on(type, listener);
+  }
+
+  get trace(): readonly TraceRecord[] {
+    return this.#world.cluster.trace.records;
+  }
+
+  /** What the simulator guessed or ignored. */
+  get assumptions(): readonly Assumption[] {
+    this.#world.site.behaviors.reportUnmatched();
+    return this.#world.cluster.assumptions.all;
+  }
+
+  get settings(): RunSettings {
+    const { cluster, runtime, seed, site } = this.#world;
+    const { name, version } = runtime;
+    const [{ kubernetesVersion }, { namespace, trace }] = [site, cluster];
+    return { kubernetesVersion, runtime: version ? `${name} ${version}` : name, seed, namespace, trace: trace.level };
+  }
+
+  /** How many queue events have fired: a measure of work that does not depend on the machine. */
+  get eventsFired(): number {
+    return this.#world.cluster.clock.fired;
+  }
+
+  #fault(fault: NodeFault, node: string): void {
+    const machine = this.#world.machines.get(node);
+    machine.check(fault);
+    this.#world.engine.step(fault, `node/${machine.host.name}`, () => machine[fault]());
+  }
+
+  #checkGuesses(): void {
+    const open = this.#world.settings.strict ? this.assumptions.filter(isOpen) : [];
+    if (open.length > 0) throw new AssumptionError(open);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Cluster } from "../apiserver/cluster";
+import { formatDuration } from "../clock/duration";
+import { findCondition, isConditionTrue } from "../objects/conditions";
+import { allContainerStatuses, isReady, isTerminal, isTerminating } from "../objects/pod";
+import { parseTime } from "../objects/time";
+import type { KubeObject, Pod } from "../objects/types";
+
+const MOST_LINES = 8;
+const OWNERS = ["ReplicaSet", "StatefulSet", "DaemonSet", "Job"] as const;
+
+function lastWarning({ api }: Cluster, { metadata }: KubeObject, reason: string): string | undefined {
+  const events = api.events.list(metadata.uid).filter((event) => event.reason === reason);
+  return events.sort((a, b) => parseTime(a.lastTimestamp) - parseTime(b.lastTimestamp)).at(-1)?.message;
+}
+
+/** What keeps a pod from being Ready, or from going, in the scheduler's or the kubelet's words. */
+export function whatPodWaitsFor(cluster: Cluster, pod: Pod): string | undefined {
+  const { metadata, spec, status } = pod;
+  const node = cluster.api.nodes.get("", spec.nodeName ?? "");
+  const nodeReady = node && findCondition(node.status, "Ready");
+  const nodeIsDown =
+    nodeReady && nodeReady.status !== "True" && `its node ${spec.nodeName} is not ready: ${nodeReady.message}`;
+
+  if (isTerminating(pod)) {
+    if (metadata.finalizers?.length && !metadata.deletionGracePeriodSeconds)
+      return `held by the finalizers ${metadata.finalizers.join(", ")}`;
+    const deadline = formatDuration(Math.max(0, parseTime(metadata.deletionTimestamp ?? "") - cluster.clock.epoch));
+    return `terminating, ${nodeIsDown ? `but ${nodeIsDown}` : `with a grace period until ${deadline}`}`;
+  }
+  if (isTerminal(pod)) return [status.phase, status.reason, status.message].filter(Boolean).join(": ");
+  if (isReady(pod)) return undefined;
+  if (!spec.nodeName) return findCondition(status, "PodScheduled")?.message ?? "not scheduled yet";
+  if (!node) return `its node ${spec.nodeName} does not exist`;
+  if (nodeIsDown) return nodeIsDown;
+
+  const container = allContainerStatuses(status).find(
+    ({ ready, state }) => !ready && state.waiting?.reason !== "PodInitializing",
+  );
+  if (!container || isConditionTrue(status, "ContainersReady"))
+    return findCondition(status, "Ready")?.message ?? "not reported by its kubelet yet";
+  const { waiting, terminated } = container.state;
+  if (waiting)
+    return `container ${container.name} is waiting: ${[waiting.reason, waiting.message].filter(Boolean).join(": ")}`;
+  if (terminated) return `container ${container.name} has exited ${terminated.exitCode} (${terminated.reason})`;
+  const probe = lastWarning(cluster, pod, "Unhealthy");
+  return `container ${container.name} is running, but ${container.started ? "not ready" : "not started"}${probe ? `: ${probe}` : ""}`;
+}
+
+/** The lines of a timeout's message. */
+export function describeWaiting(cluster: Cluster): string[] {
+  const { api, namespace } = cluster;
+  const lines: string[] = [];
+  const add = ({ kind, metadata }: KubeObject, text: string | undefined): void => {
+    const where = metadata.namespace === namespace ? "" : ` in ${metadata.namespace}`;
+    if (text) lines.push(`${kind.toLowerCase()}/${metadata.name}${where}: ${text}`);
+  };
+  for (const owner of OWNERS.flatMap((kind): KubeObject[] => api.of(kind).list()))
+    add(owner, lastWarning(cluster, owner, "FailedCreate"));
+  const pods = api.pods.list().sort((a, b) => Number(isTerminal(a)) - Number(isTerminal(b)));
+  for (const pod of pods) if (lines.length <= MOST_LINES) add(pod, whatPodWaitsFor(cluster, pod));
+
+  if (lines.length === 0) return [pods.length === 0 ? "There are no pods." : "Every pod is Ready."];
+  return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), "…and more."] : lines;
+}
