@@ -25,7 +25,8 @@ export function inDeletionOrder(
   pods: readonly Pod[],
   /** Without it, the plain order of Jobs and of old releases: no cost, and exact ages. */
   bucketsAt?: number,
-  crowding: ReadonlyMap<string | undefined, number> = new Map(),
+  /** How many related pods share a pod's node. It is asked once for each pod, in order. */
+  crowdingOf: (pod: Pod) => number = () => 0,
 ): Pod[] {
   // Ages are in nanoseconds upstream, which places the bounds of the buckets.
   const moment = (time: number): { time: number; bucket: number } => ({
@@ -36,7 +37,7 @@ export function inDeletionOrder(
     pod,
     stage: stageOf(pod),
     cost: bucketsAt === undefined ? 0 : costOf(pod),
-    crowding: crowding.get(pod.spec.nodeName) ?? 0,
+    crowding: crowdingOf(pod),
     ready: moment(isReady(pod) ? readySince(pod) : 0),
     restarts: Math.max(0, ...(pod.status.containerStatuses ?? []).map(({ restartCount }) => restartCount)),
     created: moment(parseTime(pod.metadata.creationTimestamp)),
@@ -84,9 +85,25 @@ export class ScaleDown {
     for (const { spec } of related) crowding.set(spec.nodeName, (crowding.get(spec.nodeName) ?? 0) + 1);
 
     const bucketsAt = this.rules.podDeletionCost ? wallTime : undefined;
-    const pods = inDeletionOrder(this.#activePods(replicaSet), bucketsAt, crowding);
+    const pods = inDeletionOrder(
+      this.#activePods(replicaSet),
+      bucketsAt,
+      ({ spec }) => crowding.get(spec.nodeName) ?? 0,
+    );
+    this.#next = [];
     const size = Math.max(related.length, pods.length);
-    this.#next = size > ALWAYS_RANKED ? pods.slice(count, count + size / 10).reverse() : [];
+    if (size > ALWAYS_RANKED) {
+      // As if they went one by one, each leaving its node less crowded for the next.
+      const leave = ({ spec }: Pod): number => {
+        const before = crowding.get(spec.nodeName) ?? 0;
+        if (before > 0) crowding.set(spec.nodeName, before - 1);
+        return before;
+      };
+      pods.slice(0, count).forEach(leave);
+      this.#next = inDeletionOrder(pods.slice(count), bucketsAt, leave)
+        .slice(0, size / 10)
+        .reverse();
+    }
     return pods.slice(0, count);
   }
 

@@ -1,0 +1,101 @@
+import { Simulation } from "kubelet-sim";
+import { expect, test } from "vitest";
+import { activePods, createdAt, daemonSet, images, messages, template } from "./manifests";
+
+const version = (n: number, rollingUpdate = {}) =>
+  daemonSet({ template: template(`example/app:${n}`), updateStrategy: { rollingUpdate } });
+const nodesInUse = (sim) =>
+  activePods(sim)
+    .map(({ spec }) => spec.nodeName)
+    .sort();
+const taint = (effect) => ({ spec: { taints: [{ key: "gpu", effect }] } });
+
+test("a pod runs on each node that fits, cordoned or not", () => {
+  const nodes = [{ name: "a" }, { name: "b", unschedulable: true }, { name: "c", ...taint("NoSchedule").spec }];
+  const sim = new Simulation({ nodes });
+  sim.apply(daemonSet());
+  sim.advance("10s");
+  expect(nodesInUse(sim)).toEqual(["a", "b"]);
+  expect(sim.get("daemonset/web").status).toMatchObject({ desiredNumberScheduled: 2, numberAvailable: 2 });
+});
+
+test("a new NoSchedule taint leaves the pod, and a label that no longer matches removes it", () => {
+  const sim = new Simulation({ nodes: ["a", "b"].map((name) => ({ name, labels: { logs: "on" } })) });
+  sim.apply(daemonSet({ template: template("example/app:1", { nodeSelector: { logs: "on" } }) }));
+  sim.advance("10s");
+  sim.patch("node/a", taint("NoSchedule"));
+  sim.patch("node/b", { metadata: { labels: { logs: "off" } } });
+  sim.advance("10s");
+  expect(nodesInUse(sim)).toEqual(["a"]);
+  expect(sim.get("daemonset/web").status).toMatchObject({ desiredNumberScheduled: 0, numberMisscheduled: 1 });
+});
+
+test("a lost node's pod is never evicted", () => {
+  const sim = new Simulation({ nodes: 2 });
+  sim.apply(daemonSet());
+  sim.advance("10s");
+  sim.powerOff("node-1");
+  sim.advance("1h");
+  expect(nodesInUse(sim)).toEqual(["node-1", "node-2"]);
+  expect(sim.workload("daemonset/web").available).toBe(1);
+});
+
+test.each([
+  [{}, { most: 6, fewest: 5 }],
+  [{ maxUnavailable: "50%" }, { most: 6, fewest: 3 }],
+  [
+    { maxUnavailable: 0, maxSurge: 2 },
+    { most: 8, fewest: 6 },
+  ],
+])("a rolling update with %j keeps within %j", (rollingUpdate, expected) => {
+  const sim = new Simulation({ nodes: 6 });
+  sim.behave({ listensAfter: "5s" });
+  sim.apply(version(1, rollingUpdate));
+  sim.advance("1m");
+  const seen = { most: 0, fewest: 6 };
+  sim.on("object.modified", () => {
+    const ready = activePods(sim).filter(({ status }) => status.containerStatuses?.[0].ready);
+    seen.most = Math.max(seen.most, images(sim).length);
+    seen.fewest = Math.min(seen.fewest, ready.length);
+  });
+  sim.apply(version(2, rollingUpdate));
+  sim.runUntil(() => sim.workload("daemonset/web").rolledOut, { within: "2m" });
+  expect(seen).toEqual(expected);
+  expect(images(sim)).toEqual(Array(6).fill("example/app:2"));
+});
+
+test("a broken version stops at one node, and the fix replaces it first", () => {
+  const sim = new Simulation({ nodes: 3 });
+  sim.behave({ match: { image: "*:666" }, listensAfter: "24h" });
+  for (const n of [1, 666]) {
+    sim.apply(version(n));
+    sim.advance("5m");
+  }
+  expect(images(sim)).toEqual(["example/app:1", "example/app:1", "example/app:666"]);
+  sim.apply(version(2));
+  sim.advance("1m");
+  expect(images(sim)).toEqual(Array(3).fill("example/app:2"));
+});
+
+test("pods that fail on a node are replaced under a back-off that doubles", () => {
+  const sim = new Simulation();
+  sim.on("object.added", ({ object }) => {
+    if (object.kind === "Pod") sim.patch(`pod/${object.metadata.name}`, { status: { phase: "Failed" } });
+  });
+  sim.apply(daemonSet());
+  sim.advance("1m");
+  expect(createdAt(sim, "Pod")).toEqual([0, 0, 1, 3, 7, 15, 31]);
+  expect(messages(sim, "FailedDaemonPod")[0]).toMatch(/^Found failed daemon pod default\/web-\w+ on node node-1/);
+});
+
+test("the pod that a graceful shutdown ended is replaced after the boot", () => {
+  const sim = new Simulation({ nodes: 2, kubelet: { shutdownGracePeriod: "30s" } });
+  sim.behave({ onSigterm: { exitAfter: "1s", code: 143 } });
+  sim.apply(daemonSet());
+  sim.advance("1m");
+  sim.shutdown("node-1");
+  sim.advance("2m");
+  sim.boot("node-1");
+  sim.advance("1m");
+  expect(sim.list("pod").map(({ status }) => status.phase)).toEqual(["Running", "Running"]);
+});
