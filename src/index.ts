@@ -19,3 +19,5 @@ export type { SimulationOptions } from "./simulation/options";
 export type { Scenario } from "./simulation/scenario-schema";
 export type { Assumption } from "./trace/assumptions";
 export type { TraceRecord, TraceType } from "./trace/records";
+export type { Traffic } from "./simulation/traffic-handle";
+export type { FailureWindow } from "./traffic/outcomes";
