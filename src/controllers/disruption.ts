@@ -33,13 +33,16 @@ export class DisruptionController {
     });
     api.pods.watch((previous, current) => {
       if (budgets.size === 0 || (previous && current && isSameToBudgets(previous, current))) return;
-      if (previous) this.#count(previous, -1);
-      if (current) this.#count(current, 1);
+      const before = previous ? this.#budgets.selecting(previous) : [];
+      if (previous) this.#count(before, previous, -1);
+      if (!current) return;
+      const hasSameLabels = previous && previous.metadata.labels === current.metadata.labels;
+      this.#count(hasSameLabels ? before : this.#budgets.selecting(current), current, 1);
     });
   }
 
-  #count(pod: Pod, change: number): void {
-    for (const { metadata } of this.#budgets.selecting(pod)) {
+  #count(budgets: readonly PodDisruptionBudget[], pod: Pod, change: number): void {
+    for (const { metadata } of budgets) {
       this.#censuses.get(metadata.uid)?.count(pod, change);
       this.#queue.add(metadata.uid);
     }

@@ -10,6 +10,7 @@ export class Ledger {
   firstLapse = Infinity;
 
   #total: Resources;
+  #printed: { readonly total: Resources; readonly list: ResourceList } | undefined;
   readonly #entries = new Map<string, Resources>();
   /** The terminating pods that are still in the total. */
   readonly #lapsing = new Map<string, Pod>();
@@ -26,7 +27,9 @@ export class Ledger {
   }
 
   get total(): ResourceList {
-    return formatResourceList(this.#total);
+    const total = this.#total;
+    if (this.#printed?.total !== total) this.#printed = { total, list: formatResourceList(total) };
+    return this.#printed.list;
   }
 
   enter(object: KubeObject): void {

@@ -4,7 +4,7 @@ import { subjectOf } from "../../apiserver/cluster";
 import { formatDuration } from "../../clock/duration";
 import { Grid } from "../../clock/grid";
 import { isTerminal } from "../../objects/pod";
-import { formatResourceList, parseResourceList } from "../../objects/quantity";
+import { formatResourceList } from "../../objects/quantity";
 import { isEqual, snapshot } from "../../objects/snapshot";
 import type { KubeObject, Pod, ResourceList, ResourceQuota, Service } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
@@ -22,10 +22,8 @@ export interface QuotaCharge {
   readonly why: string;
 }
 
-/** The resources whose amounts differ, however they are written. */
 function differences(before: ResourceList | undefined, after: ResourceList): string[] {
-  const [a, b] = [parseResourceList(before), parseResourceList(after)];
-  return [...b].filter(([name, { nanos }]) => a.get(name)?.nanos !== nanos).map(([name]) => name);
+  return Object.keys(after).filter((name) => before?.[name] !== after[name]);
 }
 
 /** Whether an update can change what an object costs. */

@@ -1,0 +1,99 @@
+// kubernetes#46542: a pod that cannot finish terminating used to hold its quota for ever.
+// Since 1.8 it stops counting, but its replacement waits a good deal longer than that.
+import { Simulation, type SimulationOptions } from "kubelet-sim";
+import { describe, expect, it } from "vitest";
+
+const manifests = `
+apiVersion: v1
+kind: ResourceQuota
+metadata: { name: team }
+spec:
+  hard: { pods: "1" }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 1
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 30
+      containers:
+        - { name: app, image: "example/app:1" }
+`;
+
+/** With the controllers started at 0, the quota's resync comes at 5m, 10m, 15m and so on. */
+function atItsQuota(options: SimulationOptions = {}, behavior = {}) {
+  const sim = new Simulation({ nodes: 2, controllersUptime: "0s", ...options });
+  sim.behave(behavior);
+  sim.apply(manifests);
+  sim.advance("12s");
+  const web = sim.workload("deployment/web");
+  const [stuck] = web.pods;
+  return { sim, web, stuck };
+}
+
+const used = (sim: Simulation) => sim.get("resourcequota/team").status.used.pods;
+const seconds = (sim: Simulation) => Math.floor(sim.now / 1000);
+
+describe("a Deployment at its quota loses a node", () => {
+  it("gets its replacement five and a half minutes after the stuck pod was evicted", () => {
+    const { sim, web, stuck } = atItsQuota();
+    sim.powerOff(stuck.node);
+
+    // 50 s of silence, and then the default toleration of 300 s.
+    sim.runUntil(() => stuck.terminating);
+    expect(seconds(sim)).toBe(365);
+
+    // The pod stops counting after twice its grace period, but nothing makes the quota look.
+    sim.advance("60s");
+    expect(sim.charges("team")).toMatchObject([{ pod: stuck.name, charged: true }]);
+    sim.advance("1s");
+    expect(sim.charges("team")).toMatchObject([{ pod: stuck.name, charged: false }]);
+    expect(used(sim)).toBe("1");
+
+    sim.runUntil(() => used(sim) === "0");
+    expect(seconds(sim)).toBe(600);
+
+    // Freed quota does not wake the ReplicaSet, whose retries have been doubling since the eviction:
+    // 5 ms + 10 ms + ... comes to 164 s, which is too soon, and then to 328 s.
+    sim.runUntil(() => web.available === 1);
+    expect(seconds(sim)).toBe(693);
+    expect(stuck.terminating).toBe(true);
+  });
+
+  it("never got one before the fix", () => {
+    const { sim, web, stuck } = atItsQuota({ rules: { quotaChargesStuckPods: true } });
+    sim.powerOff(stuck.node);
+    sim.advance("1d");
+    expect(web.pods).toEqual([stuck]);
+    expect(sim.list("event").at(-1).message).toContain("exceeded quota: team");
+  });
+});
+
+describe("a container that SIGKILL cannot end, on a healthy node", () => {
+  const stuckInDiskIo = { onSigterm: "ignore", unkillableFor: "30d" };
+
+  it("holds the quota until the resync in the same way", () => {
+    const { sim, web, stuck } = atItsQuota({}, stuckInDiskIo);
+    sim.delete(stuck);
+
+    sim.advance("61s");
+    expect(sim.charges("team")).toMatchObject([{ pod: stuck.name, charged: false }]);
+    sim.runUntil(() => used(sim) === "0");
+    expect(seconds(sim)).toBe(300);
+    sim.runUntil(() => web.available === 1);
+    expect(seconds(sim)).toBe(340);
+    expect(stuck.terminating).toBe(true);
+  });
+
+  it("held it for as long as it lived before the fix", () => {
+    const { sim, web, stuck } = atItsQuota({ rules: { quotaChargesStuckPods: true } }, stuckInDiskIo);
+    sim.delete(stuck);
+    sim.advance("1d");
+    expect(web.pods).toEqual([stuck]);
+    expect(used(sim)).toBe("1");
+  });
+});
