@@ -56,7 +56,9 @@ const step = some({
 const runtimeName = z.enum(["containerd", "cri-o"]);
 
 export const playable = z.strictObject({
+  $schema: z.string().optional(),
   formatVersion: z.number().optional(),
+  accept: z.array(z.string()).optional(),
   kubernetesVersion: z.string().regex(/^1\.\d+\.\d+$/),
   runtime: z
     .preprocess(
