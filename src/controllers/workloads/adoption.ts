@@ -4,7 +4,7 @@ import { controllerOf, isTerminating } from "../../objects/pod";
 import { matchesSelector } from "../../objects/selector";
 import type { DaemonSet, Deployment, KubeObject, ReplicaSet, StatefulSet } from "../../objects/types";
 import { controllerReference } from "./reconciler";
-import { ordinalOf } from "./stateful-pods";
+import { ordinalOf } from "./stateful-set/pods";
 
 type Owner = ReplicaSet | Deployment | StatefulSet | DaemonSet;
 type OwnerKind = "ReplicaSet" | "Deployment" | "StatefulSet" | "DaemonSet";

@@ -5,14 +5,14 @@ import type { ControlPlane } from "../control-plane";
 import { startGarbageCollector } from "../garbage-collector";
 import { WorkQueue } from "../work-queue";
 import { Adoption } from "./adoption";
-import { CronJobReconciler } from "./cron-job";
-import { DaemonSetReconciler } from "./daemon-set";
-import { DeploymentReconciler } from "./deployment";
-import { JobReconciler } from "./job";
-import { generateJobSelector } from "./job-labels";
+import { CronJobReconciler } from "./job/cron-job";
+import { DaemonSetReconciler } from "./daemon-set/daemon-set";
+import { DeploymentReconciler } from "./deployment/deployment";
+import { JobReconciler } from "./job/job";
+import { generateJobSelector } from "./job/labels";
 import type { Reconciler } from "./reconciler";
 import { ReplicaSetReconciler } from "./replica-set";
-import { StatefulSetReconciler } from "./stateful-set";
+import { StatefulSetReconciler } from "./stateful-set/stateful-set";
 import { ignoreReplicationControllers, startAutoscalers } from "./unmodelled";
 
 type ReconcilerClass<T extends KubeObject> = new (

@@ -1,9 +1,9 @@
 // A Deployment's ReplicaSets are its history, which is kept in their annotations.
-import { isEqual, snapshot } from "../../objects/snapshot";
-import type { Deployment, Draft, Labels, PodTemplateSpec, ReplicaSet } from "../../objects/types";
-import { DESIRED_REPLICAS, MAX_REPLICAS, maxSurge } from "./deployment-sizes";
-import { controllerReference } from "./reconciler";
-import { templateHash, withLabels } from "./templates";
+import { isEqual, snapshot } from "../../../objects/snapshot";
+import type { Deployment, Draft, Labels, PodTemplateSpec, ReplicaSet } from "../../../objects/types";
+import { DESIRED_REPLICAS, MAX_REPLICAS, maxSurge } from "./sizes";
+import { controllerReference } from "../reconciler";
+import { templateHash, withLabels } from "../templates";
 
 export const REVISION = "deployment.kubernetes.io/revision";
 const REVISION_HISTORY = "deployment.kubernetes.io/revision-history";

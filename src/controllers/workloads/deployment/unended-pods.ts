@@ -1,7 +1,7 @@
-import type { ApiServer } from "../../apiserver/api-server";
-import type { Index } from "../../apiserver/collection";
-import { controllerOf, isTerminal } from "../../objects/pod";
-import type { KubeObject, Pod } from "../../objects/types";
+import type { ApiServer } from "../../../apiserver/api-server";
+import type { Index } from "../../../apiserver/collection";
+import { controllerOf, isTerminal } from "../../../objects/pod";
+import type { KubeObject, Pod } from "../../../objects/types";
 
 // Made on first use, since only the Recreate strategy asks.
 const indexes = new WeakMap<ApiServer, Index<Pod>>();

@@ -1,13 +1,13 @@
-import { MINUTE, SECOND } from "../../clock/duration";
-import { isActive, isReady, isTerminal, isTerminating } from "../../objects/pod";
-import type { DaemonSet, Pod, PodTemplateSpec } from "../../objects/types";
-import { availableFrom } from "./availability";
-import { backOff } from "./backoff";
-import { include, Ranking, Tally } from "./books";
-import { daemonTemplate, pinnedTo, placementOn, targetNode, type Placement } from "./daemon-pods";
-import { PodOwner } from "./pod-owner";
-import { History, REVISION_HASH } from "./revisions";
-import { scaled } from "./templates";
+import { MINUTE, SECOND } from "../../../clock/duration";
+import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/pod";
+import type { DaemonSet, Pod, PodTemplateSpec } from "../../../objects/types";
+import { availableFrom } from "../availability";
+import { backOff } from "../backoff";
+import { include, Ranking, Tally } from "../books";
+import { daemonTemplate, pinnedTo, placementOn, targetNode, type Placement } from "./pods";
+import { PodOwner } from "../pod-owner";
+import { History, REVISION_HASH } from "../revisions";
+import { scaled } from "../templates";
 
 const LONGEST_BACK_OFF = 15 * MINUTE;
 

@@ -1,14 +1,14 @@
-import { MINUTE, SECOND } from "../../clock/duration";
-import { ApiError } from "../../errors";
-import { applyDefaults } from "../../objects/defaults";
-import { isTerminating } from "../../objects/pod";
-import { nextScheduleTime, previousScheduleTime } from "../../objects/schedule";
-import { formatTime, parseTime } from "../../objects/time";
-import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../objects/types";
-import { retryDelay } from "./backoff";
+import { MINUTE, SECOND } from "../../../clock/duration";
+import { ApiError } from "../../../errors";
+import { applyDefaults } from "../../../objects/defaults";
+import { isTerminating } from "../../../objects/pod";
+import { nextScheduleTime, previousScheduleTime } from "../../../objects/schedule";
+import { formatTime, parseTime } from "../../../objects/time";
+import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../../objects/types";
+import { retryDelay } from "../backoff";
 import { finishOf } from "./job";
-import { isJob } from "./job-labels";
-import { attempt, controllerReference, Reconciler } from "./reconciler";
+import { isJob } from "./labels";
+import { attempt, controllerReference, Reconciler } from "../reconciler";
 
 /** The controller wakes this long after each time that is due, against clock skew. */
 const SKEW = 100;

@@ -1,14 +1,14 @@
-import { formatDuration, MINUTE, SECOND } from "../../clock/duration";
-import { findCondition, isConditionTrue, withCondition } from "../../objects/conditions";
-import { isActive, isReady, isTerminal, isTerminating } from "../../objects/pod";
-import { formatTime, parseTime } from "../../objects/time";
-import type { Condition, Job, Pod } from "../../objects/types";
-import { backOff } from "./backoff";
-import { hasRestartedTooOften } from "./job-failures";
-import { indexedPod, indexOf } from "./job-indexes";
-import { JobLedger } from "./job-ledger";
-import { PodOwner } from "./pod-owner";
-import { inDeletionOrder } from "./scale-down";
+import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
+import { findCondition, isConditionTrue, withCondition } from "../../../objects/conditions";
+import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/pod";
+import { formatTime, parseTime } from "../../../objects/time";
+import type { Condition, Job, Pod } from "../../../objects/types";
+import { backOff } from "../backoff";
+import { hasRestartedTooOften } from "./failures";
+import { indexedPod, indexOf } from "./indexes";
+import { JobLedger } from "./ledger";
+import { PodOwner } from "../pod-owner";
+import { inDeletionOrder } from "../scale-down";
 
 const BATCH_PERIOD = SECOND;
 const FIRST_REPLACEMENT_DELAY = 10 * SECOND;

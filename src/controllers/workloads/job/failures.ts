@@ -1,8 +1,8 @@
-import { SECOND } from "../../clock/duration";
-import { findCondition } from "../../objects/conditions";
-import { allContainerStatuses } from "../../objects/pod";
-import { parseTime } from "../../objects/time";
-import type { Job, Pod, PodFailurePolicyRule } from "../../objects/types";
+import { SECOND } from "../../../clock/duration";
+import { findCondition } from "../../../objects/conditions";
+import { allContainerStatuses } from "../../../objects/pod";
+import { parseTime } from "../../../objects/time";
+import type { Job, Pod, PodFailurePolicyRule } from "../../../objects/types";
 
 export interface Verdict {
   readonly action: PodFailurePolicyRule["action"];

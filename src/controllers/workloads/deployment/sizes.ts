@@ -1,6 +1,6 @@
 // How large each of a Deployment's ReplicaSets should be. Sets are given oldest first.
-import type { Deployment, ReplicaSet } from "../../objects/types";
-import { scaled } from "./templates";
+import type { Deployment, ReplicaSet } from "../../../objects/types";
+import { scaled } from "../templates";
 
 export const DESIRED_REPLICAS = "deployment.kubernetes.io/desired-replicas";
 export const MAX_REPLICAS = "deployment.kubernetes.io/max-replicas";

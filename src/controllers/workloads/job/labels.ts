@@ -1,8 +1,8 @@
-import type { AdmissionPlugin } from "../../apiserver/api-server";
-import { isEqual } from "../../objects/snapshot";
-import type { Job, KubeObject } from "../../objects/types";
-import type { Rules } from "../../versions/rules";
-import { withLabels } from "./templates";
+import type { AdmissionPlugin } from "../../../apiserver/api-server";
+import { isEqual } from "../../../objects/snapshot";
+import type { Job, KubeObject } from "../../../objects/types";
+import type { Rules } from "../../../versions/rules";
+import { withLabels } from "../templates";
 
 export function isJob(object: KubeObject): object is Job {
   return object.kind === "Job" && object.apiVersion === "batch/v1";

@@ -1,10 +1,10 @@
-import { isReady, isTerminating } from "../../objects/pod";
-import type { Pod, StatefulSet } from "../../objects/types";
-import { availableFrom } from "./availability";
-import { include, Ranking, Tally } from "./books";
-import { PodOwner, type PodEventWording } from "./pod-owner";
-import { History, REVISION_HASH, type Revision } from "./revisions";
-import { identityOf, ordinalOf, podName } from "./stateful-pods";
+import { isReady, isTerminating } from "../../../objects/pod";
+import type { Pod, StatefulSet } from "../../../objects/types";
+import { availableFrom } from "../availability";
+import { include, Ranking, Tally } from "../books";
+import { PodOwner, type PodEventWording } from "../pod-owner";
+import { History, REVISION_HASH, type Revision } from "../revisions";
+import { identityOf, ordinalOf, podName } from "./pods";
 
 export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   protected override readonly wording: PodEventWording = {

@@ -1,7 +1,7 @@
-import { isTerminal, isTerminating } from "../../objects/pod";
-import type { Job, Pod } from "../../objects/types";
-import { finishTime, judgeFailure } from "./job-failures";
-import { CompletedIndexes, indexOf } from "./job-indexes";
+import { isTerminal, isTerminating } from "../../../objects/pod";
+import type { Job, Pod } from "../../../objects/types";
+import { finishTime, judgeFailure } from "./failures";
+import { CompletedIndexes, indexOf } from "./indexes";
 
 /** Counts each of a Job's pods once, even if it has gone by then. Upstream holds the pod with a finalizer for this. */
 export class JobLedger {

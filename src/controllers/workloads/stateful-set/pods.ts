@@ -1,6 +1,6 @@
-import type { KubeObject, StatefulSet } from "../../objects/types";
-import type { PodVariation } from "./pod-owner";
-import { REVISION_HASH, type Revision } from "./revisions";
+import type { KubeObject, StatefulSet } from "../../../objects/types";
+import type { PodVariation } from "../pod-owner";
+import { REVISION_HASH, type Revision } from "../revisions";
 
 /** `undefined` if the name is not that of one of the set's pods. */
 export function ordinalOf(set: KubeObject, { metadata: { name } }: KubeObject): number | undefined {

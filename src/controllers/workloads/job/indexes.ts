@@ -1,5 +1,5 @@
-import type { Job, Pod } from "../../objects/types";
-import type { PodVariation } from "./pod-owner";
+import type { Job, Pod } from "../../../objects/types";
+import type { PodVariation } from "../pod-owner";
 
 const COMPLETION_INDEX = "batch.kubernetes.io/job-completion-index";
 const LONGEST_PREFIX = 58;

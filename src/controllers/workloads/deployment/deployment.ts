@@ -1,16 +1,9 @@
-import { SECOND } from "../../clock/duration";
-import { ApiError } from "../../errors";
-import { isTerminating } from "../../objects/pod";
-import type { Condition, Deployment, KubeObject, ReplicaSet } from "../../objects/types";
-import { retryDelay } from "./backoff";
-import {
-  isSameTemplate,
-  newReplicaSet,
-  newSetAnnotations,
-  REVISION,
-  revisionOf,
-  sizeAnnotations,
-} from "./deployment-revisions";
+import { SECOND } from "../../../clock/duration";
+import { ApiError } from "../../../errors";
+import { isTerminating } from "../../../objects/pod";
+import type { Condition, Deployment, KubeObject, ReplicaSet } from "../../../objects/types";
+import { retryDelay } from "../backoff";
+import { isSameTemplate, newReplicaSet, newSetAnnotations, REVISION, revisionOf, sizeAnnotations } from "./revisions";
 import {
   availableOf,
   DESIRED_REPLICAS,
@@ -19,7 +12,7 @@ import {
   shrunkenSizes,
   sizeOf,
   type Sizes,
-} from "./deployment-sizes";
+} from "./sizes";
 import {
   countedStatus,
   isComplete,
@@ -28,9 +21,9 @@ import {
   withProgress,
   withProgressing,
   withReplicaFailure,
-} from "./deployment-status";
+} from "./status";
 import { unendedPods } from "./unended-pods";
-import { attempt, Reconciler } from "./reconciler";
+import { attempt, Reconciler } from "../reconciler";
 
 function isReplicaSet(object: KubeObject): object is ReplicaSet {
   return object.kind === "ReplicaSet" && object.apiVersion === "apps/v1";
@@ -41,6 +34,8 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
   readonly #sets = new Map<string, ReplicaSet>();
   /** The UID of the set that has the Deployment's template. */
   #newSetUid = "";
+  /** The Deployment as it was when that set was looked for. Most syncs only follow a change of status. */
+  #searchedFor: Deployment | undefined;
   #refusals = 0;
 
   get #newSet(): ReplicaSet | undefined {
@@ -56,7 +51,9 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
   }
 
   dependentChanged(previous: KubeObject | undefined, current: KubeObject | undefined): void {
-    if (current && isReplicaSet(current)) this.#sets.set(current.metadata.uid, current);
+    const set = current && isReplicaSet(current) ? current : undefined;
+    if (!set || set.spec.template !== this.#sets.get(set.metadata.uid)?.spec.template) this.#searchedFor = undefined;
+    if (set) this.#sets.set(set.metadata.uid, set);
     else if (previous) this.#sets.delete(previous.metadata.uid);
     this.syncNow();
   }
@@ -88,6 +85,9 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
 
   /** Brings the set with the Deployment's template up to date, if there is one. */
   #findNewSet(): void {
+    const before = this.#searchedFor;
+    if (before?.spec === this.object.spec && before.metadata.annotations === this.object.metadata.annotations) return;
+    this.#searchedFor = this.object;
     const { template, minReadySeconds } = this.object.spec;
     const matches = (set: ReplicaSet): boolean => isSameTemplate(set.spec.template, template);
     const set = this.#newSet && matches(this.#newSet) ? this.#newSet : this.#allSets.find(matches);

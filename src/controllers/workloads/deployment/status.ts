@@ -1,8 +1,8 @@
-import { SECOND } from "../../clock/duration";
-import { findCondition, transitionTime, withoutCondition } from "../../objects/conditions";
-import { formatTime, parseTime } from "../../objects/time";
-import type { Condition, Deployment, ReplicaSet } from "../../objects/types";
-import { availableOf, minAvailable, sizeOf, total } from "./deployment-sizes";
+import { SECOND } from "../../../clock/duration";
+import { findCondition, transitionTime, withoutCondition } from "../../../objects/conditions";
+import { formatTime, parseTime } from "../../../objects/time";
+import type { Condition, Deployment, ReplicaSet } from "../../../objects/types";
+import { availableOf, minAvailable, sizeOf, total } from "./sizes";
 
 type Status = Deployment["status"];
 
