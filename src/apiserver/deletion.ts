@@ -29,7 +29,7 @@ export function podDeletion(
   if (requested === undefined || positive(requested) >= earlier) return undefined;
   const grace = positive(requested);
   const due = parseTime(deletionTimestamp) + (grace - earlier) * SECOND;
-  return rules.secondDeleteIsClamped && due < wallTime ? deletion(wallTime, Math.min(grace, 1)) : deletion(due, grace);
+  return rules.secondDeleteIsClamped && due <= wallTime ? deletion(wallTime, Math.min(grace, 1)) : deletion(due, grace);
 }
 
 /** Only pods have a grace period. Anything else is marked only if a finalizer holds it. */

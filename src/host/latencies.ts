@@ -5,6 +5,8 @@ export interface Latencies<Time = number> {
   readonly sandboxStart: Time;
   /** Creating and starting one container. */
   readonly containerStart: Time;
+  /** Starting the command of an exec hook. */
+  readonly execHook: Time;
   readonly sandboxStop: Time;
   /** Releasing a stopped pod's volumes and cgroups. */
   readonly podCleanup: Time;
@@ -22,8 +24,9 @@ export interface Latencies<Time = number> {
 
 export const DEFAULT_LATENCIES: Latencies = {
   volumeMount: 400,
-  sandboxStart: 100,
-  containerStart: 100,
+  sandboxStart: 50,
+  containerStart: 150,
+  execHook: 50,
   sandboxStop: 200,
   podCleanup: 20,
   reconnect: 400,

@@ -67,7 +67,8 @@ function* runExec(
   hook: HookKind,
   action: ExecAction,
 ): Coroutine<string | undefined> {
-  const { clock, host } = managed.kubelet;
+  const { clock, host, latencies } = managed.kubelet;
+  yield latencies.execHook;
   const call = execCall(host.runtime, run, action.command, Infinity, run.spec.program.exec(hook, action, Infinity));
   const undisturbed = call(Infinity);
   if (!("error" in undisturbed) || undisturbed.after > 0) reach(managed, run, hook);

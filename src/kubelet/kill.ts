@@ -1,8 +1,8 @@
-import { allOf, type Coroutine, type Signal } from "../clock/coroutine";
+import { allOf, type Coroutine, Signal } from "../clock/coroutine";
 import { floorToSecond, SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
 import type { RuntimeStatus } from "../host/sandbox";
-import { isSidecar } from "../objects/pod";
+import { allContainers, isSidecar } from "../objects/pod";
 import type { Pod } from "../objects/types";
 import { runHook } from "./hooks";
 import type { ManagedPod } from "./managed-pod";
@@ -83,27 +83,23 @@ export function* killPod(
 ): Coroutine<boolean> {
   const { latencies, rules, scope } = managed.kubelet;
   const running = runtime.containers.filter(({ exit }) => !exit).map(({ run }) => run);
-  const sidecars = rules.sidecarsStopLast
-    ? (pod.spec.initContainers ?? []).filter(isSidecar).map(({ name }) => name)
-    : [];
-  const place = (run: ContainerRun): number => sidecars.indexOf(run.spec.container.name);
-  const stop = (run: ContainerRun, turn?: Signal): Signal => {
-    const kill: Kill = { run, reason: "PodStopping", message: `Stopping container ${run.spec.container.name}` };
-    return scope.spawn(killContainer(managed, pod, kill, { graceOverride, turn }));
+  const stops = new Map<string, Signal>();
+  const stop = (name: string, turn?: Signal): void => {
+    const run = running.find(({ spec }) => spec.container.name === name);
+    const kill = run && ({ run, reason: "PodStopping", message: `Stopping container ${name}` } as const);
+    if (kill) stops.set(name, scope.spawn(killContainer(managed, pod, kill, { graceOverride, turn })));
   };
 
-  const others = running.filter((run) => place(run) < 0);
-  const stops = others.map((run) => stop(run));
-  // A sidecar's hook starts at once. Only its signal waits, for the regular containers and for later sidecars.
-  const awaited = stops.filter((_, index) =>
-    pod.spec.containers.some(({ name }) => name === others[index]?.spec.container.name),
-  );
-  for (const sidecar of running.filter((run) => place(run) >= 0).sort((a, b) => place(b) - place(a))) {
-    const stopped = stop(sidecar, allOf(awaited));
-    stops.push(stopped);
-    awaited.push(stopped);
+  const sidecars = rules.sidecarsStopLast ? (pod.spec.initContainers ?? []).filter(isSidecar) : [];
+  for (const container of allContainers(pod.spec)) if (!sidecars.includes(container)) stop(container.name);
+  // A sidecar's hook starts at once. Only its signal waits, for the regular containers and for the next sidecar.
+  const regular = pod.spec.containers.flatMap(({ name }) => stops.get(name) ?? []);
+  let next: Signal | undefined;
+  for (const { name } of sidecars.toReversed()) {
+    stop(name, allOf(next ? [...regular, next] : regular));
+    next = stops.get(name) ?? (rules.sidecarWaitsForAbsentSidecar ? new Signal() : undefined);
   }
-  yield allOf(stops);
+  yield allOf([...stops.values()]);
 
   const stuck = managed.sandbox.running[0];
   if (stuck && running.includes(stuck)) {

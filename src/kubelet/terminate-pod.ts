@@ -62,7 +62,7 @@ export function* syncTerminatedPod(managed: ManagedPod, pod: Pod, { isTemporary 
   managed.status.set(status);
   yield latencies.podCleanup;
   if (isTemporary) return;
-  managed.status.set(finalStatus(pod.spec, status, isForGood));
+  managed.status.set(finalStatus(pod, status, isForGood));
 
   if (!rules.podWorkerOwnsTermination) {
     // These kubelets delete the object at a status pass, once housekeeping has released what the pod held.

@@ -6,7 +6,8 @@ import type { ProbeKind } from "../../trace/records";
 import type { ManagedPod } from "../managed-pod";
 import { ProbeWorker, type ProbeResult } from "./worker";
 
-const KINDS: readonly ProbeKind[] = ["startup", "readiness", "liveness"];
+/** Real workers that tick together run side by side, so none sees what the startup probe finds on that tick. */
+const KINDS: readonly ProbeKind[] = ["liveness", "readiness", "startup"];
 
 /** One pod's probe workers, and what their results mean for its containers. */
 export class Prober {

@@ -21,8 +21,8 @@ export function initialized(
   const incomplete = initContainers.filter(
     (container) => !statusOf(container)?.[isSidecar(container) ? "started" : "ready"],
   );
-  // A sidecar that restarts later does not undo the initialization.
-  if (incomplete.length === 0 || containers.some((container) => statusOf(container)?.containerID)) return TRUE;
+  // A sidecar that restarts later does not undo the initialization, unless every regular container is waiting.
+  if (incomplete.length === 0 || containers.some((container) => !statusOf(container)?.state.waiting)) return TRUE;
   return {
     status: "False",
     reason: "ContainersNotInitialized",

@@ -12,6 +12,16 @@ function terminated(epoch: number, { id, startedAt, exit }: EndedRun): Container
   return { terminated: { exitCode: exit.code, reason: exit.reason, ...times, containerID: id } };
 }
 
+/** A sidecar always restarts, but shows its exit and no back-off after exit 0 or under `Never` (kubelet_pods.go). */
+function showsAsRestarting({ kubelet }: ManagedPod, { spec }: Pod, container: Container, exitCode: number): boolean {
+  if (exitCode === 0 && roleOf(spec, container.name) !== "regular") return false;
+  return shouldRestart(
+    spec,
+    kubelet.rules.containerRestartRules ? container : { ...container, restartPolicy: undefined },
+    exitCode,
+  );
+}
+
 /** One container's status, from the runtime's record of it, the last try to start it, and its probes. */
 export function containerStatus(
   managed: ManagedPod,
@@ -33,13 +43,8 @@ export function containerStatus(
   if (run && exit) state = terminated(epoch, { id: run.spec.id, startedAt: run.startedAt, exit });
   else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
 
-  // This goes by the pod's policy even for a sidecar, which under Never shows its exit and no back-off (helpers.go).
   const failure = managed.starts?.get(name)?.failure;
-  const judged =
-    roleOf(pod.spec, name) === "sidecar" && !managed.kubelet.rules.containerRestartRules
-      ? { ...container, restartPolicy: undefined }
-      : container;
-  const isDue = !run || (exit && !(isPlainInit && exit.code === 0) && shouldRestart(pod.spec, judged, exit.code));
+  const isDue = !run || (exit && showsAsRestarting(managed, pod, container, exit.code));
   if (failure && isDue && !isTerminating(pod)) [state, lastState] = [{ waiting: failure }, exit ? state : lastState];
 
   const probed = run && !exit ? managed.prober.judge(run, previous) : undefined;
@@ -51,6 +56,6 @@ export function containerStatus(
     restartCount: run?.spec.restartCount ?? 0,
     image: (run?.spec.container ?? container).image,
     containerID: run?.spec.id,
-    started: probed?.started ?? false,
+    started: isPlainInit && !managed.kubelet.rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
   };
 }

@@ -1,5 +1,5 @@
 import { isSidecar, isTerminalPhase } from "../../objects/pod";
-import type { ContainerStatus, PodSpec, PodStatus } from "../../objects/types";
+import type { ContainerStatus, Pod, PodStatus } from "../../objects/types";
 
 const NOT_LOCATED = {
   terminated: {
@@ -19,16 +19,23 @@ function ended(status: ContainerStatus): ContainerStatus {
   return status.state.terminated ? status : { ...status, state: NOT_LOCATED };
 }
 
-/** The last word on a stopped pod: whatever should have run, and shows no exit, counts as killed (status_manager.go). */
-export function finalStatus(spec: PodSpec, status: PodStatus, needsTerminalPhase: boolean): PodStatus {
-  const { initContainerStatuses: inits, containerStatuses = [] } = status;
+function hasInitialized({ spec, status }: Pod): boolean {
   const lastInit = spec.initContainers?.at(-1);
-  const isInitialized = !lastInit || containerStatuses.some(hasRun) || (!isSidecar(lastInit) && inits?.at(-1)?.ready);
+  if (!lastInit || status.containerStatuses?.some(hasRun)) return true;
+  return status.initContainerStatuses?.at(-1)?.[isSidecar(lastInit) ? "started" : "ready"] ?? false;
+}
+
+/**
+ * The last word on a stopped pod: whatever should have run, and shows no exit, counts as killed. What should have run
+ * is judged by the pod's status from before the kill, not by `status` (status_manager.go).
+ */
+export function finalStatus(pod: Pod, status: PodStatus, needsTerminalPhase: boolean): PodStatus {
+  const { initContainerStatuses: inits, containerStatuses = [] } = status;
   const reached = Math.max(0, inits?.findLastIndex(hasRun) ?? 0);
   return {
     ...status,
     phase: needsTerminalPhase && !isTerminalPhase(status.phase) ? "Failed" : status.phase,
     initContainerStatuses: inits?.map((each, index) => (index <= reached ? ended(each) : each)),
-    containerStatuses: isInitialized ? containerStatuses.map(ended) : containerStatuses,
+    containerStatuses: hasInitialized(pod) ? containerStatuses.map(ended) : containerStatuses,
   };
 }

@@ -28,6 +28,17 @@ export const KUBELET_RULES = {
     since: "1.29",
     evidence: "source",
   },
+  sidecarWaitsForAbsentSidecar: {
+    means: "A sidecar waits out the grace period for a later sidecar that is not running (kubernetes#125880).",
+    since: "1.29",
+    until: "1.30.4",
+    evidence: "recording",
+  },
+  initContainersReportStarted: {
+    means: "An init container's status has `started`.",
+    since: "1.28",
+    evidence: "recording",
+  },
   readyToStartContainersCondition: {
     means: "Pods have the `PodReadyToStartContainers` condition.",
     since: "1.29",
