@@ -60,6 +60,17 @@ export interface RunUntilOptions<Time = Duration> {
   readonly mayAlreadyHold?: boolean;
 }
 
+export interface TrafficOptions<Time = Duration> extends InNamespace {
+  /** Requests a second. It can be a fraction. */
+  readonly rate: number;
+  /** By default what the serving container's behaviour declares, else 0. */
+  readonly requestTakes?: Time;
+  /** How long the proxy takes to learn of a new endpoint, and of one that has gone. Unstated, it is a guess of 0. */
+  readonly routingLag?: Time | { readonly add?: Time; readonly remove?: Time };
+  /** The Service's port or, for a workload, the container's: by number or by name. */
+  readonly port?: number | string;
+}
+
 interface Parsed {
   get: InNamespace;
   apply: ApplyOptions;
@@ -71,6 +82,7 @@ interface Parsed {
   crash: CrashOptions;
   list: ListOptions;
   runUntil: RunUntilOptions<number>;
+  traffic: TrafficOptions<number>;
 }
 
 export const argumentFields = lazily(() => ({
@@ -99,6 +111,16 @@ const BUILDERS: { [Method in keyof Parsed]: (fields: ReturnType<typeof argumentF
     hang: ({ namespace, container }) => z.strictObject({ namespace, container }),
     crash: ({ namespace, container, code }) => z.strictObject({ namespace, container, code }),
     list: ({ namespace, labels }) => z.strictObject({ namespace, labels }),
+    traffic: ({ namespace }) => {
+      const time = durationSchema("code").optional();
+      return z.strictObject({
+        namespace,
+        rate: z.number().positive().max(1e9),
+        requestTakes: time,
+        routingLag: z.union([time, z.strictObject({ add: time, remove: time })]).optional(),
+        port: z.union([z.int().min(1).max(65_535), z.string().min(1)]).optional(),
+      });
+    },
     runUntil: () =>
       z.strictObject({ within: durationSchema("code").optional(), mayAlreadyHold: z.boolean().optional() }),
   };
@@ -106,7 +128,7 @@ const BUILDERS: { [Method in keyof Parsed]: (fields: ReturnType<typeof argumentF
 const schemas: { [Method in keyof Parsed]?: z.ZodType<Parsed[Method]> } = {};
 
 export function optionsOf<Method extends keyof Parsed>(method: Method, options: unknown): Parsed[Method] {
-  if (options === undefined) return {};
+  if (options === undefined && method !== "traffic") return {} as Parsed[Method];
   const schema: z.ZodType<Parsed[Method]> = schemas[method] ?? BUILDERS[method](argumentFields());
   Object.assign(schemas, { [method]: schema });
   return parseSettings(schema, options, "options");

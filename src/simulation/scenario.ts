@@ -1,10 +1,14 @@
+import * as z from "zod";
 import { parseDuration } from "../clock/duration";
-import { ApiError, UsageError } from "../errors";
+import { ApiError, InputError, UsageError } from "../errors";
 import { referenceTo } from "../kubectl/references";
 import { ManifestError } from "../objects/manifest-error";
-import { readManifests, type Source } from "../objects/read";
-import type { InNamespace } from "./arguments";
+import { locate, readManifests, type Source } from "../objects/read";
+import { lazily, parseSettings } from "../objects/settings";
+import { formatLocation } from "../objects/source";
+import type { InNamespace, TrafficOptions } from "./arguments";
 import type { SimulationOptions } from "./options";
+import { optionFields } from "./options-schema";
 import { located, readScenario, verbOf, type Scenario, type ScenarioStep } from "./scenario-schema";
 import { Simulation, worldOf } from "./simulation";
 
@@ -12,6 +16,29 @@ import { Simulation, worldOf } from "./simulation";
 export interface ScenarioOptions extends SimulationOptions {
   /** For error messages. */
   readonly filename?: string;
+}
+
+const optionsSchema = lazily(() => z.strictObject({ ...optionFields("code"), filename: z.string().optional() }));
+
+/** These ask nothing of the API, so a target that is missing is a mistake, and no refusal. */
+const NO_REQUESTS = new Set(["hang", "crash", "traffic"]);
+
+/** Has the error of a step that cannot apply name the step, and its file and line. */
+function atStep(path: string, source: Source | undefined, take: () => void): void {
+  try {
+    take();
+  } catch (error) {
+    if (error instanceof InputError) {
+      const field = error.path.startsWith("options.") ? error.path.slice("options".length) : "";
+      located(source, () => {
+        throw new InputError(path + field, error.problem);
+      });
+    }
+    // A manifest's error has its place already.
+    if (error instanceof UsageError || (error instanceof ApiError && !(error instanceof ManifestError)))
+      error.message = [formatLocation(locate(source, path)), path, error.message].filter(Boolean).join(": ");
+    throw error;
+  }
 }
 
 /** A refusal by the API is part of the story. A manifest that cannot even be read is a mistake in the scenario. */
@@ -58,24 +85,27 @@ function takeStep(simulation: Simulation, step: ScenarioStep, path: string, sour
   const target = step[verb] ?? "";
   const act = (reference: string, scope?: InNamespace): unknown => {
     if (verb === "patch") return simulation.patch(reference, patch, { ...options, ...scope });
-    if (verb === "traffic") throw new UsageError("Traffic is not modelled.");
+    if (verb === "traffic") return simulation.traffic(reference, options as Partial<TrafficOptions> as TrafficOptions);
     const method: (target: string, options: object) => unknown = simulation[verb];
     return method.call(simulation, reference, { ...options, ...scope });
   };
-  if (labels === undefined) return tracingRefusal(simulation, () => act(target));
+  const take = (reference: string, scope?: InNamespace): void => {
+    if (NO_REQUESTS.has(verb)) act(reference, scope);
+    else tracingRefusal(simulation, () => act(reference, scope));
+  };
+  if (labels === undefined) return take(target);
 
   const namespace = step.namespace ?? simulation.settings.namespace;
   const objects = simulation.list(target, { labels, namespace });
   if (objects.length === 0)
-    throw new UsageError(`${path}: no ${target} has the labels ${JSON.stringify(labels)} at ${step.at}.`);
-  for (const object of objects) tracingRefusal(simulation, () => act(referenceTo(object), { namespace }));
+    throw new UsageError(`No ${target} has the labels ${JSON.stringify(labels)} at ${step.at}.`);
+  for (const object of objects) take(referenceTo(object), { namespace });
 }
 
 /** Plays a scenario, given as YAML or JSON text or as an object, with a full trace. */
-export function runScenario(
-  input: string | Scenario | object,
-  { filename, ...overrides }: ScenarioOptions = {},
-): Simulation {
+export function runScenario(input: string | Scenario | object, scenarioOptions: ScenarioOptions = {}): Simulation {
+  parseSettings(optionsSchema(), scenarioOptions, "options");
+  const { filename, ...overrides } = scenarioOptions;
   const { scenario, source } = readScenario(input, filename);
   const { manifests, behaviors, accept, steps, until, ...rest } = scenario;
   const settings = Object.entries({ trace: "full", ...rest }).filter(
@@ -96,7 +126,8 @@ export function runScenario(
     .sort((a, b) => a.at - b.at);
   for (const { step, index, at } of timed) {
     simulation.advance(at - simulation.now);
-    takeStep(simulation, step, `steps[${index}]`, source);
+    const path = `steps[${index}]`;
+    atStep(path, source, () => takeStep(simulation, step, path, source));
   }
   simulation.advance(parseDuration(until) - simulation.now);
   return simulation;

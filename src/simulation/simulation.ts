@@ -16,6 +16,7 @@ import { AssumptionError, isOpen, type Assumption } from "../trace/assumptions";
 import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
 import type { TraceLevel } from "../trace/trace";
 import { refusePromise } from "../trace/user-code";
+import { RequestStream } from "../traffic/stream";
 import { hookPlugin, type AdmissionHook } from "./admission-hook";
 import { checkFunction, optionsOf } from "./arguments";
 import type * as Options from "./arguments";
@@ -32,6 +33,7 @@ import {
   type Reference,
   type ServiceEndpoint,
 } from "./queries";
+import { TrafficView, type Traffic } from "./traffic-handle";
 import { describeWaiting } from "./waiting";
 import { World } from "./world";
 
@@ -54,6 +56,7 @@ const RESTARTABLE = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
 export class Simulation {
   readonly #world: World;
   readonly #handles: Handles;
+  readonly #traffics: Traffic[] = [];
 
   static {
     worldOf = (simulation) => simulation.#world;
@@ -230,6 +233,22 @@ export class Simulation {
   }
 
   // Looking
+
+  /** Sends requests to a Service, a workload or a pod from now on, and counts what becomes of them. It changes no pod. */
+  traffic(reference: Reference, options: Options.TrafficOptions): Traffic {
+    const { cluster, engine, site } = this.#world;
+    engine.checkUsable();
+    const { namespace, ...settings } = optionsOf("traffic", options);
+    const target = resolve(cluster, reference, namespace);
+    const traffic = new TrafficView(this, referenceTo(target), new RequestStream(site, target, settings));
+    this.#traffics.push(traffic);
+    return traffic;
+  }
+
+  /** All traffic so far, stopped or not, in the order started. */
+  get traffics(): readonly Traffic[] {
+    return Object.freeze([...this.#traffics]);
+  }
 
   /** A frozen API object, or `undefined` if there is none. */
   get<Text extends string>(

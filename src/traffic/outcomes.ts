@@ -24,7 +24,7 @@ export interface TrafficCounts {
   readonly refused: number;
   /** Were in flight when their process ended. */
   readonly cut: number;
-  /** Reached a hung process or a dead node, or were in flight when it became so. */
+  /** Reached a hung process or a dead node, or were in flight when their process hung. */
   readonly timedOut: number;
   /** Found no endpoint. */
   readonly unrouted: number;
@@ -32,3 +32,6 @@ export interface TrafficCounts {
   /** `refused + cut + timedOut + unrouted`. */
   readonly failed: number;
 }
+
+/** Why requests fail. */
+export type Fault = Pick<FailureWindow, "outcome" | "cause" | "record">;

@@ -1,0 +1,61 @@
+import { endpointOf } from "../controllers/endpoints/endpoint";
+import { InputError } from "../errors";
+import type { Site } from "../host/site";
+import { storageKind } from "../objects/kinds";
+import { show } from "../objects/manifest-error";
+import { controllerOf } from "../objects/pod";
+import { podSpecOf } from "../objects/pod-specs";
+import type { IntOrString, KubeObject, Pod, PodSpec, Service } from "../objects/types";
+import { listingOf, type Follow } from "./listing";
+import { describePorts, ownerOf, servers, servingContainer } from "./ports";
+
+const SELECTS_ALL: Service = {
+  apiVersion: "v1",
+  kind: "Service",
+  metadata: { name: "" } as Service["metadata"],
+  spec: { type: "ClusterIP", sessionAffinity: "None", selector: {} },
+};
+
+/** Pods that declare no port at all may listen on any number. */
+function checkPort(ref: string, specs: readonly PodSpec[], port: IntOrString): void {
+  const declared = specs.flatMap(servers).flatMap(({ ports = [] }) => ports);
+  if (specs.some((spec) => ownerOf(spec, port)) || (declared.length === 0 && typeof port === "number")) return;
+  const known = describePorts(declared.map(({ name, containerPort }) => ({ name, port: containerPort })));
+  throw new InputError("options.port", `${ref} has no port ${show(port)}. ${known}`);
+}
+
+/** Follows a pod, or the pods of a workload, as a Service that selected just those would. */
+export function followWorkload(site: Site, workload: KubeObject, port: IntOrString | undefined): Follow {
+  const { cluster } = site;
+  const { name, namespace } = workload.metadata;
+  const ref = `${workload.kind.toLowerCase()}/${name}`;
+  const isOwn = (pod: Pod): boolean =>
+    pod.metadata.namespace === namespace &&
+    cluster.api.lineage(pod).some(({ kind, metadata }) => kind === workload.kind && metadata.name === name);
+
+  const pods = cluster.api.pods.list(namespace).filter(isOwn);
+  const specs = [workload, ...pods].flatMap(
+    (object) => podSpecOf(storageKind(object.apiVersion, object.kind), object)?.spec ?? [],
+  );
+  if (specs.length === 0) throw new InputError("reference", `${ref} is not a Service, and has no pods`);
+  if (port !== undefined) checkPort(ref, specs, port);
+
+  return (onListing, assume) => {
+    let isFollowing = true;
+    /** Each pod's controller. A pod still belongs while it outlives a deleted workload. */
+    const members = new Map<string, string | undefined>();
+    const onPod = (previous: Pod | undefined, current: Pod | undefined): void => {
+      if (!isFollowing) return;
+      const { uid } = ((current ?? previous) as Pod).metadata;
+      const controller = current && controllerOf(current)?.uid;
+      if (current && ((members.has(uid) && members.get(uid) === controller) || isOwn(current))) {
+        members.set(uid, controller);
+        const endpoint = endpointOf(cluster, SELECTS_ALL, current);
+        onListing(uid, endpoint && listingOf(site, endpoint, ({ spec }) => servingContainer(spec, port, assume)));
+      } else if (members.delete(uid)) onListing(uid, undefined);
+    };
+    for (const pod of pods) onPod(undefined, pod);
+    cluster.api.pods.watch(onPod);
+    return () => void (isFollowing = false);
+  };
+}

@@ -1,0 +1,45 @@
+import { isSidecar } from "../objects/pod";
+import type { Container, IntOrString, PodSpec } from "../objects/types";
+import type { Assume } from "./listing";
+
+/** Regular containers first. */
+export function servers({ containers, initContainers = [] }: PodSpec): Container[] {
+  return [...containers, ...initContainers.filter(isSidecar)];
+}
+
+export function declares({ ports = [] }: Container, port: IntOrString): boolean {
+  return ports.some(({ name, containerPort }) => port === name || port === containerPort);
+}
+
+function isProbedAt({ readinessProbe, livenessProbe, startupProbe }: Container, port: IntOrString): boolean {
+  return [readinessProbe, livenessProbe, startupProbe].some(
+    (probe) => (probe?.httpGet ?? probe?.tcpSocket ?? probe?.grpc)?.port === port,
+  );
+}
+
+/** The container that the manifest ties to the port, if there is one. */
+export function ownerOf(spec: PodSpec, port: IntOrString): Container | undefined {
+  const all = servers(spec);
+  return all.find((container) => declares(container, port)) ?? all.find((container) => isProbedAt(container, port));
+}
+
+/** A declared port is only documentation, so the container that serves one may have to be guessed. */
+export function servingContainer(spec: PodSpec, port: IntOrString | undefined, assume: Assume): string | undefined {
+  const owner = port === undefined ? undefined : ownerOf(spec, port);
+  if (owner || typeof port === "string") return owner?.name;
+
+  // With no port named, a server is one that declares any. With a port that nobody declares, one that declares none.
+  const likely = spec.containers.filter(({ ports = [] }) => ports.length > 0 === (port === undefined));
+  const { name } = (likely[0] ?? spec.containers[0]) as Container;
+  const isPlain = port === undefined ? likely.length === 1 || spec.containers.length === 1 : likely.length === 1;
+  if (!isPlain)
+    assume("routing", "container", () => ({
+      message: `${port === undefined ? "No port was named" : `No container declares the port ${port}`}, so "${name}" is taken to serve the requests.`,
+    }));
+  return name;
+}
+
+export function describePorts(ports: readonly { readonly name?: string; readonly port: number }[]): string {
+  const described = new Set(ports.map(({ name, port }) => (name ? `${port} (${name})` : String(port))));
+  return `It has: ${[...described].join(", ") || "none"}.`;
+}

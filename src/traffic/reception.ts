@@ -1,0 +1,75 @@
+import type { ContainerRun, Exit } from "../host/container-run";
+import type { Sandbox } from "../host/sandbox";
+import { allContainers } from "../objects/pod";
+import type { Fault } from "./outcomes";
+
+/** From `from` up to, but without, `to`. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What a pod does with the requests that reach it, unless something happens that its behaviour did not foretell. */
+export interface Reception {
+  readonly faults: readonly (Span & { readonly fault: Fault })[];
+  /** When it takes requests on, and the processes that they depend on, the serving one first. */
+  readonly accepts?: Span & { readonly runs: readonly [ContainerRun, ...ContainerRun[]] };
+}
+
+function describeExit({ endedBy, code }: Exit): string {
+  return {
+    itself: `exited with code ${code}`,
+    stopSignal: "exited after it was told to stop",
+    SIGKILL: "was killed when its grace period ran out",
+    oom: "was killed for lack of memory",
+    crash: "crashed",
+    powerLoss: "ended when its node lost power",
+  }[endedBy];
+}
+
+function describeContainer(name: string, serving: string): string {
+  return name === serving ? `The container "${name}"` : `The container "${name}", which "${serving}" needs,`;
+}
+
+export function always(fault: Fault): Reception {
+  return { faults: [{ from: 0, to: Infinity, fault }] };
+}
+
+export function receptionOf(sandbox: Sandbox, serving: string): Reception {
+  const refused = (name: string, what: string, record?: number): Fault => ({
+    outcome: "refused",
+    cause: `${describeContainer(name, serving)} ${what}.`,
+    record,
+  });
+  const runs: ContainerRun[] = [];
+  const names = new Set([serving]);
+  for (const name of names) {
+    const run = sandbox.run(name);
+    if (!run) {
+      const exists = allContainers(sandbox.pod.spec).some((container) => container.name === name);
+      return always(refused(name, exists ? "had not started" : "is not in the pod"));
+    }
+    if (run.exit) return always(refused(name, describeExit(run.exit), run.lastChange));
+    runs.push(run);
+    for (const needed of [run.spec.program.declared.needs ?? []].flat()) names.add(needed);
+  }
+
+  const refusedBy = (run: ContainerRun, what: string): Fault => refused(run.spec.container.name, what, run.lastChange);
+  const slowest = runs.reduce((a, b) => (b.listensAt > a.listensAt ? b : a));
+  const closing = runs.reduce((a, b) => (b.closesPortAt < a.closesPortAt ? b : a));
+  const open = { from: Math.min(slowest.listensAt, closing.closesPortAt), to: closing.closesPortAt };
+  const early = { from: 0, to: open.from, fault: refusedBy(slowest, "was not listening yet") };
+  const late = { from: open.to, to: Infinity, fault: refusedBy(closing, "had closed its port") };
+  const hung = runs.find((run) => run.hung);
+  if (!hung) return { faults: [early, late], accepts: { ...open, runs: runs as [ContainerRun] } };
+  return { faults: [early, { ...open, fault: { ...refusedBy(hung, "was hung"), outcome: "timedOut" } }, late] };
+}
+
+/** What befalls the requests in flight, if one of the processes that they depend on has ended or hung. */
+export function interruptionOf(runs: readonly [ContainerRun, ...ContainerRun[]]): Fault | undefined {
+  const run = runs.find(({ exit, hung }) => exit || hung);
+  if (!run) return undefined;
+  const container = describeContainer(run.spec.container.name, runs[0].spec.container.name);
+  const cause = `${container} ${run.exit ? describeExit(run.exit) : "hung"}, with requests in flight.`;
+  return { outcome: run.exit ? "cut" : "timedOut", cause, record: run.lastChange };
+}

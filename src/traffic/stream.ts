@@ -1,0 +1,236 @@
+import type { Cause } from "../clock/clock";
+import type { ContainerRun } from "../host/container-run";
+import type { Sandbox } from "../host/sandbox";
+import type { Site } from "../host/site";
+import type { IntOrString, KubeObject, Service } from "../objects/types";
+import { Arrivals, shareOf, type Share } from "./arrivals";
+import { Backend, keyOf } from "./backend";
+import { Failures } from "./failures";
+import { followService } from "./follow-service";
+import { followWorkload } from "./follow-workload";
+import { TrafficGuesses } from "./guesses";
+import type { Listing } from "./listing";
+import type { Fault } from "./outcomes";
+import { Proxy, type RoutingLag } from "./proxy";
+import { interruptionOf } from "./reception";
+import { Rounds } from "./rounds";
+
+export interface StreamSettings {
+  readonly rate: number;
+  readonly requestTakes?: number;
+  readonly routingLag?: number | Partial<RoutingLag>;
+  readonly port?: IntOrString;
+}
+
+const NO_ENDPOINT = "No endpoint was ready.";
+const NOT_YET_KNOWN = "The proxy had not yet learned of the ready endpoint.";
+
+/**
+ * A steady stream of requests, counted by intervals. It only watches: before it takes in a change, and before it is
+ * read, it counts the time that has passed by what it knew until then. Requests that did not fail cost nothing.
+ */
+export class RequestStream {
+  readonly #arrivals: Arrivals;
+  readonly #failures: Failures;
+  readonly #guesses: TrafficGuesses;
+  readonly #lag: RoutingLag;
+  readonly #proxy = new Proxy();
+  readonly #rounds = new Rounds();
+
+  readonly #backends = new Map<Sandbox, Backend[]>();
+  /** Those that the API offers, by the pod's UID. */
+  readonly #listed = new Map<string, Backend>();
+  /** Those that fail requests, or are foretold to. */
+  readonly #faulty = new Set<Backend>();
+  /** The assumptions of those that have been let go. */
+  readonly #inherited = new Set<string>();
+  readonly #targetAssumptions: readonly string[];
+
+  readonly #unfollow: () => void;
+  readonly #unwatch: readonly (() => void)[];
+  #countedTo: number;
+  #sweptAt = -1;
+  #longestRequest = 0;
+  #unrouted: Fault = { outcome: "unrouted", cause: NO_ENDPOINT };
+
+  constructor(
+    private readonly site: Site,
+    target: KubeObject,
+    private readonly settings: StreamSettings,
+  ) {
+    const { assumptions, clock, trace } = site.cluster;
+    const follow =
+      target.kind === "Service" && target.apiVersion === "v1"
+        ? followService(site, target as Service, settings.port)
+        : followWorkload(site, target, settings.port);
+    this.#countedTo = clock.now;
+    this.#arrivals = new Arrivals(clock.now, settings.rate);
+    this.#failures = new Failures(this.#arrivals);
+    this.#guesses = new TrafficGuesses(site.cluster, target);
+    this.#lag = this.#guesses.lag(settings.routingLag);
+    this.#targetAssumptions = assumptions.about(target.metadata.uid);
+
+    this.#unfollow = follow((uid, listing) => this.#onListing(uid, listing), this.#guesses.assume);
+    this.#proxy.send(clock.now, { add: 0, remove: 0 });
+
+    const onProcesses = (sandbox: Sandbox): void => this.#onChange(sandbox, clock.cause);
+    const onPower = ({ node, id }: { node: string; id: Cause }): void => {
+      for (const sandbox of this.#backends.keys()) if (sandbox.host.name === node) this.#onChange(sandbox, id);
+    };
+    site.watchers.add(onProcesses);
+    this.#unwatch = [
+      () => site.watchers.delete(onProcesses),
+      trace.on("node.poweredOff", onPower),
+      trace.on("node.booted", onPower),
+    ];
+  }
+
+  get sent(): bigint {
+    return this.#arrivals.before(this.#now);
+  }
+
+  get failures(): Failures {
+    this.#catchUp();
+    return this.#failures;
+  }
+
+  get inFlight(): bigint {
+    this.#catchUp();
+    return this.#all.reduce((sum, backend) => sum + (this.#inFlightAt(backend)?.count ?? 0n), 0n);
+  }
+
+  get assumptionIds(): Set<string> {
+    const ofPods = this.#all.flatMap(({ assumptions }) => assumptions.flat());
+    return new Set([...this.#guesses.ids, ...this.#targetAssumptions, ...this.#inherited, ...ofPods]);
+  }
+
+  stop(): void {
+    this.#arrivals.stoppedAt = Math.min(this.#arrivals.stoppedAt, this.#now);
+    this.#unfollow();
+  }
+
+  get #now(): number {
+    return this.site.cluster.clock.now;
+  }
+
+  get #all(): Backend[] {
+    return [...this.#backends.values()].flat();
+  }
+
+  #onListing(uid: string, listing: Listing | undefined): void {
+    const old = this.#listed.get(uid);
+    if (!old && !listing) return;
+    this.#beforeChange();
+    if (old) this.#proxy.note(old);
+    if (listing) {
+      const backend = this.#backendFor(listing);
+      this.#listed.set(uid, backend);
+      this.#proxy.note(backend, listing);
+    } else this.#listed.delete(uid);
+    const cause = this.#listed.size > 0 ? NOT_YET_KNOWN : NO_ENDPOINT;
+    if (cause !== this.#unrouted.cause)
+      this.#unrouted = { outcome: "unrouted", cause, record: this.site.cluster.clock.cause };
+  }
+
+  #backendFor(listing: Listing): Backend {
+    const { api, assumptions } = this.site.cluster;
+    const { sandbox } = listing;
+    const siblings = this.#backends.get(sandbox) ?? [];
+    const known = siblings.find(({ key }) => key === keyOf(listing));
+    if (known) return known;
+    const owners = api.lineage(sandbox.pod).slice(1);
+    const ofOwners = owners.map(({ metadata }) => assumptions.about(metadata.uid));
+    const backend = new Backend(listing, [sandbox.assumptions, ...ofOwners]);
+    this.#backends.set(sandbox, [...siblings, backend]);
+    this.#track(backend);
+    return backend;
+  }
+
+  #onChange(sandbox: Sandbox, record: Cause): void {
+    if (this.#now >= this.#arrivals.stoppedAt + this.#longestRequest) return this.#unwatch.forEach((end) => end());
+    if (!this.#backends.has(sandbox)) return;
+    this.#beforeChange();
+    for (const backend of this.#backends.get(sandbox) ?? []) {
+      this.#interrupt(backend);
+      backend.reception = backend.look(record);
+      this.#track(backend);
+    }
+  }
+
+  #interrupt(backend: Backend): void {
+    const { accepts } = backend.reception;
+    const fault = accepts && interruptionOf(accepts.runs);
+    if (!fault || accepts.from >= this.#now) return;
+    if (this.#takes(accepts.runs[0]) === undefined) this.#guesses.instantRequests(accepts.runs[0]);
+    const share = this.#inFlightAt(backend);
+    if (share) this.#failures.inFlight(backend, fault, share, this.#now);
+  }
+
+  #track(backend: Backend): void {
+    const { accepts } = backend.reception;
+    this.#faulty.add(backend);
+    if (accepts) this.#longestRequest = Math.max(this.#longestRequest, this.#takes(accepts.runs[0]) ?? 0);
+  }
+
+  #takes({ spec }: ContainerRun): number | undefined {
+    return this.settings.requestTakes ?? spec.program.declared.requestTakes;
+  }
+
+  /** A request that ends at this very instant has been served. */
+  #inFlightAt(backend: Backend): Share | undefined {
+    const { accepts } = backend.reception;
+    const takes = accepts && this.#takes(accepts.runs[0]);
+    if (!takes) return undefined;
+    const { first, end } = this.#arrivals.between(accepts.from, Math.min(accepts.to, this.#now));
+    const ended = this.#arrivals.upTo(this.#now - takes);
+    return this.#rounds.shareOf(backend, { first: first > ended ? first : ended, end });
+  }
+
+  /** Backends are let go here and not on a read, so that reading leaves no mark. */
+  #beforeChange(): void {
+    this.#catchUp();
+    if (this.#sweptAt === this.#now) return;
+    this.#sweptAt = this.#now;
+    for (const backend of this.#faulty) {
+      if (backend.reception.accepts || !backend.isGone || this.#proxy.knows(backend)) continue;
+      for (const id of backend.assumptions.flat()) this.#inherited.add(id);
+      this.#faulty.delete(backend);
+      const others = this.#backends.get(backend.sandbox)?.filter((other) => other !== backend) ?? [];
+      if (others.length > 0) this.#backends.set(backend.sandbox, others);
+      else this.#backends.delete(backend.sandbox);
+    }
+  }
+
+  /** Counts the requests that arrived before the present instant, in which anything can still happen. */
+  #catchUp(): void {
+    const now = this.#now;
+    if (this.#countedTo === now) return;
+    this.#proxy.send(this.#countedTo, this.#lag);
+    while (this.#countedTo < now) {
+      const from = this.#countedTo;
+      if (this.#proxy.learn(from)) this.#rounds.begin(this.#arrivals.before(from), this.#proxy.backends);
+      this.#countedTo = Math.min(now, this.#proxy.nextNewsAt);
+      this.#count(from, this.#countedTo);
+    }
+    this.#rounds.forgetBefore(this.#arrivals.before(now - this.#longestRequest));
+  }
+
+  /** The endpoints in use stay the same throughout. */
+  #count(from: number, to: number): void {
+    if (this.#rounds.isEmpty) {
+      const all = shareOf(this.#arrivals.between(from, to), 0, 1);
+      return this.#failures.onArrival(undefined, this.#unrouted, { from, to }, all);
+    }
+    for (const backend of this.#faulty) {
+      const { faults, accepts } = backend.reception;
+      if (accepts && accepts.from <= from && accepts.to === Infinity) this.#faulty.delete(backend);
+      else if (this.#rounds.includes(backend))
+        for (const each of faults) {
+          const span = { from: Math.max(from, each.from), to: Math.min(to, each.to) };
+          if (span.from >= span.to) continue;
+          const share = this.#rounds.shareOf(backend, this.#arrivals.between(span.from, span.to));
+          this.#failures.onArrival(backend, each.fault, span, share);
+        }
+    }
+  }
+}
