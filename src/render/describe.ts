@@ -1,0 +1,142 @@
+import { formatDuration, SECOND } from "../clock/duration";
+import { referenceTo } from "../kubectl/references";
+import { findCondition } from "../objects/conditions";
+import { isReady, isTerminating } from "../objects/pod";
+import type { Event, KubeObject, Node, Pod } from "../objects/types";
+import type { AboutPod, KillReason, StopReason, TraceRecord, TraceType } from "../trace/records";
+import { counted, printable } from "./printable";
+
+export type ObjectRecord = TraceRecord<"object.added" | "object.modified" | "object.deleted">;
+
+const STEPS: Readonly<Record<string, string>> = {
+  apply: "applied",
+  delete: "delete requested",
+  evict: "eviction requested",
+  patch: "patched",
+  rolloutRestart: "rollout restart requested",
+  drain: "drain requested",
+  traffic: "traffic begins",
+  hang: "made to hang",
+  crash: "made to crash",
+};
+
+const POD_STOPS: Readonly<Record<StopReason, string>> = {
+  Deleted: "it was deleted",
+  Finished: "its work has ended",
+  DeadlineExceeded: "its active deadline has passed",
+  NodeShutdown: "the node is shutting down",
+};
+
+const KILLS: Readonly<Record<KillReason, string>> = {
+  PodStopping: "stopping",
+  LivenessProbe: "stopping for its failed liveness probe",
+  StartupProbe: "stopping for its failed startup probe",
+  PostStartHook: "stopping for its failed postStart hook",
+  DefinitionChanged: "stopping for its changed definition",
+};
+
+const grace = (seconds: number): string => `${formatDuration(seconds * SECOND)} of grace`;
+
+function describeExit({ exitCode, endedBy }: TraceRecord<"container.exited">): string {
+  if (endedBy === "SIGKILL") return `killed by SIGKILL, exit code ${exitCode}`;
+  if (endedBy === "oom") return `OOMKilled, exit code ${exitCode}`;
+  if (endedBy === "powerLoss") return "lost with the node's power";
+  return endedBy === "crash" ? `crashes, exit code ${exitCode}` : `exits ${exitCode}`;
+}
+
+function describeProbe({ probe, result, output, took, timeout, delayedBy }: TraceRecord<"probe.finished">): string {
+  const verb = { success: "passes", failure: "fails", error: "errors" }[result];
+  const late = delayedBy || took > timeout;
+  const time = late ? ` after ${formatDuration(took)} (timeout ${formatDuration(timeout)})` : "";
+  // The address is the pod's own, and is most of the message.
+  const gist = output.replace(/^(Get "[^"]*": )?(dial tcp \S+ (connect: )?)?/, "").trim();
+  return `${probe} probe ${verb}${time}${gist && `: ${gist}`}`;
+}
+
+function describeObject({ type, object }: ObjectRecord): string | undefined {
+  if (object.kind === "Event") {
+    const { reason, message } = object as Event;
+    return `${reason}: ${message}`;
+  }
+  if (type !== "object.modified") return type === "object.added" ? "created" : "gone from the API";
+  const terminating = isTerminating(object) ? ", terminating" : "";
+  if (object.kind === "Pod") {
+    const pod = object as Pod;
+    return `is ${pod.status.phase}, ${isReady(pod) ? "Ready" : "not Ready"}${terminating}`;
+  }
+  if (object.kind !== "Node") return `updated${terminating}`;
+  const taints = (object as Node).spec.taints?.map(({ key, effect }) => `, tainted ${key}:${effect}`) ?? [];
+  return `is Ready=${findCondition((object as Node).status, "Ready")?.status ?? "Unknown"}${taints.join("")}`;
+}
+
+const PHRASES: { readonly [Type in TraceType]: (record: TraceRecord<Type>) => string | undefined } = {
+  "object.added": describeObject,
+  "object.modified": describeObject,
+  "object.deleted": describeObject,
+  "request.made": ({ verb }) => STEPS[verb] ?? `${verb} requested`,
+  "request.refused": ({ code, message }) => `refuses with ${code}: ${message}`,
+  "controller.decided": ({ message }) => message,
+  "pod.stopping": ({ reason }) => `the kubelet stops it, as ${POD_STOPS[reason]}`,
+  "container.started": ({ restartCount }) => (restartCount > 0 ? `starts again (restart ${restartCount})` : "starts"),
+  "container.hung": () => "hangs",
+  "container.killing": ({ reason, gracePeriodSeconds }) => `${KILLS[reason]}, with ${grace(gracePeriodSeconds)}`,
+  "container.signaled": ({ signal, ignored, killAt }) =>
+    ignored ? `ignores ${signal} (SIGKILL is due at ${formatDuration(killAt)})` : `gets ${signal}`,
+  "container.exited": describeExit,
+  "container.backOff": ({ delay, until }) => `backs off for ${formatDuration(delay)}, until ${formatDuration(until)}`,
+  "probe.started": () => undefined,
+  "probe.finished": describeProbe,
+  "probe.changed": ({ probe, result, count }) =>
+    `${probe} probe has ${result === "success" ? "passed" : "failed"}${count > 1 ? ` ${count} times in a row` : ""}`,
+  "hook.started": ({ hook }) => `${hook} hook starts`,
+  "hook.sleeping": ({ hook, seconds }) => `${hook} hook sleeps ${formatDuration(seconds * SECOND)}`,
+  "hook.finished": ({ hook, took, error }) =>
+    `${hook} hook ${error ? "fails" : "ends"} after ${formatDuration(took)}${error ? `: ${error}` : ""}`,
+  "hook.abandoned": ({ hook, took }) => `${hook} hook has used up the grace period of ${formatDuration(took)}`,
+  "node.shuttingDown": () => "begins to shut down",
+  "node.poweredOff": () => "powers off",
+  "node.booted": () => "boots",
+  "node.partitioned": () => "is cut off from the API",
+  "node.healed": () => "reaches the API again",
+  "node.kubeletRestarted": () => "its kubelet restarts",
+  "assumption.made": () => undefined,
+  "trace.truncated": ({ dropped }) => `truncated: its oldest ${counted(dropped, "record")} are gone`,
+};
+
+/** What happened, without the subject or the time, and not yet made printable. */
+export function phraseOf<Type extends TraceType>(record: TraceRecord<Type>): string | undefined {
+  return PHRASES[record.type as Type](record);
+}
+
+export interface Who {
+  /** As `kubectl logs --prefix` writes it: `pod/web`, or `pod/web/app` for a container. */
+  readonly ref: string;
+  readonly namespace?: string | undefined;
+}
+
+export function whoIs(object: KubeObject): Who {
+  if (object.kind !== "Event") return { ref: referenceTo(object), namespace: object.metadata.namespace };
+  const { kind = "", name, namespace, fieldPath } = (object as Event).involvedObject;
+  const container = /\{(.*)\}$/.exec(fieldPath ?? "")?.[1];
+  return { ref: `${kind.toLowerCase()}/${name}${container ? `/${container}` : ""}`, namespace };
+}
+
+export function isAboutPod(record: TraceRecord): record is TraceRecord & AboutPod {
+  return "pod" in record && "uid" in record;
+}
+
+export function whoOf(record: TraceRecord): Who {
+  if ("object" in record) return whoIs(record.object);
+  if ("container" in record) return { ref: `pod/${record.pod}/${record.container}`, namespace: record.namespace };
+  if (isAboutPod(record)) return { ref: `pod/${record.pod}`, namespace: record.namespace };
+  if ("node" in record) return { ref: `node/${record.node}` };
+  if ("subject" in record) return { ref: record.subject, namespace: record.namespace };
+  if ("target" in record) return { ref: record.target };
+  return { ref: record.type === "request.refused" ? "apiserver" : "trace" };
+}
+
+/** One printable line, as in `pod/web/app: gets SIGTERM`, or `undefined` for a record that tells a reader nothing. */
+export function describeRecord(record: TraceRecord): string | undefined {
+  const phrase = phraseOf(record);
+  return phrase && printable(`${whoOf(record).ref}: ${phrase}`);
+}
