@@ -1,7 +1,8 @@
 import type { Clock } from "../clock/clock";
 import { storageKind } from "../objects/kinds";
 import { controllerOf, isTerminating } from "../objects/pod";
-import { isEqual, snapshot } from "../objects/snapshot";
+import { isEqual } from "../objects/plain";
+import { snapshot } from "../objects/snapshot";
 import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import { qosClass } from "../objects/usage";
@@ -116,8 +117,7 @@ export class ApiServer {
   }
 
   updateStatus<T extends KubeObject & { readonly status: unknown }>(object: T, status: T["status"]): T {
-    const cell = this.#cellOf(object);
-    return this.store.replace(cell, { ...(cell.object as T), status });
+    return this.store.replaceStatus(this.#cellOf(object), status);
   }
 
   /** Places a pod, which is no change of its generation. */

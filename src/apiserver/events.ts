@@ -30,16 +30,16 @@ export interface EventReport {
   readonly fieldPath?: string;
 }
 
-/** One Event. Most are never read, so the API object is built on demand. */
+/** One version of an Event. Most are never read, so the API object is built on demand. */
 interface Series {
-  report: EventReport;
+  readonly report: EventReport;
   readonly serial: string;
   readonly firstAt: number;
   /** Reports that the rate limit dropped count too. */
   reported: number;
-  count: number;
-  lastAt: number;
-  resourceVersion: string;
+  readonly count: number;
+  readonly lastAt: number;
+  readonly resourceVersion: string;
 }
 
 interface Subject {
@@ -71,17 +71,9 @@ export class EventLog {
 
     const { now } = this.clock;
     const resourceVersion = this.store.nextResourceVersion();
-    const series = known ?? {
-      report,
-      serial: resourceVersion,
-      firstAt: now,
-      reported: 1,
-      count: 1,
-      lastAt: now,
-      resourceVersion,
-    };
-    if (known) Object.assign(known, { report, count: known.reported, lastAt: now, resourceVersion });
-    else subject.series.push(series);
+    const { serial = resourceVersion, firstAt = now, reported: count = 1 } = known ?? {};
+    const series = { report, serial, firstAt, reported: count, count, lastAt: now, resourceVersion };
+    subject.series[known ? subject.series.indexOf(known) : subject.series.length] = series;
     const type = known ? "object.modified" : "object.added";
     this.trace.recordAside(type, () => ({ type, object: this.#toObject(subject.object, series) }));
   }

@@ -87,6 +87,16 @@ export class Store {
     return stored;
   }
 
+  /** The same, for the commonest write. */
+  replaceStatus<T extends KubeObject>(cell: Cell, next: unknown): T {
+    const previous = cell.object as T & { readonly status?: unknown };
+    const status = snapshot(next, previous.status);
+    if (status === previous.status) return previous;
+    cell.object = this.#versioned(previous, { status });
+    this.#write(cell, previous, cell.object);
+    return cell.object as T;
+  }
+
   remove(cell: Cell): void {
     const previous = cell.object;
     cell.object = this.#versioned(previous);
@@ -95,9 +105,9 @@ export class Store {
     this.#write(cell, previous, undefined);
   }
 
-  #versioned<T extends KubeObject>(object: T): T {
-    const metadata = Object.freeze({ ...object.metadata, resourceVersion: this.nextResourceVersion() });
-    return Object.freeze({ ...object, metadata });
+  #versioned<T extends KubeObject>(object: T, changes?: object): T {
+    const metadata = Object.freeze(Object.assign({}, object.metadata, { resourceVersion: this.nextResourceVersion() }));
+    return Object.freeze(Object.assign({}, object, changes, { metadata }));
   }
 
   #write(cell: Cell, previous: KubeObject | undefined, current: KubeObject | undefined): void {

@@ -1,10 +1,10 @@
 import { assumeAbout, type Cluster } from "../apiserver/cluster";
 import type { Cell } from "../apiserver/collection";
 import { conflict } from "../apiserver/refusals";
-import { decode, droppedFields, validate } from "../objects/decode";
+import { decode, validate } from "../objects/decode";
 import { isNamespaced, storageKind } from "../objects/kinds";
 import { badRequest } from "../objects/manifest-error";
-import { getField, isRecord } from "../objects/plain";
+import { getField, isRecord, setField } from "../objects/plain";
 import { typeOf, type Manifest, type Source } from "../objects/read";
 import type { Draft, KubeObject, RawObject } from "../objects/types";
 import { threeWayMerge } from "./merge";
@@ -30,7 +30,7 @@ const SERVER_FIELDS = [
   "deletionTimestamp",
   "deletionGracePeriodSeconds",
 ] as const;
-const NOT_APPLIED = new Set<string>([...SERVER_FIELDS, "managedFields", "selfLink", "namespace"]);
+const NOT_APPLIED = [...SERVER_FIELDS, "managedFields", "selfLink", "namespace"];
 
 function withIdentityOf<T extends object>(live: KubeObject, object: T): T {
   const metadata = getField(object, "metadata");
@@ -97,9 +97,10 @@ export class Writer {
 
   #validated(raw: RawObject, previous: Draft | undefined, source?: Source): Change {
     const { rules } = this.cluster;
-    const draft = decode(raw, rules, source);
+    const dropped: string[] = [];
+    const draft = decode(raw, rules, source, (path) => dropped.push(path));
     validate(draft, rules, { previous, source });
-    return { draft, dropped: droppedFields(raw, rules) };
+    return { draft, dropped };
   }
 
   #namespaceOf(object: RawObject, requested: string | undefined, source: Source): string {
@@ -118,10 +119,16 @@ export class Writer {
 }
 
 /** The part of a manifest that is the user's to set. Only a new Node's status is. */
-function asApplied({ status, ...object }: RawObject, namespace: string | undefined, keepsStatus: boolean): RawObject {
-  const own = Object.entries(isRecord(object.metadata) ? object.metadata : {}).filter(([key]) => !NOT_APPLIED.has(key));
-  const metadata = Object.fromEntries(namespace === undefined ? own : [...own, ["namespace", namespace]]);
-  return keepsStatus && status ? { ...object, metadata, status } : { ...object, metadata };
+function asApplied(object: RawObject, namespace: string | undefined, keepsStatus: boolean): RawObject {
+  const metadata = without(isRecord(object.metadata) ? object.metadata : {}, NOT_APPLIED);
+  if (namespace !== undefined) metadata.namespace = namespace;
+  return Object.assign(without(object, keepsStatus ? [] : ["status"]), { metadata });
+}
+
+function without(object: RawObject, keys: readonly string[]): RawObject {
+  const rest: RawObject = {};
+  for (const key in object) if (!keys.includes(key)) setField(rest, key, object[key]);
+  return rest;
 }
 
 function checkResourceVersion(object: RawObject, live: KubeObject): void {

@@ -1,6 +1,6 @@
 import type { Timer } from "../clock/clock";
 import type { Grid } from "../clock/grid";
-import { findCondition, withCondition } from "../objects/conditions";
+import { findCondition, transitionTime } from "../objects/conditions";
 import { formatTime } from "../objects/time";
 import type { Condition, Draft, Node } from "../objects/types";
 import type { KubeletContext } from "./context";
@@ -87,10 +87,12 @@ export class NodeStatus {
     if (!link.isUp) return;
     const node = cluster.api.nodes.get("", host.name);
     const lastHeartbeatTime = formatTime(clock.wallTime);
-    const status = [...NO_PRESSURE, this.#ready].reduce(
-      (sofar, condition) => withCondition(sofar, { ...condition, lastHeartbeatTime }, clock.wallTime),
-      { ...this.registration.status, ...node?.status },
-    );
+    const conditions = [...NO_PRESSURE, this.#ready].map(({ type, status, reason, message }): Condition => {
+      const lastTransitionTime = transitionTime(node && findCondition(node.status, type), status, clock.wallTime);
+      return { type, status, reason, message, lastHeartbeatTime, lastTransitionTime };
+    });
+    const others = node?.status.conditions?.filter(({ type }) => !conditions.some((own) => own.type === type)) ?? [];
+    const status = { ...this.registration.status, ...node?.status, conditions: [...others, ...conditions] };
     if (node) cluster.api.updateStatus(node, status);
     else if (!this.#isRegistered) cluster.api.create<Node>({ ...this.registration, status });
     this.#isRegistered = true;

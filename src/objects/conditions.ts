@@ -5,8 +5,11 @@ export interface HasConditions {
   readonly conditions?: readonly Condition[];
 }
 
-export function findCondition({ conditions }: HasConditions, type: string): Condition | undefined {
-  return conditions?.find((condition) => condition.type === type);
+export function findCondition({ conditions = [] }: HasConditions, type: string): Condition | undefined {
+  // This runs on every write of a pod, and on a frozen array `find` is several times slower.
+  for (let index = 0; index < conditions.length; index++)
+    if (conditions[index]?.type === type) return conditions[index];
+  return undefined;
 }
 
 export function isConditionTrue(status: HasConditions, type: string): boolean {

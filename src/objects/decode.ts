@@ -6,7 +6,7 @@ import { badRequest, locateCauses, ManifestError, show } from "./manifest-error"
 import { getField, isRecord, setField } from "./plain";
 import { typeOf } from "./read";
 import * as cluster from "./schemas/cluster";
-import type { Schema } from "./schemas/fields";
+import { JITLESS, type Schema } from "./schemas/fields";
 import { causeOf } from "./schemas/issues";
 import { pod } from "./schemas/pod";
 import * as workloads from "./schemas/workloads";
@@ -59,8 +59,7 @@ function parse(raw: object, rules: Rules, source?: Source): { kind: string; draf
 
   const kind = storageKind(type.apiVersion, type.kind);
   const schema = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : cluster.inertObject;
-  // Compiling a schema pays off only after hundreds of objects, and most tests apply a few.
-  const result = schema().safeParse(object, { jitless: true });
+  const result = schema().safeParse(object, JITLESS);
   if (result.success) return { kind, draft: result.data as Draft };
 
   const causes = locateCauses(
@@ -77,16 +76,11 @@ function parse(raw: object, rules: Rules, source?: Source): { kind: string; draf
 /**
  * What the server makes of a manifest before it validates it: types checked, nulls and gated-off fields dropped,
  * defaults applied. The input is left as it was, and a stored object decodes to itself.
+ * @param onDropped Hears the path of each field that is dropped because the version does not have it.
  */
-export function decode(raw: object, rules: Rules, source?: Source): Draft {
+export function decode(raw: object, rules: Rules, source?: Source, onDropped?: (path: string) => void): Draft {
   const { kind, draft } = parse(raw, rules, source);
-  dropGatedFields(kind, draft, rules);
+  for (const path of dropGatedFields(kind, draft, rules)) onDropped?.(path);
   applyDefaults(kind, draft, rules);
   return draft;
-}
-
-/** The paths of the fields that `decode` drops because the version does not have them. */
-export function droppedFields(raw: object, rules: Rules): string[] {
-  const { kind, draft } = parse(raw, rules);
-  return dropGatedFields(kind, draft, rules);
 }

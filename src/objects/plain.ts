@@ -64,6 +64,7 @@ export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
   if (!isRecord(a) || !isRecord(b)) return false;
-  const agree = (key: string): boolean => isEqual(getField(a, key), getField(b, key));
-  return Object.keys(a).every(agree) && Object.keys(b).every((key) => Object.hasOwn(a, key) || agree(key));
+  for (const key in a) if (!isEqual(a[key], getField(b, key))) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
 }

@@ -1,3 +1,5 @@
+import { isEqual, setField } from "./plain";
+
 type Data = Record<string, unknown>;
 
 function isComposite(value: unknown): value is object {
@@ -33,22 +35,9 @@ function snapshotObject(next: Data, previous: Data | undefined): Data {
     if (next[key] === undefined) continue;
     const before = previous && Object.hasOwn(previous, key) ? previous[key] : undefined;
     const value = snapshot(next[key], before);
-    // Assigning to this key would set the prototype.
-    if (key === "__proto__") Object.defineProperty(copy, key, { value, enumerable: true });
-    else copy[key] = value;
+    setField(copy, key, value);
     same &&= value === before;
     size++;
   }
   return previous && same && size === Object.keys(previous).length ? previous : Object.freeze(copy);
-}
-
-/** Deep equality of two snapshots. */
-export function isEqual(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (!isComposite(a) || !isComposite(b) || Array.isArray(a) !== Array.isArray(b)) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && isEqual((a as Data)[key], (b as Data)[key]))
-  );
 }

@@ -1,5 +1,6 @@
 import type { Cluster } from "../apiserver/cluster";
 import { resolveKind } from "../objects/kinds";
+import { isRecord } from "../objects/plain";
 import { allContainers } from "../objects/pod";
 import { matchesLabels } from "../objects/selector";
 import type { Container, KubeObject, Pod } from "../objects/types";
@@ -39,10 +40,6 @@ export function fits(match: BehaviorMatch | undefined, { pod, owners, container 
     matchesLabels(match.labels, pod.metadata.labels) &&
     (workload === undefined || [pod, ...owners].some((each) => isWorkload(workload, each)))
   );
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function merge<T>(base: T, over: unknown): T {

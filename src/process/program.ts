@@ -1,6 +1,6 @@
 import { formatDuration, SECOND } from "../clock/duration";
 import { roleOf } from "../objects/pod";
-import { isEqual } from "../objects/snapshot";
+import { isEqual } from "../objects/plain";
 import type { ExecAction } from "../objects/types";
 import type { HookKind, ProbeKind } from "../trace/records";
 import type { HandlerBehavior, RunBehavior } from "./behavior";

@@ -18,7 +18,8 @@ export class Trace {
   readonly #heard = new Set<TraceType>();
   readonly #undelivered: TraceRecord[] = [];
   #delivered = 0;
-  #records: TraceRecord[] = [];
+  /** Most traces are never read, so a record that is costly to build waits until one is. */
+  #records: (TraceRecord | (() => TraceRecord))[] = [];
   #view: readonly TraceRecord[] | undefined;
   #dropped = 0;
   #lastId = 0;
@@ -32,28 +33,27 @@ export class Trace {
   }
 
   get records(): readonly TraceRecord[] {
-    return (this.#view ??= Object.freeze([...this.#records]));
-  }
-
-  /** Whether a record of this type would be kept or heard. */
-  shows(type: TraceType): boolean {
-    return this.level !== "off" || this.#heard.has(type);
+    return (this.#view ??= Object.freeze(
+      this.#records.map((each, index) => (typeof each === "function" ? (this.#records[index] = each()) : each)),
+    ));
   }
 
   /** Records something, as the cause of whatever the present queue event does next. */
   record(fields: Unstamped): number {
-    const id = this.recordAside(fields.type, () => fields);
-    this.clock.cause = id;
-    return id;
+    return (this.clock.cause = this.recordAside(fields.type, () => fields));
   }
 
-  /** Records something that causes nothing, and builds it only if anyone would see it. */
+  /** Records something that causes nothing. `build` is called only if anyone looks, and perhaps much later. */
   recordAside(type: TraceType, build: () => Unstamped): number {
     const id = ++this.#lastId;
-    if (!this.shows(type)) return id;
+    const isHeard = this.#heard.has(type);
+    if (!isHeard && this.level === "off") return id;
     const { now: at, cause } = this.clock;
-    const record = cause === undefined ? { at, id, ...build() } : { at, id, cause, ...build() };
-    this.#publish(record, this.level !== "off");
+    const stamped = (): TraceRecord =>
+      Object.freeze(cause === undefined ? { at, id, ...build() } : { at, id, cause, ...build() });
+    const record = isHeard ? stamped() : undefined;
+    if (record) this.#undelivered.push(record);
+    if (this.level !== "off") this.#keep(record ?? stamped);
     return id;
   }
 
@@ -63,7 +63,9 @@ export class Trace {
   }
 
   recordPassing(record: TraceRecord<"probe.started" | "probe.finished">): void {
-    this.#publish(record, this.level === "full");
+    Object.freeze(record);
+    if (this.#heard.has(record.type)) this.#undelivered.push(record);
+    if (this.level === "full") this.#keep(record);
   }
 
   /** Returns the function that ends the subscription. */
@@ -105,10 +107,7 @@ export class Trace {
     if (this.showsPassingProbes && !before) this.onProbesShown();
   }
 
-  #publish(record: TraceRecord, keep: boolean): void {
-    Object.freeze(record);
-    if (this.#heard.has(record.type)) this.#undelivered.push(record);
-    if (!keep) return;
+  #keep(record: TraceRecord | (() => TraceRecord)): void {
     if (this.#records.length >= LIMITS.traceRecords) this.#dropOlderHalf();
     this.#records.push(record);
     this.#view = undefined;
@@ -116,8 +115,13 @@ export class Trace {
 
   #dropOlderHalf(): void {
     const kept = this.#records.slice(LIMITS.traceRecords / 2);
+    const [oldest] = kept;
     this.#dropped += this.#records.length - kept.length - (this.#dropped > 0 ? 1 : 0);
-    const marker = Object.freeze({ at: kept[0]?.at ?? 0, type: "trace.truncated", dropped: this.#dropped } as const);
+    const marker = Object.freeze({
+      at: (typeof oldest === "function" ? oldest() : oldest)?.at ?? 0,
+      type: "trace.truncated",
+      dropped: this.#dropped,
+    } as const);
     this.#records = [marker, ...kept];
   }
 }

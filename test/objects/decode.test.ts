@@ -1,8 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { decode, defaultPodSpec, droppedFields } from "../../src/objects/decode";
+import { decode, defaultPodSpec } from "../../src/objects/decode";
 import { isNamespaced, resolveKind, resourceOf, storageKind } from "../../src/objects/kinds";
 import type { Deployment, Job, LimitRange, Service } from "../../src/objects/types";
 import { admit, cronJob, frozen, job, object, on, pod, refusal, workload } from "./fixtures";
+
+function droppedFields(manifest, rules) {
+  const paths = [];
+  decode(manifest, rules, undefined, (path) => paths.push(path));
+  return paths;
+}
 
 describe("decoding", () => {
   it("applies a pod's defaults, taking a probe's 0 as unset but keeping a grace period of 0", () => {

@@ -1,5 +1,5 @@
 import type { ApiServer } from "../../apiserver/api-server";
-import { isEqual } from "../../objects/snapshot";
+import { isEqual } from "../../objects/plain";
 import type { Endpoint, EndpointSlice, Labels, Service } from "../../objects/types";
 import type { SlicePorts } from "./endpoint";
 

@@ -2,7 +2,7 @@ import type { Cluster } from "../../apiserver/cluster";
 import { markDisrupted } from "../../apiserver/eviction";
 import { SECOND } from "../../clock/duration";
 import { tolerates } from "../../objects/selector";
-import { isEqual } from "../../objects/snapshot";
+import { isEqual } from "../../objects/plain";
 import type { Node, Pod, Taint } from "../../objects/types";
 import { WorkQueue } from "../work-queue";
 

@@ -1,6 +1,6 @@
 import type { Cause, Clock } from "../../clock/clock";
 import { controllerOf } from "../../objects/pod";
-import { isEqual } from "../../objects/snapshot";
+import { isEqual } from "../../objects/plain";
 import type { Pod } from "../../objects/types";
 
 /** Waiting pods of one controller that are alike, so that one search of the nodes serves them all. */

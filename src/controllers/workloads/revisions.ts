@@ -1,5 +1,5 @@
 import type { ApiServer } from "../../apiserver/api-server";
-import { isEqual } from "../../objects/snapshot";
+import { isEqual } from "../../objects/plain";
 import type { DaemonSet, KubeObject, PodTemplateSpec, StatefulSet } from "../../objects/types";
 import { controllerReference } from "./reconciler";
 import { templateHash } from "./templates";

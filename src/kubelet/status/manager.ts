@@ -14,6 +14,10 @@ const OWNED_CONDITIONS = new Set([
   "PodScheduled",
 ]);
 
+function hasOnlyOwnedConditions({ conditions = [] }: PodStatus): boolean {
+  return conditions.every(({ type }) => OWNED_CONDITIONS.has(type));
+}
+
 /** The kubelet's own view of a pod's status, and its writes to the API. The two can differ for a long time. */
 export class StatusManager {
   current: PodStatus | undefined;
@@ -96,6 +100,8 @@ export class StatusManager {
     // Controllers take a terminal phase to mean that nothing runs, so it is held back until that is so.
     const isWithheld = ends && worker.couldHaveRunningContainers && kubelet.rules.podWorkerOwnsTermination;
     const { phase, reason, message } = isWithheld || (hasEnded && own.phase !== api.phase) ? api : own;
+
+    if (!isWithheld && phase === own.phase && hasOnlyOwnedConditions(api) && hasOnlyOwnedConditions(own)) return own;
 
     const ours = own.conditions?.filter(({ type }) => OWNED_CONDITIONS.has(type) || (ends && !isWithheld)) ?? [];
     const theirs =

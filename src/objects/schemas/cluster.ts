@@ -1,22 +1,12 @@
+import { lazily } from "../settings";
 import { z } from "zod";
-import {
-  conditions,
-  each,
-  fields,
-  kubeObject,
-  labelSelector,
-  listOf,
-  objectMeta,
-  once,
-  status,
-  struct,
-} from "./fields";
+import { conditions, each, fields, kubeObject, labelSelector, listOf, objectMeta, status, struct } from "./fields";
 
-export const inertObject = once(() =>
+export const inertObject = lazily(() =>
   z.looseObject({ ...each("apiVersion kind", fields().text), metadata: objectMeta() }),
 );
 
-export const node = once(() => {
+export const node = lazily(() => {
   const { text, texts, flag, time, resourceList, opaque, opaques } = fields();
   return kubeObject({
     spec: struct(
@@ -37,7 +27,7 @@ export const node = once(() => {
   });
 });
 
-export const service = once(() => {
+export const service = lazily(() => {
   const { text, texts, flag, int32, intOrString, textMap, opaque } = fields();
   const port = struct(
     { ...each("name protocol appProtocol", text), ...each("port nodePort", int32), targetPort: intOrString },
@@ -61,7 +51,7 @@ export const service = once(() => {
   });
 });
 
-export const endpointSlice = once(() => {
+export const endpointSlice = lazily(() => {
   const { text, texts, flag, int32, opaque } = fields();
   const endpoint = struct(
     {
@@ -79,7 +69,7 @@ export const endpointSlice = once(() => {
   );
 });
 
-export const event = once(() => {
+export const event = lazily(() => {
   const { text, int32, time, opaque } = fields();
   return kubeObject(
     {
@@ -92,7 +82,7 @@ export const event = once(() => {
   );
 });
 
-export const resourceQuota = once(() => {
+export const resourceQuota = lazily(() => {
   const { text, texts, resourceList } = fields();
   const requirement = struct({ ...each("scopeName operator", text), values: texts }, { scopeName: "", operator: "" });
   const scopeSelector = struct({ matchExpressions: listOf(requirement) }).optional();
@@ -102,7 +92,7 @@ export const resourceQuota = once(() => {
   });
 });
 
-export const limitRange = once(() => {
+export const limitRange = lazily(() => {
   const { text, resourceList } = fields();
   const item = struct(
     { type: text, ...each("max min default defaultRequest maxLimitRequestRatio", resourceList) },
@@ -111,7 +101,7 @@ export const limitRange = once(() => {
   return kubeObject({ spec: struct({ limits: listOf(item) }, { limits: [] }).prefault({}) });
 });
 
-export const priorityClass = once(() => {
+export const priorityClass = lazily(() => {
   const { text, flag, int32 } = fields();
   return kubeObject(
     { value: int32, globalDefault: flag, ...each("description preemptionPolicy", text) },
@@ -119,7 +109,7 @@ export const priorityClass = once(() => {
   );
 });
 
-export const podDisruptionBudget = once(() => {
+export const podDisruptionBudget = lazily(() => {
   const { text, int32, int64, intOrString, textMap } = fields();
   return kubeObject({
     spec: struct({

@@ -1,6 +1,7 @@
-import { each, fields, listOf, once, rarely, type Schema, type Shape, struct } from "./fields";
+import { lazily } from "../settings";
+import { each, fields, listOf, rarely, type Schema, type Shape, struct } from "./fields";
 
-const actions = once((): Shape => {
+const actions = lazily((): Shape => {
   const { text, texts, intOrString } = fields();
   const httpHeaders = rarely(() => listOf(struct({ name: text, value: text }, { name: "", value: "" })));
   return {
@@ -49,12 +50,12 @@ function env(): Schema {
   return listOf(struct({ name: text, value: text, valueFrom }, { name: "" }));
 }
 
-export const resources = once(() => {
+export const resources = lazily(() => {
   const { resourceList, opaques } = fields();
   return struct({ limits: resourceList, requests: resourceList, claims: opaques });
 });
 
-export const container = once(() => {
+export const container = lazily(() => {
   const { text, texts, flag, int32, int32s, opaque, opaques } = fields();
   return struct(
     {

@@ -2,16 +2,14 @@ import { z } from "zod";
 import { didYouMean, hintFromText } from "../hints";
 import { isRecord, setField } from "../plain";
 import { formatQuantity, tryParseQuantity } from "../quantity";
+import { lazily } from "../settings";
 import type { RawObject } from "../types";
 
 export type Schema = z.ZodType;
 export type Shape = Readonly<Record<string, Schema>>;
 
-/** Schemas are costly to build, so each waits for its first use. */
-export function once<T>(build: () => T): () => T {
-  let built: T | undefined;
-  return () => (built ??= build());
-}
+/** Compiling a schema pays off only after hundreds of objects, and most tests apply a few. */
+export const JITLESS = { jitless: true };
 
 /** An optional field whose schema is built only if some manifest sets it. */
 export function rarely(build: () => Schema): Schema {
@@ -36,14 +34,29 @@ function isEmpty(value: unknown): boolean {
  */
 export function struct(shape: Shape, whenZero: RawObject = {}): Schema {
   const defaults = Object.entries(whenZero);
-  return z.looseObject(shape).check((context) => {
+  const entries = Object.entries(shape).map(([key, schema]) => ({
+    key,
+    schema,
+    isOptional: schema instanceof z.ZodOptional,
+  }));
+  // Not zod's object, which runs the schema of every absent field: a manifest sets a handful out of dozens.
+  return z.unknown().check((context) => {
+    const input = context.value;
+    if (!isRecord(input)) return report(context, [], { expected: "object" });
     const result: RawObject = {};
-    for (const key in context.value) {
-      const value = context.value[key];
-      if (!Object.hasOwn(shape, key)) {
-        const fix = hintFromText(key) ?? didYouMean(key, Object.keys(shape)) ?? "Check its spelling and indentation.";
-        report(context, [key], { fix });
-      } else if (!isEmpty(value) && (value || !Object.hasOwn(whenZero, key))) result[key] = value;
+    for (const { key, schema, isOptional } of entries) {
+      if (isOptional && !Object.hasOwn(input, key)) continue;
+      const { data: value, error } = schema.safeParse(input[key], JITLESS);
+      if (error)
+        for (const issue of error.issues)
+          context.issues.push({ ...issue, input: undefined, path: [key, ...issue.path] });
+      else if (!isEmpty(value) && (value || !Object.hasOwn(whenZero, key))) result[key] = value;
+    }
+    for (const key in input) {
+      if (Object.hasOwn(shape, key)) continue;
+      report(context, [key], {
+        fix: hintFromText(key) ?? didYouMean(key, Object.keys(shape)) ?? "Check its spelling and indentation.",
+      });
     }
     for (const [key, value] of defaults) if (value !== undefined) result[key] ??= value;
     context.value = result;
@@ -100,7 +113,7 @@ function isTime(value: unknown): boolean {
 }
 
 /** The leaves of every schema. All are optional: what is required is for validation to say. */
-export const fields = once(() => ({
+export const fields = lazily(() => ({
   text: z.string().optional(),
   texts: listOf(z.string()),
   flag: z.boolean().optional(),
@@ -115,16 +128,16 @@ export const fields = once(() => ({
   opaques: satisfying("array", (value) => Array.isArray(value) && value.every(isRecord)),
 }));
 
-export const selectorRequirements = once(() => {
+export const selectorRequirements = lazily(() => {
   const { text, texts } = fields();
   return listOf(struct({ key: text, operator: text, values: texts }, { key: "", operator: "" }));
 });
 
-export const labelSelector = once(() =>
+export const labelSelector = lazily(() =>
   struct({ matchLabels: fields().textMap, matchExpressions: rarely(selectorRequirements) }).optional(),
 );
 
-export const objectMeta = once(() => {
+export const objectMeta = lazily(() => {
   const { text, texts, flag, int64, time, textMap, opaques } = fields();
   return struct({
     ...each("name generateName namespace uid resourceVersion selfLink clusterName", text),
@@ -149,7 +162,7 @@ export function status(build: () => Shape, initial: RawObject = {}): Schema {
   return z.lazy(() => z.looseObject(build())).default(initial);
 }
 
-export const conditions = once(() => {
+export const conditions = lazily(() => {
   const { text, time } = fields();
   return listOf(
     z.looseObject({

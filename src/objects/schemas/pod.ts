@@ -1,3 +1,4 @@
+import { lazily } from "../settings";
 import { z } from "zod";
 import { container, resources } from "./container";
 import {
@@ -8,7 +9,6 @@ import {
   labelSelector,
   listOf,
   objectMeta,
-  once,
   rarely,
   type Schema,
   selectorRequirements,
@@ -77,7 +77,7 @@ function topologySpreadConstraints(): Schema {
   );
 }
 
-const podSpec = once(() => {
+const podSpec = lazily(() => {
   const { text, flag, int32, int64, textMap, resourceList, opaque, opaques } = fields();
   const named = (): Schema => struct({ name: text }, { name: "" });
   return struct(
@@ -119,7 +119,7 @@ const podSpec = once(() => {
   ).prefault({});
 });
 
-export const podTemplate = once(() => struct({ metadata: objectMeta(), spec: podSpec() }).prefault({}));
+export const podTemplate = lazily(() => struct({ metadata: objectMeta(), spec: podSpec() }).prefault({}));
 
 function podStatus(): Shape {
   const { text, flag, int32, time } = fields();
@@ -146,4 +146,4 @@ function podStatus(): Shape {
   };
 }
 
-export const pod = once(() => kubeObject({ spec: podSpec(), status: status(podStatus, { phase: "Pending" }) }));
+export const pod = lazily(() => kubeObject({ spec: podSpec(), status: status(podStatus, { phase: "Pending" }) }));

@@ -1,4 +1,5 @@
 import type { RawObject } from "../types";
+import { lazily } from "../settings";
 import {
   conditions,
   each,
@@ -7,7 +8,6 @@ import {
   labelSelector,
   listOf,
   objectMeta,
-  once,
   rarely,
   type Schema,
   type Shape,
@@ -40,9 +40,9 @@ function strategy(rollingUpdate: Shape): Schema {
   return filled.prefault({});
 }
 
-export const replicaSet = once(() => workload({ replicas: fields().int32.default(1) }, REPLICA_COUNTS));
+export const replicaSet = lazily(() => workload({ replicas: fields().int32.default(1) }, REPLICA_COUNTS));
 
-export const deployment = once(() => {
+export const deployment = lazily(() => {
   const { flag, int32, intOrString } = fields();
   const spec = {
     replicas: int32.default(1),
@@ -54,7 +54,7 @@ export const deployment = once(() => {
   return workload(spec, REPLICA_COUNTS, { paused: undefined });
 });
 
-export const statefulSet = once(() => {
+export const statefulSet = lazily(() => {
   const { text, int32, intOrString, opaque } = fields();
   const claim = struct({ ...each("apiVersion kind", text), metadata: objectMeta(), ...each("spec status", opaque) });
   const spec = {
@@ -69,7 +69,7 @@ export const statefulSet = once(() => {
   return workload(spec, REPLICA_COUNTS, { podManagementPolicy: "OrderedReady" });
 });
 
-export const daemonSet = once(() => {
+export const daemonSet = lazily(() => {
   const { int32, intOrString } = fields();
   const spec = {
     updateStrategy: strategy({ maxSurge: intOrString.default(0), maxUnavailable: intOrString.default(1) }),
@@ -86,7 +86,7 @@ function podFailurePolicy(): Schema {
   return struct({ rules: listOf(rule) }, { rules: [] });
 }
 
-const jobSpec = once(() => {
+const jobSpec = lazily(() => {
   const { text, flag, int32, int64, opaque } = fields();
   return struct({
     selector: labelSelector(),
@@ -103,7 +103,7 @@ const jobSpec = once(() => {
   }).prefault({});
 });
 
-export const job = once(() => {
+export const job = lazily(() => {
   const { int32, time } = fields();
   return kubeObject({
     spec: jobSpec(),
@@ -115,7 +115,7 @@ export const job = once(() => {
   });
 });
 
-export const cronJob = once(() => {
+export const cronJob = lazily(() => {
   const { text, flag, int32, int64, time, opaques } = fields();
   return kubeObject({
     spec: struct(
@@ -133,7 +133,7 @@ export const cronJob = once(() => {
   });
 });
 
-export const horizontalPodAutoscaler = once(() => {
+export const horizontalPodAutoscaler = lazily(() => {
   const { text, int32, opaque, opaques } = fields();
   return kubeObject({
     spec: struct(

@@ -1,5 +1,6 @@
 // A Deployment's ReplicaSets are its history, which is kept in their annotations.
-import { isEqual, snapshot } from "../../../objects/snapshot";
+import { isEqual } from "../../../objects/plain";
+import { snapshot } from "../../../objects/snapshot";
 import type { Deployment, Draft, Labels, PodTemplateSpec, ReplicaSet } from "../../../objects/types";
 import { DESIRED_REPLICAS, MAX_REPLICAS, maxSurge } from "./sizes";
 import { controllerReference } from "../reconciler";

@@ -1,5 +1,5 @@
 import type { AdmissionPlugin } from "../../../apiserver/api-server";
-import { isEqual } from "../../../objects/snapshot";
+import { isEqual } from "../../../objects/plain";
 import type { Job, KubeObject } from "../../../objects/types";
 import type { Rules } from "../../../versions/rules";
 import { withLabels } from "../templates";
