@@ -33,7 +33,7 @@ import {
   type Reference,
   type ServiceEndpoint,
 } from "./queries";
-import { TrafficView, type Traffic } from "./traffic-handle";
+import { trafficHandle, type Traffic } from "./traffic-handle";
 import { describeWaiting } from "./waiting";
 import { World } from "./world";
 
@@ -240,7 +240,7 @@ export class Simulation {
     engine.checkUsable();
     const { namespace, ...settings } = optionsOf("traffic", options);
     const target = resolve(cluster, reference, namespace);
-    const traffic = new TrafficView(this, referenceTo(target), new RequestStream(site, target, settings));
+    const traffic = trafficHandle(this, referenceTo(target), new RequestStream(site, target, settings));
     this.#traffics.push(traffic);
     return traffic;
   }

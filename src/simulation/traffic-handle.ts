@@ -16,64 +16,42 @@ export interface Traffic extends TrafficCounts {
   stop(): void;
 }
 
-export class TrafficView implements Traffic {
-  readonly #stream: RequestStream;
-
-  constructor(
-    readonly simulation: Simulation,
-    readonly ref: string,
-    stream: RequestStream,
-  ) {
-    this.#stream = stream;
-  }
-
-  get sent(): number {
-    return Number(this.#stream.sent);
-  }
-
-  get served(): number {
-    const { sent, failures, inFlight } = this.#stream;
-    return Number(sent - failures.total - inFlight);
-  }
-
-  get refused(): number {
-    return Number(this.#stream.failures.counts.refused);
-  }
-
-  get cut(): number {
-    return Number(this.#stream.failures.counts.cut);
-  }
-
-  get timedOut(): number {
-    return Number(this.#stream.failures.counts.timedOut);
-  }
-
-  get unrouted(): number {
-    return Number(this.#stream.failures.counts.unrouted);
-  }
-
-  get inFlight(): number {
-    return Number(this.#stream.inFlight);
-  }
-
-  get failed(): number {
-    return Number(this.#stream.failures.total);
-  }
-
-  get windows(): readonly FailureWindow[] {
-    return this.#stream.failures.windows;
-  }
-
-  get assumptions(): readonly Assumption[] {
-    const ids = this.#stream.assumptionIds;
-    return this.simulation.assumptions.filter(({ id }) => ids.has(id));
-  }
-
-  stop(): void {
-    this.#stream.stop();
-  }
-
-  toString(): string {
-    return `traffic to ${this.ref}`;
-  }
+/** A plain object and no class, because a test runner copies it to show a failed comparison, and private fields do not copy. */
+export function trafficHandle(simulation: Simulation, ref: string, stream: RequestStream): Traffic {
+  return {
+    simulation,
+    ref,
+    get sent() {
+      return Number(stream.sent);
+    },
+    get served() {
+      return Number(stream.sent - stream.failures.total - stream.inFlight);
+    },
+    get refused() {
+      return Number(stream.failures.counts.refused);
+    },
+    get cut() {
+      return Number(stream.failures.counts.cut);
+    },
+    get timedOut() {
+      return Number(stream.failures.counts.timedOut);
+    },
+    get unrouted() {
+      return Number(stream.failures.counts.unrouted);
+    },
+    get inFlight() {
+      return Number(stream.inFlight);
+    },
+    get failed() {
+      return Number(stream.failures.total);
+    },
+    get windows() {
+      return stream.failures.windows;
+    },
+    get assumptions() {
+      const ids = stream.assumptionIds;
+      return simulation.assumptions.filter(({ id }) => ids.has(id));
+    },
+    stop: () => stream.stop(),
+  };
 }
