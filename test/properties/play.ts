@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { ApiError, Simulation, UsageError } from "kubelet-sim";
+import { parseDuration } from "../../src/clock/duration";
+import { anyScenario, deploymentScenario } from "../generator";
+
+const VERSIONS = ["1.34.3", "1.34.3", "1.34.3", "1.29.4", "1.25.3", "1.37"];
+const RECOVERIES = { shutdown: "boot", powerOff: "boot", partition: "heal", restartKubelet: undefined };
+
+/** A fault of one node, and its end. */
+const fault = fc
+  .record({
+    verb: fc.constantFrom(...Object.keys(RECOVERIES)),
+    node: fc.constantFrom("node-1", "node-2"),
+    at: fc.nat(60),
+    lasts: fc.integer({ min: 30, max: 500 }),
+  })
+  .map(({ verb, node, at, lasts }) => [
+    { at: `${at}s`, [verb]: node },
+    ...(RECOVERIES[verb] ? [{ at: `${at + lasts}s`, [RECOVERIES[verb]]: node }] : []),
+  ]);
+
+const withFaults = (scenarios) =>
+  fc
+    .record({ scenario: scenarios, faults: fc.array(fault, { maxLength: 2 }), seed: fc.nat(1000) })
+    .map(({ scenario, faults, seed }) => ({
+      ...scenario,
+      seed,
+      steps: [...scenario.steps, ...faults.flat()].toSorted((a, b) => parseDuration(a.at) - parseDuration(b.at)),
+      until: "10m",
+    }));
+
+export const anyCase = withFaults(fc.constantFrom(...VERSIONS).chain(anyScenario));
+export const deploymentCase = withFaults(deploymentScenario("1.34.3"));
+
+function take(sim, step) {
+  const [, [verb, target], ...options] = Object.entries(step);
+  try {
+    sim[verb](target, verb === "patch" ? step.with : Object.fromEntries(options));
+  } catch (error) {
+    // Generated steps can come too late for their pod, or find their node already down.
+    if (!(error instanceof ApiError || error instanceof UsageError)) throw error;
+  }
+}
+
+/** @param stride The longest single advance. */
+export function play(
+  { kubernetesVersion, seed, manifests, behaviors, steps, until },
+  { stride = Infinity, trace, prepare } = {},
+) {
+  const sim = new Simulation({ kubernetesVersion, seed, trace, nodes: 2, kubelet: { shutdownGracePeriod: "20s" } });
+  prepare?.(sim);
+  sim.behave(...behaviors);
+  sim.apply(manifests);
+  for (const step of [...steps, { at: until }]) {
+    const at = parseDuration(step.at);
+    do sim.advance(Math.min(stride, at - sim.now));
+    while (sim.now < at);
+    if (Object.keys(step).length > 1) take(sim, step);
+  }
+  return sim;
+}
+
+/** Set RUNS for a longer search. */
+export function holds(arbitrary, check) {
+  fc.assert(fc.property(arbitrary, check), { seed: 1, numRuns: Number(process.env.RUNS ?? 40), endOnFailure: true });
+}
