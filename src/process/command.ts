@@ -1,5 +1,7 @@
 import type { Container } from "../objects/types";
-import { interpret, needsShellTools, stepAt, type Script, type Shell, type Step } from "./script";
+import { needsShellTools } from "./known-programs";
+import { interpret, stepAt, type Script, type Shell, type Step } from "./script";
+import { UNKNOWN } from "./shell-text";
 
 export const SHELLS: readonly Shell[] = ["dash", "bash", "busybox"];
 
@@ -32,13 +34,25 @@ export class CommandLine {
   }
 }
 
+/** The kubelet's own expansion of `$(NAME)`, in which `$$` is a `$` and a name that is not set stays as it is. */
+function expand(word: string, { env = [] }: Container): string {
+  return word.replace(/\$\$|\$\(([\w.-]+)\)/g, (reference, name?: string) => {
+    if (name === undefined) return "$";
+    const variable = env.findLast((each) => each.name === name);
+    return variable ? (variable.value ?? UNKNOWN) : reference;
+  });
+}
+
 /** Replicas share their frozen containers, and so each command is read once. */
 const commandLines = new WeakMap<Container, Map<string, CommandLine>>();
 
 /** @param use Tells the commands of one container apart: `main`, a probe or a hook. */
 export function commandLineOf(container: Container, use: string, argv: () => readonly string[]): CommandLine {
   const byUse = commandLines.get(container) ?? new Map<string, CommandLine>();
-  const line = byUse.get(use) ?? new CommandLine(argv(), container);
+  // Hooks are run as they are written (lifecycle/handlers.go).
+  const isHook = use === "preStop" || use === "postStart";
+  const line =
+    byUse.get(use) ?? new CommandLine(isHook ? argv() : argv().map((word) => expand(word, container)), container);
   commandLines.set(container, byUse.set(use, line));
   return line;
 }
@@ -70,7 +84,7 @@ export function impliedReaction(script: Script, age: number, isPid1: boolean): I
 
   // A shell runs a trap only when its foreground command ends, or at once if it is in `wait`.
   const delay = step.runsAs === "wait" ? 0 : left;
-  if (delay === Infinity) return IGNORES;
+  if (delay === Infinity) return step.opaque && script.loop.includes(step) ? undefined : IGNORES;
   if (step.trap.opaque) return undefined;
   const exitAfter = delay + step.trap.takes;
   if (step.trap.leavesShell) return { exitAfter, code: step.trap.exitCode };

@@ -1,5 +1,6 @@
-import { DAY, HOUR, MINUTE, SECOND } from "../clock/duration";
-import { parseScript, UNKNOWN, type Command, type List, type SimpleCommand } from "./shell-syntax";
+import { effectOf, programOf, shellCallOf } from "./known-programs";
+import { INCLUDES, LEAVES, parseScript, type Command, type List, type SimpleCommand } from "./shell-syntax";
+import { SUBSTITUTED } from "./shell-text";
 
 export type Shell = "dash" | "bash" | "busybox";
 
@@ -32,32 +33,16 @@ export interface Script {
   readonly opaque: boolean;
 }
 
-/** `echo` and the like take no time and succeed. */
-const INSTANT = new Set(["true", ":", "echo", "date", "set", "export", "cd"]);
 const SHELLS: Readonly<Record<string, Shell | undefined>> = { bash: "bash", dash: "dash", ash: "busybox" };
-const SLEEP_UNITS: Readonly<Record<string, number>> = { "": SECOND, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
+/** Built into every shell, so they take no time and start no child. Only their answer is unknown. */
+const TESTS = new Set(["test", "[", "[["]);
 
-function programOf(words: readonly string[]): string {
-  const [path = ""] = words;
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-function sleepTime(word: string): number {
-  if (word === "infinity" || word === "inf") return Infinity;
-  const [, amount, unit = ""] = /^(\d{1,12}(?:\.\d{1,9})?)([smhd]?)$/.exec(word) ?? [];
-  return Math.round(Number(amount) * (SLEEP_UNITS[unit] ?? NaN));
-}
-
-/** What a plain program does; `undefined` if it is opaque. */
-function effectOf(words: readonly string[]): { takes: number; code: number } | undefined {
-  const [program, args] = [programOf(words), words.slice(1)];
-  if (args.some((word) => word.includes(`${UNKNOWN}(`) || word.includes("$("))) return undefined;
-  if (INSTANT.has(program) || words.every((word) => /^\w+=/.test(word))) return { takes: 0, code: 0 };
-  if (program === "false") return { takes: 0, code: 1 };
-  if (program === "tail" && args.some((word) => /^(-\w*[fF]\w*|--follow.*)$/.test(word)))
-    return { takes: Infinity, code: 0 };
-  const takes = program === "sleep" && args.length > 0 ? args.reduce((sum, word) => sum + sleepTime(word), 0) : NaN;
-  return Number.isNaN(takes) ? undefined : { takes, code: 0 };
+/** Whether a loop with this body might end. */
+function mayLeave(body: List): boolean {
+  return body.some(({ command }) => {
+    if (command.kind === "simple") return LEAVES.has(command.words[0] ?? "");
+    return command.kind === "while" ? mayLeave(command.body) : command.kind === "unread" && command.leaves;
+  });
 }
 
 /** Plays a list of commands through once, and notes where the time goes. */
@@ -71,7 +56,14 @@ class Interpreter implements Script {
   opaque = false;
 
   #trap: Step["trap"];
+  /** On any signal, or on exit. */
+  #hasTrap = false;
   #jobs = { until: 0, opaque: false };
+  /** An opaque program, which is taken to succeed, decides `exitCode`. */
+  #codeIsGuessed = false;
+  /** Syntax that was not read may have ended the script by now. */
+  #mayHaveLeft = false;
+  exitsOnError = false;
 
   constructor(
     private readonly shell: Shell,
@@ -84,10 +76,12 @@ class Interpreter implements Script {
     for (const [index, { command, then }] of list.entries()) {
       if (this.leavesShell || this.takes === Infinity) break;
       const skipped = joint === (this.exitCode === 0 ? "||" : "&&");
+      if (joint !== "&&" && joint !== "||") this.#codeIsGuessed = false;
       joint = then;
       if (skipped) continue;
       if (then === "&") this.#startInBackground(command);
       else this.#execute(command, endsScript && index === list.length - 1);
+      this.leavesShell ||= this.exitsOnError && this.exitCode !== 0 && then === ";";
     }
     return this;
   }
@@ -103,9 +97,11 @@ class Interpreter implements Script {
   #execute(command: Command, isLast: boolean): void {
     if (command.kind === "simple") return this.#executeSimple(command, isLast);
     if (command.kind === "while") return this.#executeLoop(command.condition, command.body);
+    if (command.kind === "chain") return void this.run(command.list, false);
     if (command.kind === "unread") {
-      if (command.steers) this.#trap = "unknown";
-      return this.#addStep(0, true, "child", true);
+      this.#mayHaveLeft ||= command.leaves;
+      // A shell that replaces itself with its last command may do so inside an `if` too.
+      return this.#addUnread(command.steers || (isLast && this.shell !== "dash"));
     }
     const parts = command.commands.map((each) => this.#inSubshell(each));
     this.#addStep(
@@ -117,26 +113,42 @@ class Interpreter implements Script {
     this.exitCode = parts.at(-1)?.exitCode ?? 0;
   }
 
-  #executeSimple({ words, redirects }: SimpleCommand, isLast: boolean): void {
-    const [builtin, ...args] = words;
+  #executeSimple({ words: all, redirects }: SimpleCommand, isLast: boolean): void {
+    if (all.some((word) => word.includes(SUBSTITUTED))) this.#addStep(0, true, "child", true);
+    const first = all.findIndex((word) => !/^\w+=/.test(word));
+    const words = first < 0 ? [":"] : all.slice(first);
+    const [builtin = "", ...args] = words;
+    if (INCLUDES.has(builtin)) return this.#addUnread(true);
+    if (TESTS.has(builtin)) return this.#guessSuccess();
+    if (builtin === "set" && /^[-+]\w*e/.test(args[0] ?? "")) this.exitsOnError = args[0]?.[0] === "-";
     if (builtin === "exec") return void (args.length > 0 && this.become(args));
     if (builtin === "trap") return this.#setTrap(args);
     if (builtin === "wait")
       return this.#addStep(Math.max(0, this.#jobs.until - this.takes), this.#jobs.opaque, "wait", false);
-    if (builtin === "exit") {
-      if (/^\d+$/.test(args[0] ?? "")) this.exitCode = Number(args[0]) % 256;
-      this.leavesShell = true;
-      return;
-    }
+    if (builtin === "exit") return this.#exit(/^\d{1,9}$/.test(args[0] ?? "") ? Number(args[0]) % 256 : this.exitCode);
     // Bash and BusyBox replace themselves with their last command, unless they have work left to do after it.
-    const replaces = isLast && !this.#trap && (this.shell === "busybox" || (this.shell === "bash" && !redirects.any));
+    const replaces =
+      isLast &&
+      !this.#trap &&
+      !this.#hasTrap &&
+      (this.shell === "busybox" || (this.shell === "bash" && !redirects.any));
     this.#runProgram(words, replaces ? "itself" : "child", !(redirects.stdout && redirects.stderr));
+  }
+
+  /** A failure that hangs on what an opaque program says, as in `grep -q error log && exit 1`, is taken not to happen. */
+  #exit(code: number): void {
+    const isAvoided = code !== 0 && (this.#codeIsGuessed || this.#mayHaveLeft);
+    this.exitCode = isAvoided ? 0 : code;
+    this.leavesShell = !(isAvoided && this.#codeIsGuessed);
   }
 
   #executeLoop(condition: List, body: List): void {
     const [test] = condition;
     const effect = condition.length === 1 && test?.command.kind === "simple" ? effectOf(test.command.words) : undefined;
-    if (effect?.code !== 0 || JSON.stringify(body).includes('"break"')) return this.#addStep(0, true, "child", true);
+    if (effect?.code !== 0 || mayLeave(body)) {
+      this.#mayHaveLeft ||= mayLeave(body);
+      return this.#addUnread(false);
+    }
     const before = this.steps.length;
     this.run([...condition, ...body], false);
     if (this.leavesShell || this.takes === Infinity) return;
@@ -147,7 +159,11 @@ class Interpreter implements Script {
   }
 
   #setTrap([action = "", ...signals]: readonly string[]): void {
-    if (this.inTrap || !signals.some((signal) => /^((SIG)?TERM|15)$/i.test(signal))) return;
+    if (this.inTrap) return;
+    this.#hasTrap ||= action !== "-";
+    // To run a trap on EXIT, bash handles every signal that would end it.
+    if (this.shell === "bash" && signals.some((signal) => /^(EXIT|0)$/i.test(signal))) this.#trap ??= "unknown";
+    if (!signals.some((signal) => /^((SIG)?TERM|15)$/i.test(signal))) return;
     if (action === "" || action === "-") this.#trap = action === "" ? "ignore" : undefined;
     else this.#trap = new Interpreter(this.shell, this.env, true).run(parseScript(action, this.env), false);
   }
@@ -171,34 +187,34 @@ class Interpreter implements Script {
     this.exitCode = effect?.code ?? 0;
   }
 
+  /** A trap can run between any two of the commands that were not read. */
+  #addUnread(steers: boolean): void {
+    const trap = this.#trap;
+    if (steers || typeof trap === "object") this.#trap = "unknown";
+    this.#addStep(0, true, "child", true);
+    if (!steers) this.#trap = trap;
+  }
+
+  #guessSuccess(): void {
+    this.opaque = this.#codeIsGuessed = true;
+    this.exitCode = 0;
+  }
+
   #addStep(takes: number, opaque: boolean, runsAs: Step["runsAs"], holdsOutput: boolean): void {
     if (takes > 0 || opaque) this.steps.push({ takes, opaque, runsAs, holdsOutput, trap: this.#trap });
     this.takes += takes;
-    this.opaque ||= opaque;
     this.exitCode = 0;
+    if (opaque) this.#guessSuccess();
   }
-}
-
-/** The text that a command line hands to a shell, as in `sh -c TEXT` or `bash -eo pipefail -c TEXT`. */
-export function shellTextOf(argv: readonly string[]): string | undefined {
-  const program = programOf(argv);
-  if (program !== "sh" && !Object.hasOwn(SHELLS, program)) return undefined;
-  const option = argv.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
-  return option > 0
-    ? argv.slice(option + 1).find((word) => !/^-[a-z-]*$/.test(word) && word !== "pipefail")
-    : undefined;
-}
-
-/** Whether the command needs a shell or its tools, which a distroless image lacks. */
-export function needsShellTools(argv: readonly string[]): boolean {
-  return shellTextOf(argv) !== undefined || effectOf(argv) !== undefined;
 }
 
 /** @param sh The program that `sh` is in this image. */
 export function interpret(argv: readonly string[], sh: Shell, env: ReadonlyMap<string, string>): Script {
-  const text = shellTextOf(argv);
-  if (text === undefined) return new Interpreter(sh, env).become(argv);
-  return new Interpreter(SHELLS[programOf(argv)] ?? sh, env).run(parseScript(text, env), true);
+  const call = shellCallOf(argv);
+  if (!call) return new Interpreter(sh, env).become(argv);
+  const interpreter = new Interpreter(SHELLS[programOf(argv)] ?? sh, env);
+  interpreter.exitsOnError = call.exitsOnError;
+  return interpreter.run(parseScript(call.text, env), true);
 }
 
 /** The step under way at `age`, with when it began. Opaque steps take no time here, so there is none past the known part. */
