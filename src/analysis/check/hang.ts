@@ -1,0 +1,50 @@
+import { MINUTE, SECOND } from "../../clock/duration";
+import type { Container } from "../../objects/types";
+import { judgeProbes, watchProbes } from "./handlers";
+import type { Figure } from "./report";
+import { figure, isBatch, timeToFail, Trial, type Outcome, type Subject } from "./trial";
+
+/** Hangs the process at the worst moment: just after the probe that should notice has passed. */
+function hangAfter(subject: Subject, container: Container, probe: "readiness" | "liveness"): Trial | undefined {
+  const { name } = container;
+  const trial = new Trial(subject);
+  trial.sim.behave({ match: { container: name }, exit: "never" });
+  const pod = trial.startPod();
+  if (!pod) return undefined;
+  const passes = trial.watch("probe.finished", (each) => each.container === name && each.probe === probe);
+  trial.until(() => passes.length > 0, timeToFail(container[`${probe}Probe`]));
+  if (!pod.ready || trial.runOf(name)?.state !== "running") return undefined;
+  trial.sim.hang(pod, { container: name });
+  return trial;
+}
+
+/** How long a hung process keeps its pod Ready, and how long it lives. */
+export function tryHang(subject: Subject, container: Container): Outcome {
+  const { name, readinessProbe, livenessProbe, ports } = container;
+  const { podSpec } = subject.workload;
+  const grace = (livenessProbe?.terminationGracePeriodSeconds ?? podSpec.terminationGracePeriodSeconds) * SECOND;
+  const toRestart = livenessProbe ? timeToFail(livenessProbe) + 2 * grace : 0;
+
+  /** @param within 0 if there is no probe that could notice. */
+  const measure = (what: Figure["name"], probe: "readiness" | "liveness", within: number): Outcome[] => {
+    if (within === 0) return [{ figures: [figure(what, Infinity, [], name)], findings: [] }];
+    const trial = hangAfter(subject, container, probe);
+    if (!trial) return [];
+    const { sim, pod } = trial;
+    const [hungAt, run, probes] = [sim.now, trial.runOf(name), watchProbes(trial)];
+    const noticed = trial.until(() => (what === "hungGetsTraffic" ? !pod?.ready : run?.exit), within + MINUTE);
+    const guesses = trial.guesses(["hang", "shell"], what === "hungGetsTraffic" ? name : `${name}/liveness`);
+    const own = probes.filter((each) => each.container === name && each.probe === probe);
+    const figures = [figure(what, noticed ? sim.now - hungAt : Infinity, guesses, name)];
+    return [{ figures, findings: judgeProbes(trial, own) }];
+  };
+
+  const serves = !isBatch(subject.workload) && (readinessProbe ?? livenessProbe ?? ports?.length);
+  const outcomes = [
+    ...(serves
+      ? measure("hungGetsTraffic", readinessProbe ? "readiness" : "liveness", timeToFail(readinessProbe) + toRestart)
+      : []),
+    ...(livenessProbe || !isBatch(subject.workload) ? measure("hungRestartsAfter", "liveness", toRestart) : []),
+  ];
+  return { figures: outcomes.flatMap((each) => each.figures), findings: outcomes.flatMap((each) => each.findings) };
+}

@@ -1,0 +1,140 @@
+import { formatDuration, SECOND } from "../../clock/duration";
+import type { Container } from "../../objects/types";
+import { commandLineOf } from "../../process/command";
+import type { TraceRecord } from "../../trace/records";
+import { judgeHook } from "./handlers";
+import { commandField, figure, isBatch, lastingContainers, PATIENCE, Trial, type Outcome, type Subject } from "./trial";
+
+type Findings = Outcome["findings"];
+
+/** The kubelet gives every process this long. Whoever asks for no more wants it killed. */
+const TOKEN_GRACE = 2 * SECOND;
+/** A pod worker that has just synced waits for the next relist before it takes up a deletion. */
+const SETTLING = 2 * SECOND;
+
+/** What happened to one container as its pod was deleted. */
+interface Stop {
+  readonly container: Container;
+  readonly grace: number;
+  readonly hook?: TraceRecord<"hook.finished"> | TraceRecord<"hook.abandoned">;
+  readonly signal?: TraceRecord<"container.signaled">;
+  readonly exit?: TraceRecord<"container.exited">;
+  /** The guesses without which it would not have been running. */
+  readonly premises: readonly string[];
+}
+
+/** A pod that asks for no grace period gets a second. */
+function usedUpGrace({ hook, grace }: Stop): boolean {
+  return hook !== undefined && hook.took >= Math.max(grace, SECOND);
+}
+
+/** An unread program may well end the process, and the hook with it. One that starts after the deadline cannot. */
+function hookActsInTime({ container, grace }: Stop): boolean {
+  const command = container.lifecycle?.preStop?.exec?.command;
+  if (!command) return false;
+  const { steps, loop } = commandLineOf(container, "preStop", () => command).under("dash");
+  const all = [...steps, ...loop];
+  const first = all.findIndex(({ opaque }) => opaque);
+  return first >= 0 && all.slice(0, first).reduce((sum, { takes }) => sum + takes, 0) < grace;
+}
+
+function judgePreStop(trial: Trial, stop: Stop): Findings {
+  const { container, grace, hook, signal } = stop;
+  // A hook that ends with its container has done its job.
+  if (!hook || !signal) return [];
+  if (!usedUpGrace(stop)) return hook.type === "hook.finished" && hook.error ? judgeHook(trial, hook) : [];
+  return [
+    trial.finding("prestop-outlasts-grace", trial.locate("lifecycle.preStop", container.name), {
+      container: container.name,
+      evidence:
+        `The preStop hook uses up the whole grace period of ${formatDuration(grace)}. ` +
+        `${signal.signal} comes only then, and SIGKILL ${formatDuration(signal.killAt - signal.at)} later.`,
+      fix: "Raise terminationGracePeriodSeconds to cover the hook and the shutdown after it, or shorten the hook.",
+      guesses: trial.guesses(hookActsInTime(stop) ? ["shell", "hook"] : ["shell"], `${container.name}/preStop`),
+    }),
+  ];
+}
+
+function judgeSigkill(trial: Trial, stop: Stop): Findings {
+  const { container, grace, signal, exit, premises } = stop;
+  if (!signal || exit?.endedBy !== "SIGKILL" || grace <= TOKEN_GRACE) return [];
+  const { name } = container;
+  const left = formatDuration(signal.killAt - signal.at);
+  const guesses = [...trial.guesses(["shell", "args", "hook"], `${name}/preStop`), ...premises];
+  if (signal.ignored)
+    return [
+      trial.finding("sigterm-ignored", trial.locate(commandField(container), name), {
+        container: name,
+        evidence: `The main process ignores ${signal.signal}, and is killed ${left} later (exit 137).`,
+        fix:
+          "PID 1 gets only the signals that it handles, and a shell passes none on. Start the program with `exec`, " +
+          "or use `trap 'exit 0' TERM`, run it with `&`, and `wait`.",
+        guesses,
+      }),
+    ];
+  if (usedUpGrace(stop)) return [];
+  return [
+    trial.finding("killed-while-stopping", trial.locate("terminationGracePeriodSeconds"), {
+      container: name,
+      evidence: `The process is still shutting down when it is killed, ${left} after ${signal.signal} (exit 137).`,
+      fix: "Raise terminationGracePeriodSeconds to cover the preStop hook and the whole shutdown.",
+      guesses,
+    }),
+  ];
+}
+
+/** A Job's containers that are only guessed to exit, each with the open guess. They must be caught at their work. */
+function guessedToExit(subject: Subject): Map<string, string[]> {
+  if (!isBatch(subject.workload)) return new Map();
+  const trial = new Trial(subject);
+  trial.startPod();
+  const isGuessed = ({ name }: Container): boolean =>
+    trial.sim.assumptions.some(({ kind, subject }) => kind === "exit" && subject.endsWith(`/${name}`));
+  const guessed = subject.workload.podSpec.containers.filter(isGuessed);
+  return new Map(guessed.map(({ name }) => [name, trial.guesses(["exit"], name)]));
+}
+
+/** Deletes one running pod. */
+export function tryDelete(subject: Subject): Outcome {
+  const { podSpec } = subject.workload;
+  const kept = guessedToExit(subject);
+  const trial = new Trial(subject);
+  const { sim } = trial;
+  for (const container of kept.keys()) sim.behave({ match: { container }, exit: "never" });
+  const pod = trial.startPod();
+  sim.advance(SETTLING);
+  if (!pod?.ready) return { figures: [], findings: [], notes: ["No delete was tried: its pod ends too soon."] };
+
+  const isOurs = ({ uid }: { uid: string }): boolean => uid === pod.uid;
+  const abandoned = trial.watch("hook.abandoned", isOurs);
+  const finished = trial.watch("hook.finished", isOurs);
+  const signals = trial.watch("container.signaled", isOurs);
+  const exits = trial.watch("container.exited", isOurs);
+  const grace = podSpec.terminationGracePeriodSeconds * SECOND;
+  const deletedAt = sim.now;
+  const containers = lastingContainers(podSpec);
+  const runs = containers.flatMap(({ name }) => trial.runOf(name) ?? []);
+  sim.delete(pod);
+  const stopped = trial.until(() => runs.every(({ exit }) => exit), 2 * grace + PATIENCE);
+
+  const stops = containers.map((container): Stop => {
+    const isOwn = (record: { container: string }): boolean => record.container === container.name;
+    const [hook, signal, exit] = [
+      abandoned.find(isOwn) ?? finished.find(isOwn),
+      signals.find(isOwn),
+      exits.find(isOwn),
+    ];
+    return { container, grace, hook, signal, exit, premises: kept.get(container.name) ?? [] };
+  });
+  const guesses = [...trial.guesses(["sigterm", "shell", "args"]), ...[...kept.values()].flat()];
+  const hookGuesses = trial.guesses(["hook"]).filter((id) => id.endsWith("/preStop"));
+  const windows = stops.flatMap(({ container: { name, restartPolicy }, signal }) => {
+    // A sidecar's signal waits for the other containers.
+    const own = restartPolicy ? [...guesses, ...hookGuesses] : trial.guesses(["hook", "shell"], `${name}/preStop`);
+    return signal ? figure("sigtermToSigkill", signal.killAt - signal.at, own, name) : [];
+  });
+  return {
+    figures: [figure("stopTakes", stopped ? sim.now - deletedAt : Infinity, [...guesses, ...hookGuesses]), ...windows],
+    findings: stops.flatMap((stop) => [...judgePreStop(trial, stop), ...judgeSigkill(trial, stop)]),
+  };
+}

@@ -1,0 +1,191 @@
+import { HOUR, MINUTE, SECOND } from "../../clock/duration";
+import type { ContainerRun } from "../../host/container-run";
+import { isSidecar, isTerminal } from "../../objects/pod";
+import { locate, type Location } from "../../objects/source";
+import type { Container, Draft, PodSpec, Probe } from "../../objects/types";
+import type { Behavior } from "../../process/behavior";
+import type { BehaviorFile } from "../../simulation/behavior-file";
+import type { PodHandle } from "../../simulation/handles";
+import type { SimulationOptions } from "../../simulation/options";
+import { Simulation, worldOf } from "../../simulation/simulation";
+import { isOpen, type Assumption, type AssumptionKind } from "../../trace/assumptions";
+import type { TraceRecord, TraceType } from "../../trace/records";
+import type { Entry, Surroundings, Workload } from "./inventory";
+import { nodesFor } from "./nodes";
+import type { Figure, FigureName, Finding, FindingId } from "./report";
+
+export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion" | "runtime" | "namespace"> {
+  /** For rollouts and drains. By default there is room to spare. */
+  readonly nodes?: number;
+  readonly behaviors?: BehaviorFile;
+}
+
+/** A workload under test. */
+export interface Subject extends Surroundings {
+  readonly workload: Workload;
+  readonly options: CheckOptions;
+  /** What is supposed for the sake of a trial, over what the user has declared. */
+  readonly supposed: readonly Behavior[];
+  /** Each trial adds its simulation. */
+  readonly simulations: Simulation[];
+}
+
+export interface Outcome {
+  readonly figures: readonly Figure[];
+  readonly findings: readonly Omit<Finding, "level">[];
+  readonly notes?: readonly string[];
+}
+
+/** No trial waits longer for one pod to do one thing. */
+export const PATIENCE = 6 * HOUR;
+
+/** The containers that run for as long as the pod does. */
+export function lastingContainers({ initContainers = [], containers }: PodSpec): Container[] {
+  return [...initContainers.filter(isSidecar), ...containers];
+}
+
+export function isBatch({ kind }: Workload): boolean {
+  return kind === "Job" || kind === "CronJob";
+}
+
+/** Time enough for a probe to reach its threshold, even if the kubelet has to wait out its own deadline each time. */
+export function timeToFail(probe: Probe | undefined): number {
+  if (!probe) return 0;
+  const { initialDelaySeconds = 0, periodSeconds, timeoutSeconds, failureThreshold, exec } = probe;
+  const round = (periodSeconds + timeoutSeconds) * SECOND + (exec ? 2 * MINUTE : 0);
+  return Math.min(PATIENCE, initialDelaySeconds * SECOND + (failureThreshold + 1) * round);
+}
+
+/** A copy with other values for some of the fields at a path. */
+export function amended<T>(object: T, path: string, fields: object): T {
+  if (!path) return { ...object, ...fields };
+  const [step = "", ...rest] = path.split(".");
+  return { ...object, [step]: amended((object as Record<string, unknown>)[step], rest.join("."), fields) };
+}
+
+/** Gates are opened by controllers that are not in the simulation. */
+export function withoutGates({ draft, podSpecPath }: Workload): Draft {
+  return amended(draft, podSpecPath, { readinessGates: undefined, schedulingGates: undefined });
+}
+
+/** The workload cut down to one pod that starts without delay. */
+function withOnePod(workload: Workload): Draft {
+  const draft = withoutGates(workload);
+  const job = { parallelism: 1, suspend: false, managedBy: undefined, activeDeadlineSeconds: undefined };
+  const everyMinute = { schedule: "* * * * *", suspend: false, concurrencyPolicy: "Forbid" };
+  switch (workload.kind) {
+    case "Pod":
+    case "DaemonSet":
+      return draft;
+    case "Job":
+      return amended(draft, "spec", job);
+    case "CronJob":
+      return amended(amended(draft, "spec", everyMinute), "spec.jobTemplate.spec", job);
+    default:
+      return amended(draft, "spec", { replicas: 1, paused: undefined });
+  }
+}
+
+/** One simulation of a subject, and the means to word what it showed. */
+export class Trial {
+  readonly sim: Simulation;
+  /** The first pod that was created. */
+  pod: PodHandle | undefined;
+
+  constructor(
+    readonly subject: Subject,
+    nodes = nodesFor([subject.workload.podSpec], 1),
+  ) {
+    const { kubernetesVersion, runtime, namespace, behaviors } = subject.options;
+    this.sim = new Simulation({ kubernetesVersion, runtime, namespace, nodes, trace: "off" });
+    this.sim.accept(...(behaviors?.accept ?? []));
+    this.sim.behave(...(behaviors?.behaviors ?? []), ...subject.supposed);
+    subject.simulations.push(this.sim);
+    this.apply(subject.policies);
+  }
+
+  /** Entries were validated when they were read, and so skip that. */
+  apply(entries: readonly Pick<Entry, "draft" | "dropped">[]): void {
+    worldOf(this.sim).apply(entries);
+  }
+
+  /** Creates the workload with one pod. There is none afterwards if admission refuses it. */
+  createPod(): void {
+    const { workload } = this.subject;
+    this.apply([{ ...workload, draft: withOnePod(workload) }]);
+    const { pods } = worldOf(this.sim).cluster.api;
+    this.until(() => pods.size > 0, 2 * MINUTE);
+    const [pod] = pods.list();
+    this.pod = pod && this.sim.pod(pod.metadata.name, { namespace: workload.namespace });
+  }
+
+  /** Creates the pod, and returns it once it is Ready and all its processes have booted. */
+  startPod(): PodHandle | undefined {
+    const starts = this.watch("container.started");
+    this.createPod();
+    const { pod, sim } = this;
+    if (!pod) return undefined;
+    this.until(() => pod.ready || pod.restarts > 0 || isTerminal(pod.object));
+    sim.advance(Math.min(PATIENCE, Math.max(0, ...starts.map(({ listensAt }) => listensAt - sim.now))));
+    return pod.ready ? pod : undefined;
+  }
+
+  /** A list that grows with the records of a type, from now on. */
+  watch<Type extends TraceType>(
+    type: Type,
+    wanted: (record: TraceRecord<Type>) => unknown = () => true,
+  ): TraceRecord<Type>[] {
+    const records: TraceRecord<Type>[] = [];
+    this.sim.on(type, (record) => wanted(record) && records.push(record));
+    return records;
+  }
+
+  /** Whether it came to hold. */
+  until(predicate: () => unknown, within = PATIENCE): boolean {
+    return Boolean(predicate() || worldOf(this.sim).engine.runTo(this.sim.now + within, predicate));
+  }
+
+  /** The container's latest process, as its node knows it. */
+  runOf(container: string): ContainerRun | undefined {
+    return this.pod && worldOf(this.sim).site.sandboxOf(this.pod.object)?.run(container);
+  }
+
+  /** The ids of the open guesses of these kinds. A `scope` is a container, as in `app`, or a part, as in `app/preStop`. */
+  guesses(kinds: readonly AssumptionKind[], scope?: string): string[] {
+    const { name, namespace } = this.subject.workload;
+    const prefix = `${namespace === this.sim.settings.namespace ? "" : `${namespace}/`}${name}/${scope}/`;
+    const isInScope = ({ subject }: Assumption): boolean =>
+      scope === undefined || `${subject}/`.startsWith(prefix) || prefix.startsWith(`${subject}/`);
+    return this.sim.assumptions
+      .filter((each) => isOpen(each) && kinds.includes(each.kind) && isInScope(each))
+      .map(({ id }) => id);
+  }
+
+  /** @param field In the container if one is named, and else in the pod's spec. */
+  locate(field: string, container?: string): Location {
+    const { source, podSpec, podSpecPath } = this.subject.workload;
+    const index = (list: readonly Container[] = []): number => list.findIndex(({ name }) => name === container);
+    const [regular, init] = [index(podSpec.containers), index(podSpec.initContainers)];
+    const within = regular >= 0 ? `.containers[${regular}]` : init >= 0 ? `.initContainers[${init}]` : "";
+    return locate(source, `${podSpecPath}${within}.${field}`);
+  }
+
+  finding(
+    id: FindingId,
+    place: Location,
+    words: Pick<Finding, "container" | "evidence" | "fix" | "guesses">,
+  ): Outcome["findings"][number] {
+    const { ref, namespace } = this.subject.workload;
+    return { id, ...place, workload: ref, namespace, ...words };
+  }
+}
+
+/** @param milliseconds `Infinity` if nothing bounds it. */
+export function figure(name: FigureName, milliseconds: number, guesses: string[], container?: string): Figure {
+  return { name, container, milliseconds: milliseconds === Infinity ? null : milliseconds, guesses };
+}
+
+/** The field that says what a container runs. */
+export function commandField({ command }: Container): string {
+  return command ? "command" : "args";
+}

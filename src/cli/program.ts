@@ -1,0 +1,86 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { SimulationError } from "../errors";
+import { AssumptionError } from "../trace/assumptions";
+import { checkPaths, type CheckFlags } from "./check";
+import { kubernetesVersionFlag, namespaceFlag, nodesFlag, outputFlag, runtimeFlag, seedFlag } from "./flags";
+import { playScenario, type RunFlags } from "./run";
+import { EXIT, printableLines, type Terminal } from "./terminal";
+
+const EXIT_CODES = `
+Exit codes:
+  0  clean
+  1  findings, or open guesses in a strict scenario
+  2  bad input`;
+
+const CHECK_EXAMPLES = `
+Examples:
+  kubelet-sim check k8s/
+  helm template ./chart | kubelet-sim check -
+  kubelet-sim check k8s/ --behaviors behaviors.yaml --strict`;
+
+const RUN_EXAMPLES = `
+Examples:
+  kubelet-sim run rollout.yaml
+  kubelet-sim run rollout.yaml --runtime cri-o --output svg > rollout.svg`;
+
+function programFor(terminal: Terminal, finish: (code: number) => void): Command {
+  const program = new Command("kubelet-sim")
+    .description("Simulates the Kubernetes pod lifecycle on a virtual clock.")
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(printableLines(text)),
+    })
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("afterAll", EXIT_CODES);
+
+  program
+    .command("check")
+    .summary("try the workloads in manifests, and report what goes wrong")
+    .description(
+      "Puts each workload through a start, a hang, a delete, a rollout and a drain, and prints its figures and " +
+        "findings. A warning is a finding that rests on a guess about the app.",
+    )
+    .argument("<paths...>", "manifest files, folders to search, or - for the standard input")
+    .option("--behaviors <file>", "what the apps do, in place of guesses")
+    .option("--strict", "exit 1 for warnings too")
+    .addOption(nodesFlag())
+    .addOption(namespaceFlag())
+    .addOption(kubernetesVersionFlag("1.34"))
+    .addOption(runtimeFlag("containerd"))
+    .addOption(outputFlag("text", "json"))
+    .addHelpText("after", CHECK_EXAMPLES)
+    .action(async (paths: string[], flags: CheckFlags) => finish(await checkPaths(paths, flags, terminal)));
+
+  program
+    .command("run")
+    .summary("play a scenario, and print its timeline")
+    .description("Plays a scenario, and prints its timeline or, as JSON, its trace.")
+    .argument("<scenario>", "a scenario file, or - for the standard input")
+    .addOption(seedFlag())
+    .addOption(kubernetesVersionFlag("the scenario's"))
+    .addOption(runtimeFlag("the scenario's"))
+    .addOption(outputFlag("text", "json", "svg"))
+    .addHelpText("after", RUN_EXAMPLES)
+    .action((path: string, flags: RunFlags) => playScenario(path, flags, terminal));
+  return program;
+}
+
+/** Returns the exit code, and never throws: Node's code for a crash is 1, which would read as findings. */
+export async function runCommand(args: readonly string[], terminal: Terminal): Promise<number> {
+  let code: number = EXIT.clean;
+  try {
+    await programFor(terminal, (result) => (code = result)).parseAsync(args, { from: "user" });
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.badInput;
+    const message =
+      error instanceof SimulationError
+        ? error.message
+        : `this is a fault in kubelet-sim, and worth reporting.\n${error instanceof Error ? error.stack : error}`;
+    terminal.stderr.write(`error: ${printableLines(message)}\n`);
+    return error instanceof AssumptionError ? EXIT.findings : EXIT.badInput;
+  }
+}
