@@ -10,7 +10,6 @@ import type { Excerpt } from "./excerpt";
 export interface Change {
   readonly who: Who;
   readonly what: string;
-  readonly isBad?: boolean;
 }
 
 /** Statuses that only say that the pod is on its way, which its containers' lines say better. */

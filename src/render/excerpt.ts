@@ -4,11 +4,12 @@ import { formatDuration, type Duration } from "../clock/duration";
 import { InputError } from "../errors";
 import { referenceTo } from "../kubectl/references";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
-import type { Event, KubeObject } from "../objects/types";
+import type { Event, KubeObject, TemplateMeta } from "../objects/types";
 import { ObjectView, type PodHandle, type WorkloadHandle } from "../simulation/handles";
 import { Simulation, worldOf } from "../simulation/simulation";
 import { isOpen, type Assumption } from "../trace/assumptions";
 import type { TraceRecord } from "../trace/records";
+import type { FailureWindow } from "../traffic/outcomes";
 import type { Rules } from "../versions/rules";
 import { isAboutPod, whoOf } from "./describe";
 import { counted } from "./printable";
@@ -22,15 +23,23 @@ export interface TimelineRange {
   readonly to?: Duration;
 }
 
+export interface TrafficExcerpt {
+  readonly ref: string;
+  /** Whole, even where they reach beyond the range. */
+  readonly windows: readonly FailureWindow[];
+}
+
 /** The part of a run that a timeline tells. */
 export interface Excerpt {
   readonly simulation: Simulation;
+  readonly name: string;
   readonly rules: Rules;
   readonly from: number;
   readonly to: number;
   /** Those that bear on the subject, up to `to`. The ones before `from` say how things stood. */
   readonly records: readonly TraceRecord[];
   readonly hasPod: (uid: string | undefined) => boolean;
+  readonly traffics: readonly TrafficExcerpt[];
   readonly guesses: readonly Assumption[];
   /** What the trace lacks, if anything. */
   readonly gap: string | undefined;
@@ -81,6 +90,14 @@ function narrowTo(handle: PodHandle | WorkloadHandle): Pick<Excerpt, "records" |
   return { records: handle.simulation.trace.filter(bears), hasPod };
 }
 
+function selects(simulation: Simulation, ref: string, handle: PodHandle | WorkloadHandle): boolean {
+  const services = simulation.list("service", { namespace: handle.namespace });
+  const selector = services.find((service) => referenceTo(service) === ref)?.spec.selector;
+  const { metadata, spec } = handle.object as KubeObject & { spec?: { template?: { metadata?: TemplateMeta } } };
+  const { labels } = spec?.template?.metadata ?? metadata;
+  return selector !== undefined && Object.entries(selector).every(([key, value]) => labels?.[key] === value);
+}
+
 function gapIn({ settings, trace: [first] }: Simulation, from: number): string | undefined {
   if (settings.trace === "off") return 'The trace is off. For a timeline, leave out the option trace: "off".';
   if (first?.type !== "trace.truncated" || first.at < from) return undefined;
@@ -99,14 +116,23 @@ export function excerptOf(subject: TimelineSubject, range: TimelineRange): Excer
     throw new InputError("options.from", `${formatDuration(from)} is after ${limit}`);
   }
   const { records, hasPod } = isWhole ? { records: simulation.trace, hasPod: () => true } : narrowTo(subject);
+  const traffics = simulation.traffics.flatMap(({ ref, windows: all, assumptions }) => {
+    // A request that found no endpoint has no pod. It counts against the subject if the traffic was meant for it.
+    const isMeant = isWhole || ref === subject.ref || selects(simulation, ref, subject);
+    const windows = all.filter((each) => each.to >= from && each.from <= to && (each.uid ? hasPod(each.uid) : isMeant));
+    return isMeant || windows.length > 0 ? { ref, windows, assumptions } : [];
+  });
+  const assumptions = [subject, ...traffics].flatMap((each) => each.assumptions);
   return {
     simulation,
+    name: isWhole ? "Pod lifecycles" : subject.ref,
+    traffics,
     rules: worldOf(simulation).cluster.rules,
     from,
     to,
     records: records.filter(({ at, type }) => at <= to && type !== "trace.truncated"),
     hasPod,
-    guesses: subject.assumptions.filter(isOpen),
+    guesses: [...new Set(assumptions)].filter(isOpen),
     gap: gapIn(simulation, from),
   };
 }

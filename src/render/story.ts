@@ -1,12 +1,15 @@
+import { formatDuration } from "../clock/duration";
 import type { Event, KubeObject } from "../objects/types";
 import type { TraceRecord } from "../trace/records";
 import { changesIn, type Change } from "./changes";
 import { phraseOf, whoOf } from "./describe";
 import type { Excerpt } from "./excerpt";
+import { counted } from "./printable";
 
 /** One thing that happened, or a run of the same thing. */
 export interface Entry extends Change {
   readonly at: number;
+  readonly isBad?: boolean;
   readonly isStep?: boolean;
   times: number;
   lastAt: number;
@@ -41,6 +44,20 @@ function runKeyOf(record: TraceRecord): string | undefined {
   if (!("object" in record)) return undefined;
   const { involvedObject, reason } = record.object as Event;
   return `${involvedObject.uid}/${reason}`;
+}
+
+const OUTCOMES = { refused: "refused", cut: "cut off", timedOut: "timed out", unrouted: "unrouted" } as const;
+
+function failedRequests({ traffics, from: earliest }: Excerpt): Entry[] {
+  return traffics.flatMap(({ ref, windows }) =>
+    windows.map(({ from, to, outcome, requests, pod, namespace, cause }) => {
+      // Requests in flight arrived earlier, but fail together at the window's end.
+      const at = Math.max(outcome === "cut" ? to : from, earliest);
+      const until = outcome === "cut" ? "" : `, until ${formatDuration(to)}`;
+      const what = `${counted(requests, "request")}${pod ? ` to ${ref}` : ""} ${OUTCOMES[outcome]}${until}. ${cause}`;
+      return { at, who: { ref: pod ? `pod/${pod}` : ref, namespace }, what, isBad: true, times: 1, lastAt: at };
+    }),
+  );
 }
 
 /** What is worth telling, in order. */
@@ -78,5 +95,5 @@ export function storyOf(excerpt: Excerpt): Entry[] {
       versions.set(uid, record.object);
     } else if (at >= excerpt.from) tell(record);
   }
-  return entries;
+  return [...entries, ...failedRequests(excerpt)].sort((a, b) => a.at - b.at);
 }
