@@ -20,7 +20,9 @@ const listSchema = lazily(() => z.array(behaviorSchema(durationSchema("file"))))
 const mappingSchema = lazily(() =>
   z.strictObject({
     $schema: z.string().optional(),
-    formatVersion: z.literal(1, "must be 1. A later format needs a later release of kubelet-sim").optional(),
+    formatVersion: z
+      .literal(1, "must be the number 1, unquoted. A later format needs a later release of kubelet-sim")
+      .optional(),
     behaviors: listSchema().nullish(),
     accept: z.array(z.string()).nullish(),
   }),

@@ -216,6 +216,7 @@ describe("check", () => {
     ["- match: {}\n  listenAfter: 20s", /b\.yaml:2: .*Did you mean "listensAfter"/],
     ["behaviours: []", /b\.yaml:1: .*Did you mean "behaviors"/],
     ["formatVersion: 2", /later release/],
+    ['formatVersion: "1"', /the number 1, unquoted/],
     ["match: { container: app }", /put it in a list/],
     ["# nothing", /is empty/],
     [yaml(workload()), /a manifest, not a behaviour file/],
