@@ -8,8 +8,13 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^kubelet-sim$/, replacement: source("index.ts") },
+      { find: /^kubelet-sim\/matchers$/, replacement: source("vitest/matchers.ts") },
       { find: /^kubelet-sim\/vitest$/, replacement: source("vitest/index.ts") },
     ],
   },
-  test: { include: ["test/**/*.test.ts", "examples/**/*.test.ts"], testTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
+    exclude: ["test/package/**", "**/node_modules/**"],
+    testTimeout: 120_000,
+  },
 });

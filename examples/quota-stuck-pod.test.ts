@@ -1,6 +1,7 @@
 // kubernetes#46542: a pod that cannot finish terminating used to hold its quota for ever.
 // Since 1.8 it stops counting, but its replacement waits a good deal longer than that.
-import { Simulation, type SimulationOptions } from "kubelet-sim";
+import { explain, Simulation, type SimulationOptions } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { describe, expect, it } from "vitest";
 
 const manifests = `
@@ -56,10 +57,22 @@ describe("a Deployment at its quota loses a node", () => {
 
     sim.runUntil(() => used(sim) === "0");
     expect(seconds(sim)).toBe(600);
+    expect(explain(web)).toMatchInlineSnapshot(`
+      "Deployment web has 0 pods available: Waiting for deployment "web" rollout to finish: 0 out of 1 new replicas have been updated.
+      Pod web-66d64448f9-kzdsk is terminating, and not Ready.
+      It was deleted at 6m5s with 30s of grace, for a NoExecute taint that it no longer tolerated, following the power-off of node/node-1 at 12s.
+      Container app was lost with its node's power at 12s.
+      Its node node-1 has been off since 12s, so no kubelet can confirm that it has stopped.
+      ReplicaSet web-66d64448f9 has been refused a pod since 6m5s, last at 8m48.835s: exceeded quota: team, requested: pods=1, used: pods=1, limited: pods=1.
+      ResourceQuota team shows 0 of 1 pods used, and a recount now would charge 0 pods.
+      Pod web-66d64448f9-kzdsk: It is stuck terminating, and stopped counting at 7m5s (deletionTimestamp plus its grace period).
+      At 10m: Recounted because the resync every 5m came round: pods from 1 to 0. Stuck terminating, and no longer counted: pod/web-66d64448f9-kzdsk.
+      ReplicaSet web-66d64448f9 waits longer after each refusal, and freed quota does not wake it."
+    `);
 
     // Freed quota does not wake the ReplicaSet, whose retries have been doubling since the eviction:
     // 5 ms + 10 ms + ... comes to 164 s, which is too soon, and then to 328 s.
-    sim.runUntil(() => web.available === 1);
+    expect(web).toRollOutWithin("2m");
     expect(seconds(sim)).toBe(693);
     expect(stuck.terminating).toBe(true);
   });
@@ -84,7 +97,7 @@ describe("a container that SIGKILL cannot end, on a healthy node", () => {
     expect(sim.charges("team")).toMatchObject([{ pod: stuck.name, charged: false }]);
     sim.runUntil(() => used(sim) === "0");
     expect(seconds(sim)).toBe(300);
-    sim.runUntil(() => web.available === 1);
+    expect(web).toRollOutWithin("2m");
     expect(seconds(sim)).toBe(340);
     expect(stuck.terminating).toBe(true);
   });

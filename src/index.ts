@@ -12,14 +12,57 @@ export { AssumptionError } from "./trace/assumptions";
 export type { Duration } from "./clock/duration";
 export type { QuotaCharge } from "./controllers";
 export type { Drain } from "./kubectl/drain";
-export type { Event, KubeObject, ManifestInput, Pod } from "./objects/types";
-export type { Behavior, BehaviorFunction } from "./process/behavior";
+export type { Latencies } from "./host/latencies";
+export type { ManifestCause } from "./objects/manifest-error";
+export type {
+  Container,
+  ContainerStatus,
+  CronJob,
+  DaemonSet,
+  Deployment,
+  EndpointSlice,
+  Event,
+  Job,
+  KubeObject,
+  ManifestInput,
+  Node,
+  Pod,
+  PodDisruptionBudget,
+  PodPhase,
+  ReplicaSet,
+  ResourceQuota,
+  Service,
+  StatefulSet,
+} from "./objects/types";
+export type { ExecProcess } from "./process/program";
+export type { Behavior, BehaviorFunction, BehaviorMatch, RunBehavior, RunInfo } from "./process/behavior";
 export type { ExecRequest, ExecResponse, RuntimeAdapter, StopRequest, StopResponse } from "./runtime/adapter";
-export type { AdmissionHook } from "./simulation/admission-hook";
+export type { AdmissionHook, AdmittedPod } from "./simulation/admission-hook";
+export type {
+  ApplyOptions,
+  CrashOptions,
+  DeleteOptions,
+  DrainOptions,
+  EvictOptions,
+  HangOptions,
+  ListOptions,
+  PatchOptions,
+  RunUntilOptions,
+  TrafficOptions,
+} from "./simulation/arguments";
 export type { PodHandle, WorkloadHandle } from "./simulation/handles";
-export type { SimulationOptions } from "./simulation/options";
-export type { Scenario } from "./simulation/scenario-schema";
+export type { PodState } from "./simulation/histories";
+export type { ControllerManagerOptions, KubeletOptions, NodeOptions, SimulationOptions } from "./simulation/options";
+export type { Reference, ServiceEndpoint } from "./simulation/queries";
+export type { Scenario, ScenarioStep } from "./simulation/scenario-schema";
 export type { Assumption } from "./trace/assumptions";
 export type { TraceRecord, TraceType } from "./trace/records";
 export type { Traffic } from "./simulation/traffic-handle";
+export type { TraceLevel } from "./trace/trace";
 export type { FailureWindow } from "./traffic/outcomes";
+export type { Rules } from "./versions/rules";
+
+export { explain, type ExplainOptions } from "./analysis/explain";
+export { sweep, type Sweep } from "./analysis/sweep";
+export { findBoundary, type Boundary, type BoundaryOptions } from "./analysis/boundary";
+export type { Outcome, SweepOptions } from "./analysis/sweep-cases";

@@ -1,0 +1,123 @@
+import { formatDuration, SECOND } from "../../clock/duration";
+import { findContainerStatus } from "../../objects/pod";
+import type { Container, Pod } from "../../objects/types";
+import { counted } from "../../render/printable";
+import type { TraceRecord } from "../../trace/records";
+import { lastOf, sentence, when, type Evidence } from "./evidence";
+import { following } from "./origin";
+import { explainProbe, failuresBehind } from "./probes";
+
+/** The records of one run of a container, from its start to the next one's. */
+export type Run = readonly TraceRecord[];
+
+export function runsOf(evidence: Evidence, pod: Pod, container: string): Run[] {
+  const runs: TraceRecord[][] = [];
+  for (const record of evidence.about(pod)) {
+    if (!("container" in record) || record.container !== container) continue;
+    if (record.type === "container.started" || runs.length === 0) runs.push([]);
+    runs.at(-1)?.push(record);
+  }
+  return runs;
+}
+
+function whyKilled(evidence: Evidence, run: Run, name: string): string[] {
+  const killing = run.find((record) => record.type === "container.killing");
+  if (!killing) return [];
+  const threshold = run.findLast(
+    (record): record is TraceRecord<"probe.changed"> =>
+      record.type === "probe.changed" && record.probe !== "readiness" && record.result === "failure",
+  );
+  const stops = `the kubelet began to stop ${name} ${when(killing)}, because `;
+  if (threshold && threshold.at <= killing.at) {
+    const { listensAt = 0 } = lastOf(run, "container.started") ?? {};
+    const booting = listensAt > threshold.at && `It would have begun to listen only ${when({ at: listensAt })}.`;
+    return [sentence(stops, failuresBehind(evidence, threshold)), ...(booting ? [booting] : [])];
+  }
+  if (killing.reason === "PostStartHook") return [sentence(stops, "its postStart hook failed")];
+  if (killing.reason !== "DefinitionChanged") return [];
+  return [sentence(stops, "its definition changed", following(evidence, killing))];
+}
+
+function preStop(run: Run, name: string): string[] {
+  const isPreStop = (record: TraceRecord): boolean => "hook" in record && record.hook === "preStop";
+  const records = run.filter(isPreStop);
+  const [abandoned, finished] = [lastOf(records, "hook.abandoned"), lastOf(records, "hook.finished")];
+  const hook = `the preStop hook of ${name} `;
+  if (abandoned)
+    return [sentence(hook, `used up the whole grace period of ${formatDuration(abandoned.took)}, ${when(abandoned)}`)];
+  if (finished)
+    return [
+      sentence(
+        hook,
+        `${finished.error ? "failed" : "ended"} ${when(finished)}, after ${formatDuration(finished.took)}`,
+      ),
+    ];
+  return records[0] ? [sentence(hook, `began ${when(records[0])}, and the stop signal waits for it`)] : [];
+}
+
+function exitOf(evidence: Evidence, exit: TraceRecord<"container.exited">): string {
+  const { endedBy, exitCode } = exit;
+  if (endedBy === "SIGKILL") return `was killed by SIGKILL ${when(exit)}, with exit code ${exitCode}`;
+  if (endedBy === "oom") return `was OOMKilled ${when(exit)}`;
+  if (endedBy === "powerLoss") return `was lost with its node's power ${when(exit)}`;
+  if (endedBy === "crash") return `crashed with exit code ${exitCode}${following(evidence, exit)}`;
+  if (exit.reason === "StartError") return `could not be started ${when(exit)}`;
+  return `exited ${exitCode}${endedBy === "itself" ? " by itself" : ""} ${when(exit)}`;
+}
+
+/** How a run ended, or is ending. */
+function ending(evidence: Evidence, run: Run, name: string): string[] {
+  const [hung, signal, exit] = [
+    lastOf(run, "container.hung"),
+    lastOf(run, "container.signaled"),
+    lastOf(run, "container.exited"),
+  ];
+  const lines = [...(hung ? [sentence(`${name} hung ${when(hung)}`)] : []), ...whyKilled(evidence, run, name)];
+  lines.push(...preStop(run, name));
+  if (!signal) return exit ? [...lines, sentence(`${name} ${exitOf(evidence, exit)}`)] : lines;
+  const due = when({ at: signal.killAt });
+  const pending = signal.killAt > evidence.simulation.now ? `SIGKILL is due ${due}` : `has outlived SIGKILL ${due}`;
+  const outcome = exit ? exitOf(evidence, exit) : pending;
+  return [
+    ...lines,
+    sentence(`${name} ${signal.ignored ? "ignored" : "got"} ${signal.signal} ${when(signal)}, and ${outcome}`),
+  ];
+}
+
+function running(evidence: Evidence, run: Run, container: Container): string[] {
+  const name = `container ${container.name}`;
+  const { listensAt = 0 } = lastOf(run, "container.started") ?? {};
+  const [began] = run.filter((record) => "hook" in record && record.hook === "postStart");
+  const lines = (["startup", "liveness", "readiness"] as const).flatMap((probe) =>
+    explainProbe(run, probe, (container[`${probe}Probe`]?.periodSeconds ?? 0) * SECOND),
+  );
+  if (began && !lastOf(run, "hook.finished"))
+    lines.push(`Its postStart hook has run since ${formatDuration(began.at)}, and holds up the pod's sync.`);
+  if (listensAt > evidence.simulation.now) lines.push(`It does not listen until ${formatDuration(listensAt)}.`);
+  return lines.length > 0 && run[0] ? [sentence(`${name} has run since ${formatDuration(run[0].at)}`), ...lines] : [];
+}
+
+/** Nothing, for a container in its first run with nothing amiss. */
+export function explainContainer(evidence: Evidence, pod: Pod, container: Container): string[] {
+  const name = `container ${container.name}`;
+  const runs = runsOf(evidence, pod, container.name);
+  const [previous, run = []] = [runs.at(-2), runs.at(-1)];
+  const [start, exit, backOff] = [
+    lastOf(run, "container.started"),
+    lastOf(run, "container.exited"),
+    lastOf(run, "container.backOff"),
+  ];
+  const restarts = start?.restartCount ?? findContainerStatus(pod.status, container.name)?.restartCount ?? 0;
+  const lines: string[] = [];
+  if (restarts > 0) {
+    lines.push(sentence(`${name} has restarted ${counted(restarts, "time")}`, start && `, last ${when(start)}`));
+    if (previous && !exit) lines.push(...ending(evidence, previous, name));
+  }
+  if (!exit) lines.push(...running(evidence, run, container));
+  lines.push(...ending(evidence, run, name));
+  if (backOff && !pod.metadata.deletionTimestamp)
+    lines.push(
+      `The kubelet backs off for ${formatDuration(backOff.delay)}, and restarts it at its first sync from ${formatDuration(backOff.until)} on.`,
+    );
+  return lines;
+}

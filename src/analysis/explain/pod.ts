@@ -1,0 +1,112 @@
+import { formatDuration, SECOND } from "../../clock/duration";
+import { findCondition } from "../../objects/conditions";
+import { allContainers, controllerOf, isReady, isTerminal, isTerminating, roleOf } from "../../objects/pod";
+import type { Container, Pod } from "../../objects/types";
+import { worldOf } from "../../simulation/simulation";
+import { whatPodWaitsFor } from "../../simulation/waiting";
+import type { TraceRecord } from "../../trace/records";
+import { explainContainer, runsOf } from "./container";
+import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
+import { following } from "./origin";
+
+function stateOf(evidence: Evidence, pod: Pod): string {
+  const { cluster } = worldOf(evidence.simulation);
+  const versions = evidence.versionsOf(pod);
+  const { phase, reason, message } = pod.status;
+  if (!cluster.api.latest(pod)) {
+    const gone = lastOf(versions, "object.deleted");
+    return gone ? `left the API ${when(gone)}` : "has left the API";
+  }
+  if (isTerminal(pod))
+    return `has ended in phase ${phase}${reason ? ` (${[reason, message].filter(Boolean).join(": ")})` : ""}`;
+  if (isTerminating(pod)) return isReady(pod) ? "is terminating, and still Ready" : "is terminating, and not Ready";
+  // What its probes said is told with the container.
+  if (!isReady(pod))
+    return `is not Ready: ${whatPodWaitsFor(cluster, pod)?.replace(/: \w+ probe (failed|errored).*/s, "")}`;
+  const before = versions.findLastIndex(({ object }) => !isReady(object));
+  const since = before >= 0 && versions[before + 1];
+  return since ? `has been Ready since ${formatDuration(since.at)}` : "is Ready";
+}
+
+function whyStopped(evidence: Evidence, pod: Pod): string[] {
+  const [stopping] = ofType(evidence.about(pod), "pod.stopping");
+  const deletion = evidence.versionsOf(pod).find(({ object }) => isTerminating(object));
+  const grace = (seconds = 0): string => `with ${formatDuration(seconds * SECOND)} of grace`;
+  const lines: string[] = [];
+  if (stopping?.reason === "NodeShutdown")
+    lines.push(sentence(`its kubelet stopped it ${grace(stopping.gracePeriodSeconds)}`, following(evidence, stopping)));
+  if (stopping?.reason === "DeadlineExceeded")
+    lines.push(`Its kubelet stopped it ${when(stopping)}, as its activeDeadlineSeconds had passed.`);
+  if (deletion) {
+    const disruption = findCondition(deletion.object.status, "DisruptionTarget");
+    const by = disruption?.reason === "DeletionByTaintManager" && ", for a NoExecute taint that it no longer tolerated";
+    const terms = grace(deletion.object.metadata.deletionGracePeriodSeconds);
+    lines.push(sentence(`it was deleted ${when(deletion)} ${terms}`, by, following(evidence, deletion)));
+  }
+  return [
+    ...lines,
+    ...evidence
+      .decisionsOn(pod)
+      .slice(-1)
+      .map((each) => sentence(`${when(each)}: ${each.message}`)),
+  ];
+}
+
+/** What holds a pod that is still in the API in its present state. */
+function whyItStays(evidence: Evidence, pod: Pod): string[] {
+  const { cluster, settings } = worldOf(evidence.simulation);
+  if (!cluster.api.latest(pod)) return [];
+  const isOfItsNode = (record: TraceRecord): boolean =>
+    record.type.startsWith("node.") && "node" in record && record.node === pod.spec.nodeName;
+  const fault = evidence.simulation.trace.findLast(isOfItsNode);
+  const lines: string[] = [];
+  if (!isTerminal(pod) && (fault?.type === "node.poweredOff" || fault?.type === "node.partitioned")) {
+    const how = fault.type === "node.poweredOff" ? "off" : "cut off from the API";
+    const effect = isTerminating(pod) ? "no kubelet can confirm that it has stopped" : "its status is stale";
+    lines.push(`Its node ${pod.spec.nodeName} has been ${how} since ${formatDuration(fault.at)}, so ${effect}.`);
+  }
+  if (isTerminating(pod) && pod.metadata.finalizers?.length)
+    lines.push(`Its object is held by the finalizers ${pod.metadata.finalizers.join(", ")}.`);
+  if (isTerminating(pod) && isReady(pod))
+    lines.push(
+      "Deletion alone never clears Ready, but a Service's endpoint stops being ready as soon as its pod is terminating.",
+    );
+  if (isTerminal(pod) && !isTerminating(pod) && controllerOf(pod)?.kind === "ReplicaSet") {
+    const threshold = settings.controllerManager?.terminatedPodGcThreshold;
+    lines.push(
+      `Its ReplicaSet replaces it but never deletes it, so it stays until the cluster has more ended pods than terminatedPodGcThreshold${threshold === undefined ? "" : ` (${threshold})`}.`,
+    );
+  }
+  return lines;
+}
+
+function startup(evidence: Evidence, pod: Pod, { name, startupProbe, readinessProbe }: Container): string[] {
+  const status = pod.status.containerStatuses?.find((each) => each.name === name);
+  if (!startupProbe || readinessProbe || !status?.state.running || status.started) return [];
+  const { kubernetesVersion } = evidence.simulation.settings;
+  if (!status.ready) return [`Container ${name} is not ready until its startup probe has passed.`];
+  if (worldOf(evidence.simulation).cluster.rules.readyWaitsForStartup) return [];
+  return [
+    `Container ${name} is ready though its startup probe has not passed: it has no readiness probe, and Kubernetes ${kubernetesVersion} does not wait for a startup probe (kubernetes#89995).`,
+  ];
+}
+
+export function explainPod(evidence: Evidence, pod: Pod, only?: string): string[] {
+  const isDone = ({ name }: Container): boolean =>
+    roleOf(pod.spec, name) === "init" &&
+    lastOf(runsOf(evidence, pod, name).at(-1) ?? [], "container.exited")?.exitCode === 0;
+  const containers = allContainers(pod.spec).filter((each) =>
+    only === undefined ? !isDone(each) : each.name === only,
+  );
+  const details = containers.flatMap((each) => [
+    ...startup(evidence, pod, each),
+    ...explainContainer(evidence, pod, each),
+  ]);
+  const start = only !== undefined && details.length === 0 && runsOf(evidence, pod, only).at(-1)?.[0];
+  return [
+    sentence(`pod ${pod.metadata.name} ${stateOf(evidence, pod)}`),
+    ...whyStopped(evidence, pod),
+    ...(start ? [`Container ${only} has run since ${formatDuration(start.at)}.`] : details),
+    ...whyItStays(evidence, pod),
+  ];
+}

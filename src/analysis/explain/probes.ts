@@ -1,0 +1,75 @@
+import { formatDuration } from "../../clock/duration";
+import type { ProbeKind, TraceRecord } from "../../trace/records";
+import { ofType, sentence, when, type Evidence } from "./evidence";
+
+type Result = TraceRecord<"probe.finished">;
+
+const MOST_TIMES = 5;
+
+function gistOf({ output }: Result): string {
+  // The address is the pod's own, and is most of the message.
+  const gist = output.replace(/^(Get "[^"]*": )?(dial tcp \S+ (connect: )?)?/, "").trim();
+  return gist && ` (${gist})`;
+}
+
+function timesOf(results: readonly Result[]): string {
+  const times = results.map(({ at }) => formatDuration(at));
+  if (times.length > MOST_TIMES) return `${times.length} times from ${times[0]} to ${times.at(-1)}`;
+  return `at ${new Intl.ListFormat("en-GB").format(times)}`;
+}
+
+/** The failures by which a probe reached its threshold, as a clause. */
+export function failuresBehind(evidence: Evidence, threshold: TraceRecord<"probe.changed">): string {
+  const failures: Result[] = [];
+  for (const cause of evidence.causesOf(threshold)) {
+    if (cause.type === "probe.finished" && cause.probe === threshold.probe && cause.result === "failure")
+      failures.unshift(cause);
+    if (failures.length === threshold.count || cause.type === "container.started") break;
+  }
+  const last = failures.at(-1);
+  const count = threshold.count > failures.length ? ` ${threshold.count} times in a row, the last` : "";
+  return `its ${threshold.probe} probe failed${count} ${last ? timesOf(failures) + gistOf(last) : when(threshold)}`;
+}
+
+function overrun(last: Result, results: readonly Result[]): string[] {
+  const { probe, took, timeout, delayedBy } = last;
+  const why =
+    delayedBy === "kubeletDeadline"
+      ? `The runtime did not answer, as happens when a child of the probe holds its output open, so the kubelet gave up at its own deadline: the timeout plus its runtimeRequestTimeout of ${formatDuration(took - timeout)}.`
+      : delayedBy === "child"
+        ? "A child of the probe's process held its output open, and the runtime waited for that to close."
+        : "The runtime did not end it at the timeout.";
+  const others = results.filter((each) => each.took > timeout).length - 1;
+  return [
+    `The ${probe} probe that ended ${when(last)} took ${formatDuration(took)}, though its timeout is ${formatDuration(timeout)}${others > 0 ? `, and ${others} more overran too` : ""}.`,
+    why,
+    "No probe starts while the one before it runs.",
+  ];
+}
+
+/** Probes keep to their period, but for those that a sync of the pod sets off. */
+function unevenGaps(results: readonly Result[], period: number): string[] {
+  const starts = results.map(({ at, took }) => at - took);
+  const gaps = starts.slice(1).map((start, index) => start - (starts[index] ?? 0));
+  const shortest = gaps.reduce((least, gap) => Math.min(least, gap), Infinity);
+  if (shortest >= period) return [];
+  return [
+    `Some probes start as little as ${formatDuration(shortest)} apart, not every ${formatDuration(period)}, because each sync of the pod also runs the readiness probe of an unready container.`,
+  ];
+}
+
+/** How one probe has fared in a run, if it is failing or has overrun. */
+export function explainProbe(run: readonly TraceRecord[], probe: ProbeKind, period: number): string[] {
+  const results = ofType(run, "probe.finished").filter((each) => each.probe === probe);
+  const passedAt = ofType(run, "probe.changed").findLast((each) => each.probe === probe && each.result === "success");
+  const failures = results.filter(({ at, result }) => result !== "success" && at > (passedAt?.at ?? -1));
+  const [last, slow] = [failures.at(-1), results.findLast(({ took, timeout }) => took > timeout)];
+  const lines: string[] = [];
+  if (last) {
+    const verb = last.result === "error" ? "errored, which counts towards no threshold," : "failed";
+    const held = last.took === last.timeout && `, cut off at its timeout of ${formatDuration(last.timeout)}`;
+    lines.push(sentence(`its ${probe} probe ${verb} ${timesOf(failures)}`, held, gistOf(last)));
+  }
+  if (slow) return [...lines, ...overrun(slow, results)];
+  return probe === "readiness" && last?.took ? [...lines, ...unevenGaps(failures, period)] : lines;
+}

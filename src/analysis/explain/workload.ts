@@ -1,0 +1,116 @@
+import { isPod } from "../../apiserver/api-server";
+import { formatDuration } from "../../clock/duration";
+import { rolloutStatus } from "../../kubectl/rollout";
+import { isReady, isTerminal, isTerminating } from "../../objects/pod";
+import type { KubeObject, Pod, ResourceQuota } from "../../objects/types";
+import { counted } from "../../render/printable";
+import type { WorkloadHandle } from "../../simulation/handles";
+import { sentence, when, type Evidence } from "./evidence";
+import { explainPod } from "./pod";
+
+const MOST_PODS = 3;
+
+function lastDecision(evidence: Evidence, object: KubeObject): string[] {
+  return evidence
+    .decisionsOn(object)
+    .slice(-1)
+    .map((decision) => sentence(`${when(decision)}: ${decision.message}`));
+}
+
+export function explainQuota(evidence: Evidence, quota: ResourceQuota): string[] {
+  const { metadata, status } = quota;
+  const amounts = Object.entries(status.hard ?? {}).map(
+    ([name, hard]) => `${status.used?.[name] ?? 0} of ${hard} ${name}`,
+  );
+  const charges = evidence.simulation.charges(metadata.name, { namespace: metadata.namespace });
+  const leaving = charges.filter(({ pod }) =>
+    isTerminating(evidence.simulation.pod(pod, { namespace: metadata.namespace }).object),
+  );
+  return [
+    `ResourceQuota ${metadata.name} shows ${amounts.join(", ") || "nothing"} used, and a recount now would charge ${counted(charges.filter(({ charged }) => charged).length, "pod")}.`,
+    ...leaving.slice(0, MOST_PODS).map(({ pod, why }) => `Pod ${pod}: ${why}`),
+    ...lastDecision(evidence, quota),
+  ];
+}
+
+/** The refusals since the owner last created a pod. */
+function refusals(evidence: Evidence, owner: KubeObject): string[] {
+  const events = evidence.eventsOf(owner);
+  const since = events.slice(events.findLastIndex(({ object }) => object.reason === "SuccessfulCreate") + 1);
+  const refused = since.filter(({ object }) => object.reason === "FailedCreate");
+  const [first, last] = [refused[0], refused.at(-1)];
+  if (!first || !last || (owner as { spec?: { replicas?: number } }).spec?.replicas === 0) return [];
+  const { message } = last.object;
+  const quotas = evidence.simulation.list("resourcequota", { namespace: owner.metadata.namespace });
+  const quota = quotas.find(({ metadata }) => message.includes(`exceeded quota: ${metadata.name},`));
+  return [
+    sentence(
+      `${owner.kind} ${owner.metadata.name} has been refused a pod since ${formatDuration(first.at)}, last ${when(last)}: `,
+      message.replace(/^.*is forbidden: /, ""),
+    ),
+    ...(quota ? explainQuota(evidence, quota) : []),
+    `${owner.kind} ${owner.metadata.name} waits longer after each refusal${quota ? ", and freed quota does not wake it" : ""}.`,
+  ];
+}
+
+/** Pods in the same state have the same story, so one of each state is told. */
+function notablePods(evidence: Evidence, workload: WorkloadHandle): string[] {
+  const isNotable = (pod: Pod): boolean => !isReady(pod) || isTerminating(pod);
+  const groups = new Map<string, Pod[]>();
+  for (const { object, status, restarts, ready } of workload.pods) {
+    const isEarly = object.status.containerStatuses?.some(({ started }) => !started);
+    const isDone = isTerminal(object) && object.status.phase === "Succeeded" && workload.object.kind.endsWith("Job");
+    if (isDone || !(isNotable(object) || restarts > 0 || isEarly)) continue;
+    const group = groups.get(`${status} ${ready}`) ?? [];
+    group.push(object);
+    groups.set(`${status} ${ready}`, group);
+  }
+  return [...groups.values()]
+    .slice(0, MOST_PODS)
+    .flatMap(([pod, ...others]) => [
+      ...(pod ? explainPod(evidence, pod) : []),
+      ...(others.length > 0 ? [`The same state holds for ${counted(others.length, "other pod")}.`] : []),
+    ]);
+}
+
+export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): string[] {
+  const { object, name, available, deleted, rolledOut } = workload;
+  const title = `${object.kind} ${name}`;
+  if (deleted) return [`${title} has left the API.`, ...notablePods(evidence, workload)];
+  const versions = evidence.versionsOf(object);
+  const before = versions.findLastIndex((version) => !rolloutStatus(version.object).done);
+  const done = before >= 0 && versions[before + 1];
+  const pods = `${counted(available, "pod")} available`;
+  if (rolledOut) {
+    const verb = object.kind.endsWith("Job") ? "completed" : "rolled out";
+    return [
+      `${title} ${done ? `${verb} ${when(done)}` : `has ${verb}`}, and has ${pods}.`,
+      ...notablePods(evidence, workload),
+    ];
+  }
+  const owners = evidence.familyOf(object).filter((member) => !isPod(member));
+  return [
+    sentence(`${title} has ${pods}: ${workload.rolloutStatus.replace(/\.\.\.$/, "")}`),
+    ...lastDecision(evidence, object),
+    ...notablePods(evidence, workload),
+    ...owners.flatMap((owner) => refusals(evidence, owner)),
+  ];
+}
+
+/** Any other object: a node, a budget, a Service. */
+export function explainObject(evidence: Evidence, object: KubeObject): string[] {
+  const { conditions = [] } = (object as { status?: Pod["status"] }).status ?? {};
+  const [created] = evidence.versionsOf(object);
+  const event = evidence.eventsOf(object).at(-1);
+  return [
+    sentence(
+      `${object.kind} ${object.metadata.name} exists`,
+      created?.type === "object.added" && `, and was created ${when(created)}`,
+    ),
+    ...conditions.map(({ type, status, message }) =>
+      sentence(`its condition ${type} is ${status}`, message && `: ${message}`),
+    ),
+    ...lastDecision(evidence, object),
+    ...(event ? [sentence(`its last Event was ${event.object.reason} ${when(event)}: ${event.object.message}`)] : []),
+  ];
+}

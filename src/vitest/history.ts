@@ -1,0 +1,161 @@
+// The matchers of what has happened. None of them advances the clock.
+import { runsOf, type Run } from "../analysis/explain/container";
+import { Evidence, lastOf, ofType, when } from "../analysis/explain/evidence";
+import * as Questions from "../analysis/explain/guesses";
+import { formatDuration } from "../clock/duration";
+import { InputError, UsageError } from "../errors";
+import { didYouMean } from "../objects/hints";
+import { allContainers } from "../objects/pod";
+import { counted } from "../render/printable";
+import type { PodHandle } from "../simulation/handles";
+import { isOpen } from "../trace/assumptions";
+import type { TraceRecord } from "../trace/records";
+import { asHandle, asPod, asTraffic, wholeEvidence } from "./subjects";
+import { conclude, type MatcherResult, type MatcherState, type Verdict } from "./verdict";
+
+const { decidingGuesses, clusterWideGuesses, PLACEMENT, READINESS, RESTARTS, ROLLOUT, STOP } = Questions;
+const MOST_WINDOWS = 5;
+
+/** The questions behind the commonest reasons. Any guess on the subject's life can decide another reason. */
+const REASONS = new Map<string, readonly Questions.Question[]>([
+  ...["Scheduled", "FailedScheduling", "Pulling", "Pulled"].map((reason) => [reason, [PLACEMENT]] as const),
+  ...["Created", "Started", "Killing", "BackOff"].map((reason) => [reason, [RESTARTS]] as const),
+  ...["FailedPreStopHook", "FailedKillPod"].map((reason) => [reason, [STOP]] as const),
+  ...["Unhealthy", "FailedPostStartHook"].map((reason) => [reason, [READINESS]] as const),
+  ...["FailedCreate", "ScalingReplicaSet"].map((reason) => [reason, [ROLLOUT]] as const),
+]);
+
+type Answer = Pick<Verdict, "holds" | "found" | "at">;
+
+function lastRuns(evidence: Evidence, { object }: PodHandle): Run[] {
+  return allContainers(object.spec).flatMap(({ name }) => runsOf(evidence, object, name).slice(-1));
+}
+
+function violentEnd(exit: TraceRecord<"container.exited">): string {
+  const how = { oom: "was OOMKilled", crash: "crashed", powerLoss: "lost its node's power" }[exit.endedBy as string];
+  return `container ${exit.container} ${how ?? "was killed by SIGKILL"} ${when(exit)}`;
+}
+
+export function toHaveRestarted(this: MatcherState, received: unknown, times?: number): MatcherResult {
+  const pod = asPod("toHaveRestarted", received);
+  if (times !== undefined && !(Number.isInteger(times) && times >= 0))
+    throw new InputError("times", "must be a whole number, 0 or more");
+  const evidence = new Evidence(pod.simulation);
+  // The API's count trails the truth, and by a long way behind a partition.
+  const starts = lastRuns(evidence, pod).flatMap((run) => ofType(run, "container.started"));
+  const restarts = Math.max(
+    pod.restarts,
+    starts.reduce((sum, { restartCount }) => sum + restartCount, 0),
+  );
+  const hasRun = starts.length > 0 || pod.containers.some(({ containerID }) => containerID);
+  return conclude(this, evidence, {
+    subject: pod,
+    expected: `to have restarted${times === undefined ? "" : ` ${counted(times, "time")}`}`,
+    holds: !hasRun ? undefined : times === undefined ? restarts > 0 : restarts === times,
+    found: hasRun ? `it has restarted ${counted(restarts, "time")}` : "none of its containers has started",
+    guesses: decidingGuesses(evidence, pod, [RESTARTS]),
+  });
+}
+
+function howItStopped(evidence: Evidence, pod: PodHandle): Answer {
+  const runs = lastRuns(evidence, pod);
+  const exits = runs
+    .filter((run) => lastOf(run, "container.killing") ?? lastOf(run, "container.exited")?.endedBy === "powerLoss")
+    .flatMap((run) => ofType(run, "container.exited"));
+  const violent = exits.find(({ endedBy }) => endedBy !== "stopSignal" && endedBy !== "itself");
+  const wasStopped = lastOf(evidence.about(pod.object), "pod.stopping") !== undefined;
+  if (violent && (wasStopped || violent.endedBy === "powerLoss"))
+    return { holds: false, found: violentEnd(violent), at: violent.at };
+  if (!wasStopped || runs.some((run) => !lastOf(run, "container.exited")))
+    return { holds: undefined, found: "it has not stopped" };
+  if (exits.length === 0) return { holds: undefined, found: "it had no running container to stop" };
+  const at = Math.max(...exits.map((exit) => exit.at));
+  return { holds: true, found: `it stopped ${when({ at })} with no SIGKILL`, at };
+}
+
+export function toHaveStoppedGracefully(this: MatcherState, received: unknown): MatcherResult {
+  const pod = asPod("toHaveStoppedGracefully", received);
+  const evidence = wholeEvidence("toHaveStoppedGracefully", pod);
+  const guesses = decidingGuesses(evidence, pod, [STOP]);
+  return conclude(this, evidence, {
+    subject: pod,
+    expected: "to have stopped gracefully",
+    guesses,
+    ...howItStopped(evidence, pod),
+  });
+}
+
+function whetherKilled(evidence: Evidence, pod: PodHandle): Answer {
+  const exits = ofType(evidence.about(pod.object), "container.exited");
+  const kill = exits.findLast(({ endedBy }) => endedBy === "SIGKILL" || endedBy === "oom");
+  if (kill) return { holds: true, found: violentEnd(kill), at: kill.at };
+  const runs = lastRuns(evidence, pod);
+  if (runs.length === 0) return { holds: undefined, found: "none of its containers has started" };
+  const isLeaving = pod.terminating || pod.deleted;
+  if (runs.some((run) => !lastOf(run, "container.exited") && (isLeaving || lastOf(run, "container.killing"))))
+    return { holds: undefined, found: "it has not finished stopping" };
+  return { holds: false, found: "none of its containers was" };
+}
+
+export function toHaveBeenKilled(this: MatcherState, received: unknown): MatcherResult {
+  const pod = asPod("toHaveBeenKilled", received);
+  const evidence = wholeEvidence("toHaveBeenKilled", pod);
+  const answer = whetherKilled(evidence, pod);
+  // A kill as the pod stopped owes nothing to how it ran. Any other answer rests on what its probes did, too.
+  const stoppedAt = lastOf(evidence.about(pod.object), "pod.stopping")?.at ?? Infinity;
+  const questions = (answer.at ?? -1) > stoppedAt && pod.object.metadata.deletionTimestamp ? [STOP] : [STOP, RESTARTS];
+  const guesses = decidingGuesses(evidence, pod, questions);
+  return conclude(this, evidence, { subject: pod, expected: "to have been killed by SIGKILL", guesses, ...answer });
+}
+
+/** A workload's Events include those of its ReplicaSets, Jobs and pods. */
+export function toHaveEvent(this: MatcherState, received: unknown, reason: string): MatcherResult {
+  const subject = asHandle("toHaveEvent", received);
+  if (typeof reason !== "string" || reason === "")
+    throw new InputError("reason", 'must be a text, such as "Unhealthy"');
+  const isLive = subject.events.some((event) => event.reason === reason);
+  const evidence = isLive ? new Evidence(subject.simulation) : wholeEvidence("toHaveEvent", subject);
+  const traced = evidence.familyOf(subject.object).flatMap((member) => evidence.eventsOf(member));
+  const events = [...subject.events, ...traced.map(({ object }) => object)];
+  const event = events.findLast((each) => each.reason === reason);
+  const hint = !event && !REASONS.has(reason) && reason !== "Failed" && didYouMean(reason, [...REASONS.keys()]);
+  if (hint) throw new InputError("reason", `no Event has the reason ${JSON.stringify(reason)}. ${hint}`);
+  const reasons = [...new Set(events.map((each) => each.reason))];
+  return conclude(this, evidence, {
+    subject,
+    expected: `to have an Event with the reason ${reason}`,
+    holds: events.length === 0 ? undefined : event !== undefined,
+    found: event
+      ? `it has one: ${event.message}`
+      : reasons.length > 0
+        ? `it has only ${reasons.join(", ")}`
+        : "it has no Event yet",
+    guesses: decidingGuesses(evidence, subject, REASONS.get(reason) ?? [READINESS, RESTARTS, ROLLOUT]),
+  });
+}
+
+/** Every kind of guess about the traffic or the pods behind it can decide what became of a request. */
+export function toHaveFailedNoRequest(this: MatcherState, received: unknown): MatcherResult {
+  const traffic = asTraffic("toHaveFailedNoRequest", received);
+  const { simulation, ref, sent, served, failed, windows } = traffic;
+  if (served + failed === 0)
+    throw new UsageError(
+      `The traffic to ${ref} has ${sent === 0 ? "sent no request" : "only requests in flight"}, so it proves nothing. Advance the clock first.`,
+    );
+  const causes = windows
+    .slice(0, MOST_WINDOWS)
+    .map(
+      ({ from, to, requests, outcome, pod, cause }) =>
+        `From ${formatDuration(from)} to ${formatDuration(to)}, ${counted(requests, "request")}${pod ? ` to pod/${pod}` : ""} failed (${outcome}): ${cause}`,
+    );
+  const more = windows.length - causes.length;
+  return conclude(this, new Evidence(simulation), {
+    subject: { ref: `the traffic to ${ref}`, simulation },
+    expected: "to have failed no request",
+    holds: failed === 0,
+    found: `${failed.toLocaleString("en-US")} of ${counted(sent, "request")} failed`,
+    guesses: [...new Set([...traffic.assumptions, ...clusterWideGuesses(simulation)])].filter(isOpen),
+    causes: failed === 0 ? ["No request failed."] : [...causes, ...(more > 0 ? [`…and ${more} more.`] : [])],
+    at: windows[0] && Math.min(simulation.now, windows[0].to),
+  });
+}

@@ -1,0 +1,45 @@
+// What a matcher refuses to judge.
+import { WORKLOAD_KINDS } from "../analysis/explain";
+import { Evidence } from "../analysis/explain/evidence";
+import { UsageError } from "../errors";
+import { ObjectView, type Handle, type PodHandle, type WorkloadHandle } from "../simulation/handles";
+import { Simulation } from "../simulation/simulation";
+import type { Traffic } from "../simulation/traffic-handle";
+
+function refuse(matcher: string, wanted: string, received: unknown): never {
+  const what =
+    received instanceof ObjectView ? received.ref : `a value of type ${received === null ? "null" : typeof received}`;
+  throw new UsageError(`${matcher} takes ${wanted}, not ${what}.`);
+}
+
+function kindOf(received: unknown): string {
+  return received instanceof ObjectView ? (received as Handle).object.kind : "";
+}
+
+export function asPod(matcher: string, received: unknown): PodHandle {
+  return kindOf(received) === "Pod" ? (received as PodHandle) : refuse(matcher, "a pod from sim.pod()", received);
+}
+
+export function asWorkload(matcher: string, received: unknown): WorkloadHandle {
+  if (WORKLOAD_KINDS.includes(kindOf(received))) return received as WorkloadHandle;
+  return refuse(matcher, `a workload from sim.workload() (${WORKLOAD_KINDS.join(", ")})`, received);
+}
+
+export function asHandle(matcher: string, received: unknown): PodHandle | WorkloadHandle {
+  if (kindOf(received)) return received as PodHandle | WorkloadHandle;
+  return refuse(matcher, "a handle from sim.pod() or sim.workload()", received);
+}
+
+export function asTraffic(matcher: string, received: unknown): Traffic {
+  const simulation = (received as Partial<Traffic> | undefined)?.simulation;
+  const traffic = simulation instanceof Simulation && simulation.traffics.find((each) => each === received);
+  return traffic || refuse(matcher, "the handle from sim.traffic()", received);
+}
+
+/** For a question about the past, which a trace with a gap cannot answer. */
+export function wholeEvidence(matcher: string, { simulation, object, ref }: Handle): Evidence {
+  const evidence = new Evidence(simulation);
+  const gap = evidence.gapFor(object);
+  if (gap) throw new UsageError(`${matcher} cannot tell what happened to ${ref}, because ${gap}.`);
+  return evidence;
+}

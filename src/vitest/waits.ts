@@ -1,0 +1,96 @@
+// The matchers of readiness and rollouts. Those that take a duration advance the clock.
+import * as z from "zod";
+import { Evidence, when } from "../analysis/explain/evidence";
+import { decidingGuesses, READINESS, ROLLOUT, type Question } from "../analysis/explain/guesses";
+import { formatDuration, parseDuration, type Duration } from "../clock/duration";
+import { InputError, TimeoutError, UsageError } from "../errors";
+import { lazily, parseSettings } from "../objects/settings";
+import type { PodHandle, WorkloadHandle } from "../simulation/handles";
+import { asPod, asWorkload } from "./subjects";
+import { conclude, type MatcherResult, type MatcherState, type Verdict } from "./verdict";
+
+export interface WaitOptions {
+  /** Passes at once if it is already so. Otherwise that is an error, because stale state would pass. */
+  readonly mayAlreadyHold?: boolean;
+}
+
+type Subject = PodHandle | WorkloadHandle;
+
+const waitSchema = lazily(() => z.strictObject({ mayAlreadyHold: z.boolean().optional() }));
+
+/** How long it took for the predicate to hold, if it came to. */
+function wait({ simulation }: Subject, predicate: () => boolean, within: number): number | undefined {
+  try {
+    return simulation.runUntil(predicate, { within, mayAlreadyHold: true });
+  } catch (error) {
+    if (error instanceof TimeoutError) return undefined;
+    throw error;
+  }
+}
+
+function refuseStale({ ref }: Subject, state: string, isSo: boolean, options: WaitOptions = {}): void {
+  if (parseSettings(waitSchema(), options, "options").mayAlreadyHold || !isSo) return;
+  throw new UsageError(
+    `${ref} is already ${state}, so this would pass on stale state. If that is expected, pass { mayAlreadyHold: true }.`,
+  );
+}
+
+function judge(
+  state: MatcherState,
+  subject: Subject,
+  question: Question,
+  answer: Pick<Verdict, "expected" | "holds" | "found">,
+): MatcherResult {
+  const evidence = new Evidence(subject.simulation);
+  return conclude(state, evidence, { subject, guesses: decidingGuesses(evidence, subject, [question]), ...answer });
+}
+
+export function toBeReady(this: MatcherState, received: unknown): MatcherResult {
+  const pod = asPod("toBeReady", received);
+  const found = pod.ready ? "it is Ready" : "it is not Ready";
+  return judge(this, pod, READINESS, { expected: "to be Ready", holds: pod.ready, found });
+}
+
+export function toBecomeReadyWithin(
+  this: MatcherState,
+  received: unknown,
+  duration: Duration,
+  options?: WaitOptions,
+): MatcherResult {
+  const [pod, within] = [asPod("toBecomeReadyWithin", received), parseDuration(duration)];
+  refuseStale(pod, "Ready", pod.ready, options);
+  const expected = `to become Ready within ${formatDuration(within)}`;
+  if (pod.deleted) return judge(this, pod, {}, { expected, holds: undefined, found: "it had already gone" });
+  const took = wait(pod, () => pod.ready, within);
+  const found = took === undefined ? "it did not become Ready" : `it became Ready after ${formatDuration(took)}`;
+  return judge(this, pod, READINESS, { expected, holds: took !== undefined, found });
+}
+
+export function toStayReadyFor(this: MatcherState, received: unknown, duration: Duration): MatcherResult {
+  const [pod, time] = [asPod("toStayReadyFor", received), parseDuration(duration)];
+  if (time === 0) throw new InputError("duration", "must be more than 0: for the present instant, use toBeReady()");
+  const expected = `to stay Ready for ${formatDuration(time)}`;
+  if (!pod.ready)
+    return judge(this, pod, READINESS, { expected, holds: undefined, found: "it was not Ready to begin with" });
+  const took = wait(pod, () => !pod.ready, time);
+  const found =
+    took === undefined
+      ? "it stayed Ready"
+      : `it stopped being Ready after ${formatDuration(took)}, ${when({ at: pod.simulation.now })}`;
+  return judge(this, pod, READINESS, { expected, holds: took === undefined, found });
+}
+
+export function toRollOutWithin(
+  this: MatcherState,
+  received: unknown,
+  duration: Duration,
+  options?: WaitOptions,
+): MatcherResult {
+  const [workload, within] = [asWorkload("toRollOutWithin", received), parseDuration(duration)];
+  refuseStale(workload, "rolled out", workload.rolledOut, options);
+  const expected = `to roll out within ${formatDuration(within)}`;
+  if (workload.deleted) return judge(this, workload, {}, { expected, holds: undefined, found: "it had already gone" });
+  const took = wait(workload, () => workload.rolledOut, within);
+  const found = took === undefined ? "it did not roll out" : `it rolled out after ${formatDuration(took)}`;
+  return judge(this, workload, ROLLOUT, { expected, holds: took !== undefined, found });
+}
