@@ -89,6 +89,11 @@ export class Machine {
       imageGCHighThresholdPercent: 100,
       evictionHard: { "memory.available": "1Mi" },
       maxPods: 200,
+      // The defaults from 1.27. The earlier 5 a second would make each play wait for its neighbours' status.
+      kubeAPIQPS: 50,
+      kubeAPIBurst: 100,
+      eventRecordQPS: 50,
+      eventBurst: 100,
       ...this.settings.kubelet,
     });
     this.kubelet = daemon("kubelet", [

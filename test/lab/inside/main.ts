@@ -5,8 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { V1Node } from "@kubernetes/client-node";
 import { parseDuration } from "../../../src/clock/duration";
 import type { Assignment, Outcome } from "../enclosure";
-import { minorOf, type Settings } from "../scenario";
-import { SHORTEST_UPTIME, SLOWEST_ROUND_TRIP, staggerFor } from "../timing";
+import type { Settings } from "../scenario";
+import { SHORTEST_UPTIME, SLOWEST_ROUND_TRIP, STAGGER } from "../timing";
 import { api, pathOf, watch, type Change } from "./api";
 import { addStandByNode, startControlPlane } from "./control-plane";
 import { claimCpu, isolate } from "./isolate";
@@ -73,7 +73,7 @@ void watchForOverload();
 
 await Promise.all(
   assignment.scenarios.map(async ([name, scenario], index) => {
-    await sleep(index * staggerFor(minorOf(assignment.settings)));
+    await sleep(index * STAGGER);
     const namespace = `lab-play-${String(index).padStart(4, "0")}`;
     const play = new Play(scenario, { namespace, ...cluster });
     playsByNamespace.set(namespace, play);

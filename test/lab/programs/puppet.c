@@ -62,7 +62,8 @@ static int answer(const char *role, const char *name) {
 
 static void serve(int client) {
   char request[1024] = {0}, role[16], name[32];
-  if (read(client, request, sizeof request - 1) > 0 && sscanf(request, "GET /%15[^/]/%31s", role, name) == 2)
+  /* Before 1.26 the kubelet puts a second slash before a hook's path. */
+  if (read(client, request, sizeof request - 1) > 0 && sscanf(request, "GET %*[/]%15[^/]/%31s", role, name) == 2)
     dprintf(client, "HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n",
             answer(role, name) ? "503 Service Unavailable" : "200 OK");
 }
