@@ -50,7 +50,11 @@ export default defineConfig(
     ignores: ["src/cli/**"],
     rules: {
       "no-restricted-globals": ["error", "setTimeout", "setInterval", "queueMicrotask", "performance", "process"],
-      "no-restricted-properties": ["error", { object: "Date", property: "now" }, { object: "Math", property: "random" }],
+      "no-restricted-properties": [
+        "error",
+        { object: "Date", property: "now" },
+        { object: "Math", property: "random" },
+      ],
     },
   },
   layerRules,

@@ -1,15 +1,22 @@
 import { defineConfig } from "tsup";
 
-const library = { index: "src/index.ts" };
+const library = { index: "src/index.ts", matchers: "src/vitest/matchers.ts" };
+const vitest = "src/vitest/index.ts";
+const globals = "src/vitest/globals.ts";
 
+// Node's own `require` loads the ESM build (`module-sync` in package.json), so a process has one copy of each class.
+// The CommonJS build is for loaders that cannot do that, such as Jest's.
 export default defineConfig({
-  entry: { ...library, cli: "src/cli/main.ts" },
+  entry: { ...library, globals, vitest, cli: "src/cli/main.ts" },
   format: ["esm", "cjs"],
   target: "node20",
-  dts: { entry: library },
+  dts: { entry: { ...library, vitest } },
   clean: true,
-  // The command is built as ESM alone, where it shares a chunk with the library.
+  // The entries share chunks, so that the matchers know a handle by the same class that made it.
+  splitting: true,
+  // This has Rollup write the CommonJS chunks. Otherwise Sucrase does, and turns `?.` and `??` into slow helper calls.
+  treeshake: true,
   esbuildOptions(options, { format }) {
-    if (format === "cjs") options.entryPoints = library;
+    if (format === "cjs") options.entryPoints = { ...library, globals };
   },
 });

@@ -1,0 +1,98 @@
+// Runs the code blocks of the manual. It leaves those in TypeScript in .generated/, for `tsc --project test/docs`.
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { runScenario, Simulation } from "kubelet-sim";
+import { Lexer, walkTokens, type Token } from "marked";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { scripts } from "../../package.json";
+import { readBehaviorFile } from "../../src/simulation/behavior-file";
+
+const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
+  path.endsWith(".md"),
+);
+const GENERATED = resolve("test/docs/.generated");
+
+function tokensOf(page: string) {
+  const tokens: Token[] = [];
+  walkTokens(Lexer.lex(readFileSync(page, "utf8")), (token) => void tokens.push(token));
+  return tokens;
+}
+
+function anchorsOf(page: string) {
+  const headings = tokensOf(page).flatMap((token) => (token.type === "heading" ? [token.text.toLowerCase()] : []));
+  return headings.map((heading) => heading.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+}
+
+function readYaml(text: string) {
+  if (/^apiVersion:/m.test(text)) new Simulation().apply(text);
+  else if (/^until:/m.test(text)) runScenario(text);
+  else readBehaviorFile(text);
+}
+
+/** In a reader's project: it has examples/, a pod in k8s/, a rollout.yaml, and a chart. */
+function runCommand(line: string) {
+  const cwd = mkdtempSync(join(tmpdir(), "kubelet-sim-"));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  cpSync("examples", join(cwd, "examples"), { recursive: true });
+  cpSync("test/package/consumer/k8s", join(cwd, "k8s"), { recursive: true });
+  cpSync("examples/rollout.yaml", join(cwd, "rollout.yaml"));
+  const script = `
+    kubelet-sim() { "$ROOT/node_modules/.bin/tsx" "$ROOT/src/cli/main.ts" "$@"; }
+    npx() { "$@"; }
+    npm() { command npm --prefix "$ROOT" "$@"; }
+    helm() { cat k8s/pod.yaml; }
+    ${line}`;
+  const env = { ...process.env, ROOT: process.cwd() };
+  const { status, stderr } = spawnSync("bash", ["-c", script], { cwd, env, encoding: "utf8" });
+  // 1 is what the command gives for findings, but also what Node gives for a crash.
+  expect([0, 1], stderr).toContain(status);
+  expect(stderr).not.toMatch(/^\s+at /m);
+}
+
+rmSync(GENERATED, { recursive: true, force: true });
+mkdirSync(GENERATED);
+
+describe.each(PAGES)("%s", (page) => {
+  const tokens = tokensOf(page);
+
+  it("links only to files and headings that exist", () => {
+    const links = tokens.flatMap((token) => (token.type === "link" || token.type === "image" ? [token.href] : []));
+    const broken = links.filter((link) => {
+      const [path, anchor] = link.split("#");
+      const target = path ? join(dirname(page), path) : page;
+      if (/^\w+:/.test(link)) return false;
+      return !existsSync(target) || (anchor && target.endsWith(".md") && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken).toEqual([]);
+  });
+
+  it("names only npm scripts that exist", () => {
+    const named = [...readFileSync(page, "utf8").matchAll(/npm run ([\w:-]+)/g)].map(([, name]) => name);
+    expect(Object.keys(scripts)).toEqual(expect.arrayContaining(named));
+  });
+
+  const blocks = tokens.flatMap((token) => (token.type === "code" ? [token] : []));
+
+  it("has only blocks that are run, or that are marked as output", () => {
+    expect(blocks.filter(({ lang }) => !["ts", "yaml", "sh", "text"].includes(lang))).toEqual([]);
+  });
+
+  for (const [index, { lang, text }] of blocks.entries()) {
+    const name = `block ${index + 1}`;
+    if (lang === "yaml") it(`${name} is accepted`, () => readYaml(text));
+    if (lang === "sh") {
+      const lines: string[] = text.replaceAll("\\\n", "").split("\n");
+      const commands = lines.filter((line) => /(^|[|&] *)((npx )?kubelet-sim|npm start)( |$)/.test(line));
+      for (const line of commands) it(`runs ${line}`, () => runCommand(line));
+    }
+    if (lang === "ts") {
+      const file = join(GENERATED, `${basename(page, ".md")}-${index + 1}.ts`);
+      writeFileSync(file, text);
+      const load = async () => void (await import(file));
+      if (/^(it|test|describe)\b/m.test(text)) describe(name, load);
+      else it(`${name} runs`, load);
+    }
+  }
+});

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { test } from "node:test";
+import { InputError, Simulation } from "kubelet-sim";
+import { start } from "./start.cjs";
+
+const require = createRequire(import.meta.url);
+
+test("a pod becomes ready", () => {
+  const sim = start();
+  assert.ok(sim.runUntil(() => sim.pod("web").ready) >= 20_000);
+});
+
+test("what a CommonJS helper makes is an instance of the imported class", () => {
+  assert.ok(start() instanceof Simulation);
+  assert.throws(() => start().advance("soon"), InputError);
+});
+
+test("the JSON Schemas are there", () => {
+  assert.ok(require("kubelet-sim/schemas/scenario.json").properties.until);
+  assert.ok(require("kubelet-sim/schemas/behaviors.json").anyOf);
+});
