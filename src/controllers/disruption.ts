@@ -5,6 +5,13 @@ import { isReady, isTerminating } from "../objects/pod";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
 import { WorkQueue } from "./work-queue";
 
+const NO_PODS = {
+  source: { component: "controllermanager" },
+  type: "Normal",
+  reason: "NoPods",
+  message: "No matching pods found",
+} as const;
+
 function isSameToBudgets(a: Pod, b: Pod): boolean {
   return (
     a.metadata.labels === b.metadata.labels &&
@@ -54,6 +61,7 @@ export class DisruptionController {
     if (!budget) return;
     const census = this.#censuses.get(uid) ?? new Census(api, budget);
     this.#censuses.set(uid, census);
+    if (census.pods === 0) api.events.record(budget, NO_PODS);
     api.updateStatus(budget, budgetStatus(this.cluster, budget, census));
   }
 }

@@ -7,6 +7,7 @@ import { noteAbsentObjects } from "./absent-objects";
 import { computePodActions } from "./pod-actions";
 import { startContainer } from "./start-container";
 import { generateStatus } from "./status/generate";
+import { noteUnmodelled } from "./unmodelled";
 
 export type SyncResult =
   /** `idle`: it had nothing to do. `terminal`: the pod has ended. */
@@ -28,6 +29,7 @@ export function* syncPod(managed: ManagedPod, pod: Pod, stopRequested: Signal): 
 
   if (!managed.volumesMounted) {
     noteAbsentObjects(managed);
+    noteUnmodelled(managed);
     if (!managed.kubelet.rules.probesStartAfterVolumes) prober.start();
     yield { signal: stopRequested, atMost: latencies.volumeMount };
     if (stopRequested.fired) return { outcome: "acted" };

@@ -26,7 +26,9 @@ function dropFromContainer(container: Container, isInit: boolean, path: string, 
     if (Object.keys(container.lifecycle).length === 0) Reflect.deleteProperty(container, "lifecycle");
   }
   const isSidecar = isInit && container.restartPolicy === "Always";
-  if (!(isSidecar ? rules.sidecarContainers : rules.containerRestartRules)) drop(container, path, "restartPolicy");
+  const isRefused = !isInit && rules.containerRestartPolicyIsRefused;
+  if (!isRefused && !(isSidecar ? rules.sidecarContainers : rules.containerRestartRules))
+    drop(container, path, "restartPolicy");
   if (!rules.containerRestartRules) drop(container, path, "restartPolicyRules");
 }
 

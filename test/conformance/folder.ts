@@ -9,11 +9,11 @@ function write(path: string, text: string): void {
   writeFileSync(path, text);
 }
 
-/** A folder of `scenarios/NAME.yaml`, `recordings/NAME.json` and `takes/NUMBER/NAME.jsonl`. */
+/** A folder of `scenarios/NAME.yaml`, `recordings/NAME.json`, `wording/NAME.txt` and `takes/NUMBER/NAME.jsonl`. */
 export class Folder {
   constructor(readonly path: string = fileURLToPath(new URL(".", import.meta.url))) {}
 
-  namesIn(part: "scenarios" | "recordings" | "takes"): string[] {
+  namesIn(part: "scenarios" | "recordings" | "wording" | "takes"): string[] {
     const path = join(this.path, part);
     return existsSync(path) ? readdirSync(path).map((file) => basename(file).replace(/\.\w+$/, "")) : [];
   }
@@ -37,6 +37,16 @@ export class Folder {
     const lines = Object.entries(facts).map(([key, fact]) => `${JSON.stringify(key)}:${JSON.stringify(fact)}`);
     const text = `${JSON.stringify(head).slice(0, -1)},"facts":{\n${lines.join(",\n")}\n}}\n`;
     write(join(this.path, "recordings", `${name}.json`), text);
+  }
+
+  readWording(name: string): string[] {
+    return readFileSync(join(this.path, "wording", `${name}.txt`), "utf8")
+      .split("\n")
+      .filter(Boolean);
+  }
+
+  writeWording(name: string, lines: string[]): void {
+    write(join(this.path, "wording", `${name}.txt`), lines.map((line) => `${line}\n`).join(""));
   }
 
   hasTake(name: string, take: number): boolean {

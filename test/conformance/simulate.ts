@@ -1,6 +1,10 @@
 import { runScenario } from "../../src/index";
+import { podTable } from "../../src/kubectl/pod-table";
+import type { Pod } from "../../src/objects/types";
+import { worldOf } from "../../src/simulation/simulation";
 import { mismatches, type Recording } from "./compare";
 import { factsOf } from "./facts";
+import { linesOfTable, wordingOf } from "./wording";
 
 /** The phases of Kubernetes' timers are chance, so a recording may be matched under any of this many seeds. */
 export const SEEDS = 24;
@@ -22,4 +26,18 @@ export function closestSeed(scenario: string, recording: Recording, seeds: numbe
     if (verdict.problems.length < best.problems.length) best = verdict;
   }
   return best;
+}
+
+/** The lines of a real cluster's wording that the simulator has under none of the seeds. */
+export function unsaid(scenario: string, lines: string[]): string[] {
+  for (let seed = 1; seed <= SEEDS && lines.length > 0; seed++) {
+    const sim = runScenario(scenario, { seed });
+    const pods = sim.trace.flatMap((record) =>
+      "object" in record && record.object.kind === "Pod" ? [record.object as Pod] : [],
+    );
+    const table = podTable(pods, sim.date.getTime(), worldOf(sim).cluster.rules);
+    const said = new Set([...wordingOf(sim.trace), ...linesOfTable(table)]);
+    lines = lines.filter((line) => !said.has(line));
+  }
+  return lines;
 }

@@ -13,6 +13,7 @@ export type Observation =
   | ({ type: "probe.started"; probe: string; reached?: boolean } & OfProcess)
   | ({ type: "hook.started"; hook: string } & OfProcess)
   | { type: "node.poweredOff"; node: string }
+  | { type: "kubectl.pods"; text: string }
   | { type: "request.refused"; code: number; message: string };
 
 /** A trace may hold lines of other types too, which make no facts. `at` is in milliseconds. */

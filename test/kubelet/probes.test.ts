@@ -132,3 +132,9 @@ it("limits a pod's warnings to a burst of 25, and then one in five minutes", () 
   });
   expect(web.events.find(({ reason }) => reason === "Unhealthy").count).toBe(25);
 });
+
+it("owns up to a probe that dials another host, unless the pod is on the node's network", () => {
+  const probed = { livenessProbe: { httpGet: { host: "127.0.0.1", port: 8080 } } };
+  expect(idsOf(started(pod(probed)).web)).toContain("ignored:web/app/livenessProbe");
+  expect(idsOf(started(pod(probed, { hostNetwork: true })).web)).not.toContain("ignored:web/app/livenessProbe");
+});

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { parseDuration } from "../../src/clock/duration";
 import type { Folder } from "../conformance/folder";
+import { commonWording } from "../conformance/wording";
 import { perform, type Outcome, type Programme } from "./enclosure";
 import { isClusterScoped } from "./kinds";
 import { pack } from "./pack";
@@ -107,8 +108,12 @@ export async function recordInto(folder: Folder, scenarios: Named, options: LabO
   const incomplete: string[] = [];
   for (const [name, scenario] of scenarios) {
     const traces = numbers.filter((take) => folder.hasTake(name, take)).map((take) => folder.readTake(name, take));
-    if (traces.length < options.takes) incomplete.push(name);
-    else folder.writeRecording(name, pack(scenario, traces, recordedOn.get(name)!));
+    if (traces.length < options.takes) {
+      incomplete.push(name);
+      continue;
+    }
+    folder.writeRecording(name, pack(scenario, traces, recordedOn.get(name)!));
+    folder.writeWording(name, commonWording(traces));
   }
   return incomplete;
 }

@@ -110,3 +110,10 @@ describe("schedules", () => {
     expect(previousScheduleTime("@every 2s", undefined, newYear + 5000, newYear)).toBe(newYear + 4000);
   });
 });
+
+it("refuses a time zone in a schedule from 1.29, and beside timeZone before", () => {
+  const schedule = "TZ=Europe/Paris 0 9 * * *";
+  expect(admit(cronJob({ schedule }), "1.28")).toMatchObject({ spec: { schedule } });
+  expect(refusal(cronJob({ schedule, timeZone: "UTC" }), "1.28").message).toContain("cannot use both timeZone");
+  expect(refusal(cronJob({ schedule }), "1.29").message).toContain("use timeZone field instead");
+});

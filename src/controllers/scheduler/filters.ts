@@ -1,9 +1,10 @@
+import { clash, hostPortsOf, NO_FREE_PORTS } from "../../objects/host-ports";
 import { matchesNodeAffinity, tolerates } from "../../objects/selector";
-import type { ContainerPort, Node, PodSpec, Taint } from "../../objects/types";
+import type { Node, PodSpec, Taint } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
 import type { Rules } from "../../versions/rules";
 import type { Exclusions } from "./anti-affinity";
-import { hostPortsOf, type NodeBook } from "./node-books";
+import type { NodeBook } from "./node-books";
 
 /** Why a node cannot take a pod. */
 export interface Misfit {
@@ -34,12 +35,6 @@ function whyUnsuitable(spec: PodSpec, node: Node, rules: Rules): string | undefi
   return matchesNodeAffinity(spec, node) ? undefined : "node(s) didn't match Pod's node affinity/selector";
 }
 
-function clash(a: ContainerPort, b: ContainerPort): boolean {
-  const isEveryAddress = ({ hostIP }: ContainerPort): boolean => !hostIP || hostIP === "0.0.0.0";
-  if (a.hostPort !== b.hostPort || a.protocol !== b.protocol) return false;
-  return a.hostIP === b.hostIP || isEveryAddress(a) || isEveryAddress(b);
-}
-
 function shortage(spec: PodSpec, book: NodeBook): Misfit | undefined {
   const reasons = book.pods >= book.maxPods ? ["Too many pods"] : [];
   let isCrowded = true;
@@ -62,7 +57,7 @@ export function filterFor(spec: PodSpec, exclusions: Exclusions, rules: Rules): 
     const unsuitable = whyUnsuitable(spec, node, rules);
     if (unsuitable) return { reasons: [unsuitable], isCrowded: false };
     if (ports.some((port) => [...book.hostPorts.keys()].some((taken) => clash(port, taken))))
-      return crowded("node(s) didn't have free ports for the requested pod ports");
+      return crowded(NO_FREE_PORTS);
     const lacking = shortage(spec, book);
     if (lacking) return lacking;
     if (exclusions.byOwnTerms.has(node)) return crowded("node(s) didn't match pod anti-affinity rules");

@@ -1,4 +1,5 @@
-import { controllerOf, isSidecar, isTerminating } from "../../objects/pod";
+import { hostPortsOf } from "../../objects/host-ports";
+import { controllerOf, isTerminating } from "../../objects/pod";
 import { NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
 import type { ContainerPort, Node, Pod, PodSpec } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
@@ -8,14 +9,6 @@ export function count<Key>(counts: Map<Key, number>, key: Key, change: number): 
   const sum = (counts.get(key) ?? 0) + change;
   if (sum === 0) counts.delete(key);
   else counts.set(key, sum);
-}
-
-/** An ordinary init container does not hold its ports for long enough to count. */
-export function hostPortsOf({ containers, initContainers }: PodSpec): ContainerPort[] {
-  const held: ContainerPort[] = [];
-  for (const { ports = [] } of initContainers ? [...initContainers.filter(isSidecar), ...containers] : containers)
-    for (const port of ports) if (port.hostPort) held.push(port);
-  return held;
 }
 
 /** What a node offers, and what the pods that are bound to it and have not ended take. */

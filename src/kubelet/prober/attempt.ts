@@ -39,7 +39,12 @@ export function attemptProbe(managed: ManagedPod, run: ContainerRun, kind: Probe
   return attemptOverNetwork(managed, managed.sandbox.run(run.spec.container.name) ?? run, kind, probe);
 }
 
-function attemptOverNetwork({ sandbox }: ManagedPod, run: ContainerRun, kind: ProbeKind, probe: Probe): Attempt {
+function attemptOverNetwork(
+  { kubelet, sandbox }: ManagedPod,
+  run: ContainerRun,
+  kind: ProbeKind,
+  probe: Probe,
+): Attempt {
   const { httpGet, tcpSocket, grpc } = probe;
   const timeout = probe.timeoutSeconds * SECOND;
   const named = (httpGet ?? tcpSocket ?? grpc)?.port ?? 0;
@@ -59,7 +64,8 @@ function attemptOverNetwork({ sandbox }: ManagedPod, run: ContainerRun, kind: Pr
   if (passes && takes === 0) return settled(run, true, PASSES_AT_ONCE);
 
   const address = `${(httpGet ?? tcpSocket)?.host ?? sandbox.status.ip}:${port}`;
-  const get = httpGet ? `Get "${httpGet.scheme.toLowerCase()}://${address}${httpGet.path}": ` : "";
+  const quote = kubelet.rules.probeErrorsQuoteUrl ? '"' : "";
+  const get = httpGet ? `Get ${quote}${httpGet.scheme.toLowerCase()}://${address}${httpGet.path}${quote}: ` : "";
   const refused = `${get}dial tcp ${address}: connect: connection refused`;
   const within = `within ${formatGoDuration(timeout)}`;
   if (health === "notListening") {

@@ -41,7 +41,8 @@ export class Prober {
   beginTermination(): void {
     const { pod, kubelet } = this.managed;
     this.isTerminating = true;
-    if (kubelet.rules.terminationStopsReadiness) return this.stop();
+    if (kubelet.rules.terminationStopsReadiness)
+      kubelet.scope.timer(() => this.stop()).set(kubelet.housekeeping.after(kubelet.clock.now));
     for (const worker of this.#workers) {
       const isRegular = roleOf(pod.spec, worker.container.name) === "regular";
       if (worker.kind !== "readiness" && isRegular && kubelet.rules.podWorkerOwnsTermination) this.remove(worker);

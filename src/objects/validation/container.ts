@@ -93,7 +93,10 @@ export function validateContainer(
   causes.oneOf(`${path}.imagePullPolicy`, container.imagePullPolicy, ["Always", "IfNotPresent", "Never"]);
   validateResources(causes, `${path}.resources`, container.resources);
   const isSidecar = isInit && container.restartPolicy === "Always";
-  validateRestartRules(causes, path, container, isSidecar);
+  if (!isInit && container.restartPolicy && pod.rules.containerRestartPolicyIsRefused) {
+    const fix = "Set restartPolicy on the pod, or move a sidecar to initContainers.";
+    causes.forbidden(`${path}.restartPolicy`, "may not be set for non-init containers", fix);
+  } else validateRestartRules(causes, path, container, isSidecar);
 
   for (const field of ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] as const) {
     if (!container[field]) continue;

@@ -125,8 +125,11 @@ export function validateCronJob(causes: Causes, { metadata, spec }: CronJob, rul
   if ((metadata.name?.length ?? 0) > 52)
     causes.invalid("metadata.name", metadata.name, "must be no more than 52 characters");
   causes.requiredSyntax("spec.schedule", spec.schedule, checkSchedule);
-  if (rules.cronJobTimeZone && spec.schedule.includes("TZ")) {
-    causes.invalid("spec.schedule", spec.schedule, "cannot use TZ or CRON_TZ in schedule, use timeZone field instead");
+  if (spec.schedule.includes("TZ") && (rules.scheduleRefusesTimeZone || spec.timeZone !== undefined)) {
+    const detail = rules.scheduleRefusesTimeZone
+      ? "cannot use TZ or CRON_TZ in schedule, use timeZone field instead"
+      : "cannot use both timeZone field and TZ or CRON_TZ in schedule";
+    causes.invalid("spec.schedule", spec.schedule, detail);
   }
   if (spec.timeZone !== undefined && !isTimeZone(spec.timeZone)) {
     causes.invalid(

@@ -25,6 +25,12 @@ export const API_RULES = {
     gate: { name: "SidecarContainers", from: "1.28", locked: "1.33" },
     evidence: "source",
   },
+  containerRestartPolicyIsRefused: {
+    means: "A `restartPolicy` on a regular container is refused, not dropped.",
+    since: "1.28",
+    until: "1.34",
+    evidence: "recording",
+  },
   sleepAction: {
     means: "Hooks have the `sleep` action.",
     since: "1.30",
@@ -88,6 +94,11 @@ export const API_RULES = {
     means: "A CronJob can have a `timeZone`.",
     since: "1.25",
     gate: { name: "CronJobTimeZone", from: "1.24", locked: "1.27" },
+    evidence: "source",
+  },
+  scheduleRefusesTimeZone: {
+    means: "A CronJob's schedule may not start with `TZ=` or `CRON_TZ=`.",
+    since: "1.29",
     evidence: "source",
   },
   negativeDeleteGraceBecomesOne: {

@@ -7,6 +7,11 @@ export const PROBE_RULES = {
     gate: { name: "ExecProbeTimeout", from: "1.20", locked: "1.35" },
     evidence: "recording",
   },
+  probeErrorsQuoteUrl: {
+    means: "The output of a failed HTTP probe has its URL in quotes.",
+    since: "1.19",
+    evidence: "recording",
+  },
   execTimeoutNamesCommand: {
     means: "The output of an exec timeout names the command.",
     since: "1.23",
@@ -71,7 +76,7 @@ export const PROBE_RULES = {
     evidence: "source",
   },
   terminationStopsReadiness: {
-    means: "Readiness probes stop when termination starts (mended by kubernetes#110191).",
+    means: "Readiness probes stop within 2 s of the start of termination (mended by kubernetes#110191).",
     since: "1.22",
     until: "1.24.2",
     except: [

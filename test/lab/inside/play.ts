@@ -41,7 +41,7 @@ export class Play {
     this.until = parseDuration(scenario.until);
   }
 
-  observe(observation: Observation | { type: "kubectl.pods"; text: string }): void {
+  observe(observation: Observation): void {
     if (this.began !== undefined && this.now <= this.until) this.trace.push({ at: this.now, ...observation });
   }
 
