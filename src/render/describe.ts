@@ -15,7 +15,6 @@ const STEPS: Readonly<Record<string, string>> = {
   patch: "patched",
   rolloutRestart: "rollout restart requested",
   drain: "drain requested",
-  traffic: "traffic begins",
   hang: "made to hang",
   crash: "made to crash",
 };
@@ -44,12 +43,16 @@ function describeExit({ exitCode, endedBy }: TraceRecord<"container.exited">): s
   return endedBy === "crash" ? `crashes, exit code ${exitCode}` : `exits ${exitCode}`;
 }
 
+/** A probe's output without its address, which is the pod's own and is most of the message. Old kubelets quote no URL. */
+export function gistOf(output: string): string {
+  return output.replace(/^(Get ("[^"]*"|\S+): )?(dial tcp \S+ (connect: )?)?/, "").trim();
+}
+
 function describeProbe({ probe, result, output, took, timeout, delayedBy }: TraceRecord<"probe.finished">): string {
   const verb = { success: "passes", failure: "fails", error: "errors" }[result];
   const late = delayedBy || took > timeout;
   const time = late ? ` after ${formatDuration(took)} (timeout ${formatDuration(timeout)})` : "";
-  // The address is the pod's own, and is most of the message.
-  const gist = output.replace(/^(Get "[^"]*": )?(dial tcp \S+ (connect: )?)?/, "").trim();
+  const gist = gistOf(output);
   return `${probe} probe ${verb}${time}${gist && `: ${gist}`}`;
 }
 
@@ -131,7 +134,7 @@ export function whoOf(record: TraceRecord): Who {
   if (isAboutPod(record)) return { ref: `pod/${record.pod}`, namespace: record.namespace };
   if ("node" in record) return { ref: `node/${record.node}` };
   if ("subject" in record) return { ref: record.subject, namespace: record.namespace };
-  if ("target" in record) return { ref: record.target };
+  if ("target" in record) return { ref: record.target, namespace: record.namespace };
   return { ref: record.type === "request.refused" ? "apiserver" : "trace" };
 }
 

@@ -77,9 +77,7 @@ function narrowTo(handle: PodHandle | WorkloadHandle): Pick<Excerpt, "records" |
   const bears = (record: TraceRecord): boolean => {
     if (record.type === "request.made") lastStep = record;
     if (record.type === "request.refused")
-      return (
-        (lastStep?.at === record.at && refs.has(lastStep.target)) || names.some((name) => record.message.includes(name))
-      );
+      return (lastStep?.at === record.at && bears(lastStep)) || names.some((name) => record.message.includes(name));
     if (isAboutPod(record)) return hasPod(record.uid);
     const { ref, namespace = handle.namespace } = whoOf(record);
     if (!("object" in record) || ref.startsWith("node/")) return refs.has(ref) && namespace === handle.namespace;
@@ -116,9 +114,10 @@ export function excerptOf(subject: TimelineSubject, range: TimelineRange): Excer
     throw new InputError("options.from", `${formatDuration(from)} is after ${limit}`);
   }
   const { records, hasPod } = isWhole ? { records: simulation.trace, hasPod: () => true } : narrowTo(subject);
-  const traffics = simulation.traffics.flatMap(({ ref, windows: all, assumptions }) => {
+  const traffics = simulation.traffics.flatMap(({ ref, namespace, windows: all, assumptions }) => {
     // A request that found no endpoint has no pod. It counts against the subject if the traffic was meant for it.
-    const isMeant = isWhole || ref === subject.ref || selects(simulation, ref, subject);
+    const isMeant =
+      isWhole || (namespace === subject.namespace && (ref === subject.ref || selects(simulation, ref, subject)));
     const windows = all.filter((each) => each.to >= from && each.from <= to && (each.uid ? hasPod(each.uid) : isMeant));
     return isMeant || windows.length > 0 ? { ref, windows, assumptions } : [];
   });

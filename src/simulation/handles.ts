@@ -60,6 +60,31 @@ export interface WorkloadHandle extends Handle {
   readonly rolloutStatus: string;
 }
 
+/** These lead back to the view. */
+const CIRCULAR = new Set(["simulation", "handles"]);
+/** These can be compared, but would swamp a printed view. */
+const BULKY = new Set(["object", "events", "assumptions", "containers", "history", "pods"]);
+
+function summary(this: Record<string, unknown>): object {
+  const keys = Object.keys(this).filter((key) => !BULKY.has(key) && typeof this[key] !== "function");
+  return Object.fromEntries(keys.map((key) => [key, this[key]]));
+}
+
+/**
+ * Makes a live view's getters its own properties, so that it prints and compares as plain data.
+ * A test runner copies those to show a failed comparison, and on its copy an inherited getter finds no private field.
+ */
+export function asData<T extends object>(view: T): T {
+  const own: PropertyDescriptorMap = {
+    toJSON: { value: summary },
+    [Symbol.for("nodejs.util.inspect.custom")]: { value: summary },
+  };
+  for (let each: object = view; each !== Object.prototype; each = Object.getPrototypeOf(each) as object)
+    for (const [key, { get }] of Object.entries(Object.getOwnPropertyDescriptors(each)))
+      if (get) own[key] ??= { get, enumerable: !CIRCULAR.has(key) };
+  return Object.defineProperties(view, own);
+}
+
 export class ObjectView<T extends KubeObject> implements Handle<T> {
   readonly ref: string;
   readonly name: string;
@@ -217,7 +242,7 @@ export class Handles {
 
   #handleOf<T extends Handle>(object: KubeObject, View: new (handles: Handles, cell: Cell) => T): T {
     const cell = this.world.cluster.api.store.cell(object.metadata.uid) as Cell;
-    const handle = (this.#byCell.get(cell) as T | undefined) ?? new View(this, cell);
+    const handle = (this.#byCell.get(cell) as T | undefined) ?? asData(new View(this, cell));
     this.#byCell.set(cell, handle);
     return handle;
   }

@@ -100,7 +100,9 @@ export function scenarioSchema(step: z.ZodType): z.ZodType {
   const duration = durationSchema("file");
   return z.strictObject({
     $schema: z.string().optional(),
-    formatVersion: z.literal(1, "must be 1. A later format needs a later release of kubelet-sim").optional(),
+    formatVersion: z
+      .literal(1, "must be the number 1, unquoted. A later format needs a later release of kubelet-sim")
+      .optional(),
     ...optionFields("file"),
     manifests: z.array(z.looseObject({})).nullish(),
     behaviors: z.array(behaviorSchema(duration)).nullish(),

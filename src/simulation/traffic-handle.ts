@@ -1,6 +1,7 @@
 import type { Assumption } from "../trace/assumptions";
 import type { FailureWindow, TrafficCounts } from "../traffic/outcomes";
 import type { RequestStream } from "../traffic/stream";
+import { asData } from "./handles";
 import type { Simulation } from "./simulation";
 
 /** A live view of the requests sent to one Service or workload. */
@@ -8,19 +9,22 @@ export interface Traffic extends TrafficCounts {
   readonly simulation: Simulation;
   /** As in `service/web`. */
   readonly ref: string;
+  readonly namespace: string;
   /** When and why requests failed, oldest first. */
   readonly windows: readonly FailureWindow[];
-  /** Its own, and those of every pod that it has routed to. */
+  /** Its own, those of every pod that it has routed to, and those of the pods that it is meant for now. */
   readonly assumptions: readonly Assumption[];
   /** No request arrives from now on. Those in flight go on. */
   stop(): void;
 }
 
-/** A plain object and no class, because a test runner copies it to show a failed comparison, and private fields do not copy. */
 export function trafficHandle(simulation: Simulation, ref: string, stream: RequestStream): Traffic {
-  return {
-    simulation,
+  return asData({
     ref,
+    namespace: stream.namespace,
+    get simulation() {
+      return simulation;
+    },
     get sent() {
       return Number(stream.sent);
     },
@@ -53,5 +57,5 @@ export function trafficHandle(simulation: Simulation, ref: string, stream: Reque
       return simulation.assumptions.filter(({ id }) => ids.has(id));
     },
     stop: () => stream.stop(),
-  };
+  });
 }

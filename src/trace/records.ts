@@ -34,7 +34,7 @@ export interface TraceFields {
   "object.deleted": { readonly object: KubeObject };
 
   /** A step that the user took, as in `delete pod/web`. Most chains of causes begin with one. */
-  "request.made": { readonly verb: string; readonly target: string };
+  "request.made": { readonly verb: string; readonly target: string; readonly namespace?: string };
   /** A scenario's step was refused. */
   "request.refused": { readonly code: number; readonly message: string };
   /** What a controller did or waits for, where no Event says so. `subject` is `kind/name`. */

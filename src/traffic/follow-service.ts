@@ -2,6 +2,7 @@ import { selectorOf } from "../controllers/endpoints/endpoint";
 import { InputError } from "../errors";
 import type { Site } from "../host/site";
 import { show } from "../objects/manifest-error";
+import { matchesSelector } from "../objects/selector";
 import type { EndpointSlice, IntOrString, Pod, Service } from "../objects/types";
 import { listingOf, type Assume, type Follow } from "./listing";
 import { describePorts, ownerOf, servingContainer } from "./ports";
@@ -21,6 +22,13 @@ function noteUnmodelled({ metadata: { annotations = {} }, spec }: Service, assum
       assume("routing", field, () => ({
         message: `\`${field}: ${value}\` is not modelled: one proxy sends requests to all of the endpoints in turn.`,
       }));
+}
+
+/** The pods that a Service selects now, endpoints or not. */
+export function podsBehind({ cluster: { api } }: Site, service: Service): Pod[] {
+  const { name, namespace = "" } = service.metadata;
+  const selector = selectorOf(api.of("Service").get(namespace, name) ?? service);
+  return selector ? api.pods.list(namespace).filter(({ metadata }) => matchesSelector(selector, metadata.labels)) : [];
 }
 
 /** Follows the slices by the Service's name, as kube-proxy does, and so outlasts the Service being made anew. */

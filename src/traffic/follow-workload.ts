@@ -24,16 +24,24 @@ function checkPort(ref: string, specs: readonly PodSpec[], port: IntOrString): v
   throw new InputError("options.port", `${ref} has no port ${show(port)}. ${known}`);
 }
 
+/** By name, so that a workload that is made anew is still followed. */
+function belongsTo({ cluster }: Site, pod: Pod, workload: KubeObject): boolean {
+  const { name, namespace } = workload.metadata;
+  return (
+    pod.metadata.namespace === namespace &&
+    cluster.api.lineage(pod).some(({ kind, metadata }) => kind === workload.kind && metadata.name === name)
+  );
+}
+
+export function podsOf(site: Site, workload: KubeObject): Pod[] {
+  return site.cluster.api.pods.list(workload.metadata.namespace).filter((pod) => belongsTo(site, pod, workload));
+}
+
 /** Follows a pod, or the pods of a workload, as a Service that selected just those would. */
 export function followWorkload(site: Site, workload: KubeObject, port: IntOrString | undefined): Follow {
   const { cluster } = site;
-  const { name, namespace } = workload.metadata;
-  const ref = `${workload.kind.toLowerCase()}/${name}`;
-  const isOwn = (pod: Pod): boolean =>
-    pod.metadata.namespace === namespace &&
-    cluster.api.lineage(pod).some(({ kind, metadata }) => kind === workload.kind && metadata.name === name);
-
-  const pods = cluster.api.pods.list(namespace).filter(isOwn);
+  const ref = `${workload.kind.toLowerCase()}/${workload.metadata.name}`;
+  const pods = podsOf(site, workload);
   const specs = [workload, ...pods].flatMap(
     (object) => podSpecOf(storageKind(object.apiVersion, object.kind), object)?.spec ?? [],
   );
@@ -48,7 +56,7 @@ export function followWorkload(site: Site, workload: KubeObject, port: IntOrStri
       if (!isFollowing) return;
       const { uid } = ((current ?? previous) as Pod).metadata;
       const controller = current && controllerOf(current)?.uid;
-      if (current && ((members.has(uid) && members.get(uid) === controller) || isOwn(current))) {
+      if (current && ((members.has(uid) && members.get(uid) === controller) || belongsTo(site, current, workload))) {
         members.set(uid, controller);
         const endpoint = endpointOf(cluster, SELECTS_ALL, current);
         onListing(uid, endpoint && listingOf(site, endpoint, ({ spec }) => servingContainer(spec, port, assume)));

@@ -2,12 +2,12 @@ import type { Cause } from "../clock/clock";
 import type { ContainerRun } from "../host/container-run";
 import type { Sandbox } from "../host/sandbox";
 import type { Site } from "../host/site";
-import type { IntOrString, KubeObject, Service } from "../objects/types";
+import type { IntOrString, KubeObject, Pod, Service } from "../objects/types";
 import { Arrivals, shareOf, type Share } from "./arrivals";
 import { Backend, keyOf } from "./backend";
 import { Failures } from "./failures";
-import { followService } from "./follow-service";
-import { followWorkload } from "./follow-workload";
+import { followService, podsBehind } from "./follow-service";
+import { followWorkload, podsOf } from "./follow-workload";
 import { TrafficGuesses } from "./guesses";
 import type { Listing } from "./listing";
 import type { Fault } from "./outcomes";
@@ -30,6 +30,7 @@ const NOT_YET_KNOWN = "The proxy had not yet learned of the ready endpoint.";
  * read, it counts the time that has passed by what it knew until then. Requests that did not fail cost nothing.
  */
 export class RequestStream {
+  readonly namespace: string;
   readonly #arrivals: Arrivals;
   readonly #failures: Failures;
   readonly #guesses: TrafficGuesses;
@@ -45,6 +46,7 @@ export class RequestStream {
   /** The assumptions of those that have been let go. */
   readonly #inherited = new Set<string>();
   readonly #targetAssumptions: readonly string[];
+  readonly #candidates: () => Pod[];
 
   readonly #unfollow: () => void;
   readonly #unwatch: readonly (() => void)[];
@@ -59,10 +61,10 @@ export class RequestStream {
     private readonly settings: StreamSettings,
   ) {
     const { assumptions, clock, trace } = site.cluster;
-    const follow =
-      target.kind === "Service" && target.apiVersion === "v1"
-        ? followService(site, target as Service, settings.port)
-        : followWorkload(site, target, settings.port);
+    const service = target.kind === "Service" && target.apiVersion === "v1" && (target as Service);
+    const follow = service ? followService(site, service, settings.port) : followWorkload(site, target, settings.port);
+    this.namespace = target.metadata.namespace ?? site.cluster.namespace;
+    this.#candidates = () => (service ? podsBehind(site, service) : podsOf(site, target));
     this.#countedTo = clock.now;
     this.#arrivals = new Arrivals(clock.now, settings.rate);
     this.#failures = new Failures(this.#arrivals);
@@ -101,10 +103,12 @@ export class RequestStream {
 
   get assumptionIds(): Set<string> {
     const ofPods = this.#all.flatMap(({ assumptions }) => assumptions.flat());
-    return new Set([...this.#guesses.ids, ...this.#targetAssumptions, ...this.#inherited, ...ofPods]);
+    const ofCandidates = this.#isStopped ? [] : this.#candidateAssumptions();
+    return new Set([...this.#guesses.ids, ...this.#targetAssumptions, ...this.#inherited, ...ofPods, ...ofCandidates]);
   }
 
   stop(): void {
+    if (!this.#isStopped) for (const id of this.#candidateAssumptions()) this.#inherited.add(id);
     this.#arrivals.stoppedAt = Math.min(this.#arrivals.stoppedAt, this.#now);
     this.#unfollow();
   }
@@ -113,8 +117,20 @@ export class RequestStream {
     return this.site.cluster.clock.now;
   }
 
+  get #isStopped(): boolean {
+    return this.#arrivals.stoppedAt <= this.#now;
+  }
+
   get #all(): Backend[] {
     return [...this.#backends.values()].flat();
+  }
+
+  /** A guess may be all that has kept a pod from becoming an endpoint. */
+  #candidateAssumptions(): string[] {
+    const { api, assumptions } = this.site.cluster;
+    return this.#candidates().flatMap((pod) =>
+      api.lineage(pod).flatMap(({ metadata }) => assumptions.about(metadata.uid)),
+    );
   }
 
   #onListing(uid: string, listing: Listing | undefined): void {

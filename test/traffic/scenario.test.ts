@@ -45,3 +45,7 @@ test.each([
   expect(play).toThrow(InputError);
   expect(play).toThrow(message);
 });
+
+test("a scenario's formatVersion is a number", () => {
+  expect(() => runScenario('formatVersion: "1"\nuntil: 1s')).toThrow("must be the number 1, unquoted");
+});

@@ -1,6 +1,13 @@
-import { Simulation, type Behavior, type SimulationOptions } from "kubelet-sim";
+import { Simulation, type Behavior, type SimulationOptions, type Traffic } from "kubelet-sim";
 
 export const app = { name: "app", image: "example/web:1" };
+
+export const stated = { rate: 100, requestTakes: 0, routingLag: 0 };
+export const proxy = { name: "proxy", image: "example/proxy:1" };
+export const listening = { ...app, ports: [{ name: "http", containerPort: 8080 }] };
+export const guesses = (traffic: Traffic) => traffic.assumptions.map(({ id }) => id);
+export const story = (traffic: Traffic) =>
+  traffic.windows.map(({ outcome, requests, cause }) => [outcome, requests, cause]);
 
 export function service(spec: object = {}) {
   const defaults = { selector: { app: "web" }, ports: [{ port: 80, targetPort: 8080 }] };
