@@ -1,5 +1,6 @@
 // A runtime of your own is a name and a pure function. This one is dockershim up to 1.19, which ignored the timeout.
 import { containerd, Simulation, type RuntimeAdapter } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
 
 const dockershim: RuntimeAdapter = {
@@ -23,15 +24,14 @@ spec:
       timeoutSeconds: 1
 `;
 
-function isReadyAfterAMinute(kubernetesVersion: string, runtime: RuntimeAdapter): boolean {
+function database(kubernetesVersion: string, runtime: RuntimeAdapter) {
   const sim = new Simulation({ kubernetesVersion, runtime });
   sim.behave({ listensAfter: "0s", probes: { readiness: { takes: "3s" } } });
   sim.apply(manifest);
-  sim.advance("1m");
-  return sim.pod("db").ready;
+  return sim.pod("db");
 }
 
 test("a probe that takes 3 s against a 1 s timeout passes under dockershim, and never after the move to containerd", () => {
-  expect(isReadyAfterAMinute("1.19", dockershim)).toBe(true);
-  expect(isReadyAfterAMinute("1.24", containerd())).toBe(false);
+  expect(database("1.19", dockershim)).toBecomeReadyWithin("1m");
+  expect(database("1.24", containerd())).not.toBecomeReadyWithin("1m");
 });

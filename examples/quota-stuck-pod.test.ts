@@ -63,6 +63,7 @@ describe("a Deployment at its quota loses a node", () => {
       It was deleted at 6m5s with 30s of grace, for a NoExecute taint that it no longer tolerated, following the power-off of node/node-1 at 12s.
       Container app was lost with its node's power at 12s.
       Its node node-1 has been off since 12s, so no kubelet can confirm that it has stopped.
+      It stays until the node returns or is deleted, or the pod is deleted by force.
       ReplicaSet web-66d64448f9 has been refused a pod since 6m5s, last at 8m48.835s: exceeded quota: team, requested: pods=1, used: pods=1, limited: pods=1.
       ResourceQuota team shows 0 of 1 pods used, and a recount now would charge 0 pods.
       Pod web-66d64448f9-kzdsk: It is stuck terminating, and stopped counting at 7m5s (deletionTimestamp plus its grace period).

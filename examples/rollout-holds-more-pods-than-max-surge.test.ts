@@ -1,5 +1,6 @@
 // Why a rollout needs more room than maxSurge suggests: terminating pods don't count.
-import { Simulation } from "kubelet-sim";
+import { explain, Simulation } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
 
 const manifest = `
@@ -25,7 +26,7 @@ spec:
             periodSeconds: 1
 `;
 
-function mostProcessesInARollout(exitAfter: string) {
+function processesInARollout(exitAfter: string) {
   const sim = new Simulation();
   sim.behave({ listensAfter: "10s", onSigterm: { exitAfter, code: 0 } });
   let [running, most] = [0, 0];
@@ -34,18 +35,20 @@ function mostProcessesInARollout(exitAfter: string) {
 
   sim.apply(manifest);
   sim.advance("1m");
-  sim.rolloutRestart("deployment/web");
-  sim.advance("5m");
-  expect(sim.workload("deployment/web").rolledOut).toBe(true);
-  return most;
+  const web = sim.workload("deployment/web");
+  sim.rolloutRestart(web);
+  expect(web).toRollOutWithin("5m");
+  return { web, most };
 }
 
 test("an app that exits at once stays within replicas + maxSurge", () => {
-  expect(mostProcessesInARollout("0s")).toBe(4 + 1);
+  expect(processesInARollout("0s").most).toBe(4 + 1);
 });
 
 test("an app that drains for 90 s doubles the pods", () => {
   // Each new pod is Ready after about 11 s. An old one is then deleted, which frees its place at once.
   // The fourth new pod starts at about 33 s, and the first old one runs until about 11 + 90 s: 4 old and 4 new.
-  expect(mostProcessesInARollout("90s")).toBe(4 + 4);
+  const { web, most } = processesInARollout("90s");
+  expect(most).toBe(4 + 4);
+  expect(explain(web)).toMatch(/rolled out at .* 4 pods available.\nPod \S+ is terminating[^]*holds for 3 other pods/);
 });

@@ -1,5 +1,5 @@
 // A proxy that never exits keeps its Job running, and under Forbid no later Job starts.
-import { Simulation } from "kubelet-sim";
+import { explain, Simulation } from "kubelet-sim";
 import { expect, test } from "vitest";
 
 const app = { name: "app", image: "example/report:1" };
@@ -25,15 +25,20 @@ function runsInADay(podSpec: object) {
     },
   });
   sim.advance("24h");
-  return runs;
+  return { sim, runs };
 }
 
 test("as an ordinary container, the proxy blocks every run after the first", () => {
   // The app of 01:00 exits at 01:05, but its pod stays Running. The other 23 hours are skipped.
-  expect(runsInADay({ containers: [app, proxy] })).toBe(1);
+  const { sim, runs } = runsInADay({ containers: [app, proxy] });
+  expect(runs).toBe(1);
+  expect(explain(sim, "cronjob/report")).toContain("has not finished, and under Forbid no other starts until it has");
+  expect(explain(sim, "cronjob/report")).toContain(
+    "only when all of its containers have, and this one still runs proxy",
+  );
 });
 
 test("as a native sidecar, it is stopped when the app exits", () => {
   // One run on each hour from 01:00 to 00:00.
-  expect(runsInADay({ initContainers: [{ ...proxy, restartPolicy: "Always" }], containers: [app] })).toBe(24);
+  expect(runsInADay({ initContainers: [{ ...proxy, restartPolicy: "Always" }], containers: [app] }).runs).toBe(24);
 });

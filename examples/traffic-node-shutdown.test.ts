@@ -1,5 +1,6 @@
 // A graceful node shutdown stops pods without deleting them, so no endpoint is marked terminating.
-import { Simulation } from "kubelet-sim";
+import { explain, Simulation } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
 
 const manifest = `
@@ -42,20 +43,21 @@ function loseANode(how: "shutdown" | "drain") {
   const [pod] = sim.workload("deployment/web").pods;
   sim[how](pod.node ?? "");
   sim.advance("1m");
-  return { traffic, wasTerminating: pod.history.some(({ terminating }) => terminating) };
+  return { traffic, pod, wasTerminating: pod.history.some(({ terminating }) => terminating) };
 }
 
 test("a graceful node shutdown keeps sending requests to a stopping pod", () => {
   // The pod closes its port after its sleep, at 5 s, and exits at 15 s. It stays Ready until its sandbox has stopped,
   // at 15.2 s, and the proxy hears of that at 16.2 s. For those 11.2 s it gets 50 requests a second: 560.
-  const { traffic, wasTerminating } = loseANode("shutdown");
+  const { traffic, pod, wasTerminating } = loseANode("shutdown");
   expect(wasTerminating).toBe(false);
   expect(traffic).toMatchObject({ refused: 560, failed: 560 });
+  expect(explain(pod)).toContain("Its kubelet stopped it with 30s of grace, following the shutdown of node/");
 });
 
 test("a drain of the same node fails none", () => {
   // The evicted pod is terminating at once, so the proxy drops it at 1 s, within the sleep.
   const { traffic, wasTerminating } = loseANode("drain");
   expect(wasTerminating).toBe(true);
-  expect(traffic.failed).toBe(0);
+  expect(traffic).toHaveFailedNoRequest();
 });

@@ -1,5 +1,6 @@
 // A preStop hook runs within the grace period, and does not extend it.
-import { Simulation } from "kubelet-sim";
+import { explain, Simulation } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
 
 const manifest = (grace: number) => `
@@ -35,21 +36,24 @@ function deleteOnePod(grace: number) {
 
   const traffic = sim.traffic("service/web", { rate: 10, routingLag: "1s" });
   sim.advance("1m");
-  sim.delete(sim.workload("deployment/web").pods[0]);
+  const [pod] = sim.workload("deployment/web").pods;
+  sim.delete(pod);
   sim.advance("2m");
-  return traffic;
+  return { traffic, pod };
 }
 
 test("a preStop sleep longer than the grace period cuts long requests", () => {
   // The kubelet gives up on the hook at 30 s, sends SIGTERM, and kills 2 s later.
   // A request of 45 s is unfinished at 32 s if it arrived after -13 s, and the proxy sends them until 1 s.
   // The pod's turns come every 200 ms: from -12.8 s to 0.8 s, that is 69.
-  const traffic = deleteOnePod(30);
+  const { traffic, pod } = deleteOnePod(30);
   expect(traffic).toMatchObject({ cut: 69, failed: 69 });
   expect(traffic.windows[0].cause).toContain("was killed when its grace period ran out");
+  expect(pod).toHaveBeenKilled();
+  expect(explain(pod)).toContain("The preStop hook of container app used up the whole grace period of 30s");
 });
 
 test("a grace period that holds the sleep cuts none", () => {
   // The last request ends at 45.8 s, while the hook still sleeps.
-  expect(deleteOnePod(60).failed).toBe(0);
+  expect(deleteOnePod(60).traffic).toHaveFailedNoRequest();
 });

@@ -1,5 +1,6 @@
 // `nginx -s quit` asks for a graceful stop and returns. The kubelet then sends SIGTERM, which is a fast stop.
-import { Simulation } from "kubelet-sim";
+import { explain, Simulation } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
 
 const manifest = (hook: string) => `
@@ -39,17 +40,20 @@ function deleteOnePod(hook: string, takes: string) {
 
   const traffic = sim.traffic("service/web", { rate: 10, routingLag: "0s" });
   sim.advance("1m");
-  sim.delete(sim.workload("deployment/web").pods[0]);
+  const [pod] = sim.workload("deployment/web").pods;
+  sim.delete(pod);
   sim.advance("1m");
-  return traffic;
+  return { traffic, pod };
 }
 
 test("a hook that only sends the quit signal returns at once, and SIGTERM cuts the drain short", () => {
   // The process exits within 0.1 s. Its turns came every 200 ms, and it holds those from -9.8 s to -0.2 s: 49.
-  expect(deleteOnePod("nginx -s quit", "0s")).toMatchObject({ cut: 49, failed: 49 });
+  const { traffic, pod } = deleteOnePod("nginx -s quit", "0s");
+  expect(traffic).toMatchObject({ cut: 49, failed: 49 });
+  expect(explain(pod)).toMatch(/preStop hook of container app ended at \S+ after \d+ms.\nContainer app got SIGTERM/);
 });
 
 test("a hook that then waits lets the drain finish", () => {
   // The last request ends at 9.8 s, and the process exits by itself just after 10 s.
-  expect(deleteOnePod("nginx -s quit; sleep 15", "15s").failed).toBe(0);
+  expect(deleteOnePod("nginx -s quit; sleep 15", "15s").traffic).toHaveFailedNoRequest();
 });

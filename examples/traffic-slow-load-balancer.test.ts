@@ -1,5 +1,6 @@
 // A rollout goes by readiness, and knows nothing of the load balancer.
-import { Simulation } from "kubelet-sim";
+import { explain, Simulation } from "kubelet-sim";
+import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
 
 const manifest = (minReadySeconds: number) => `
@@ -35,21 +36,25 @@ function rollOut(minReadySeconds: number) {
   sim.advance("1m");
 
   const traffic = sim.traffic("service/web", { rate: 100, routingLag: { add: "15s", remove: "2s" } });
-  sim.rolloutRestart("deployment/web");
-  sim.advance("2m");
-  return traffic;
+  const web = sim.workload("deployment/web");
+  const [old] = web.pods;
+  sim.rolloutRestart(web);
+  expect(web).toRollOutWithin("1m");
+  sim.advance("1m");
+  return { traffic, old };
 }
 
 test("a new pod is Ready before the load balancer has added it, so one replica means an outage", () => {
   // The old pod is deleted as soon as the new one is Ready. With no other endpoint it is still used, and serves until
   // its sleep ends at 5 s. The new one is added at 15 s. That leaves 10 s, at 100 requests a second.
-  const traffic = rollOut(0);
+  const { traffic, old } = rollOut(0);
   expect(traffic.failed).toBe(1000);
   expect(traffic.windows.at(0)?.cause).toBe('The container "app" had closed its port.');
   expect(traffic.windows.at(-1)?.cause).toBe("The proxy had not yet learned of the ready endpoint.");
+  expect(explain(old)).toContain("following the rollout restart of deployment/web at 1m");
 });
 
 test("minReadySeconds keeps the old pod until the new one has been added", () => {
   // The old pod is deleted about 20 s after the new one is Ready, and so after the 15 s.
-  expect(rollOut(20).failed).toBe(0);
+  expect(rollOut(20).traffic).toHaveFailedNoRequest();
 });

@@ -89,11 +89,14 @@ function describe(boundary: Omit<Boundary, "toString">, { show, valueAt, last }:
   const { passes, value = 0, failure, tried, seeds } = boundary;
   const span = `${show(valueAt(0))} to ${show(valueAt(last))}`;
   const fails = failure ? `fails at ${show(failure.value)} (${describeCase(failure)})` : "";
+  // If both ends of the range fail, the stretch that passes has a far side too.
+  const beyond = tried.filter((each) => each.value >= value);
+  const far = beyond[beyond.findIndex(({ passed }) => !passed) - 1];
   const verdict = {
     always: `It passes at every value tried from ${span}.`,
     never: `It passes at no value tried from ${span}. It ${fails}.`,
     atOrBelow: `It passes up to ${show(value)}, and ${fails}.`,
-    atOrAbove: `It passes from ${show(value)} on, and ${fails}.`,
+    atOrAbove: `It passes from ${show(value)} ${far ? `to at least ${show(far.value)}` : "on"}, and ${fails}.`,
   }[passes];
   const each = cases > seeds ? ` on each of ${cases / seeds} pairs of version and runtime` : "";
   const method = `That is the worst of ${seeds} ${seeds === 1 ? "seed" : "seeds"}${each}, over ${tried.length} values.`;

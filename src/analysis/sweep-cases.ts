@@ -6,7 +6,6 @@ import { printable } from "../render/printable";
 import type { RuntimeOption, SimulationOptions } from "../simulation/options";
 import { Simulation } from "../simulation/simulation";
 import { isOpen, type Assumption } from "../trace/assumptions";
-import { refusePromise } from "../trace/user-code";
 
 export interface SweepOptions {
   /** A count, meaning the seeds from 1 up, or the seeds themselves. Default 10. */
@@ -39,12 +38,10 @@ export type Test = (simulation: Simulation) => unknown;
 
 const MOST_SEEDS = 100_000;
 
+const SEEDS = `must be a count from 1 to ${MOST_SEEDS}, or a list of seeds`;
+
 export const sweepFields = lazily(() => ({
-  seeds: z
-    .union([z.int().min(1).max(MOST_SEEDS), z.array(z.int()).min(1)], {
-      error: `must be a count from 1 to ${MOST_SEEDS}, or a list of seeds`,
-    })
-    .optional(),
+  seeds: z.union([z.int().min(1, SEEDS).max(MOST_SEEDS, SEEDS), z.array(z.int()).min(1, SEEDS)], SEEDS).optional(),
   kubernetesVersions: z.array(versionSchema()).min(1).optional(),
   // The constructor judges these two.
   runtimes: z.array(z.custom<RuntimeOption>()).min(1).optional(),
@@ -63,7 +60,7 @@ export function casesOf(options: SweepOptions): SimulationOptions[][] {
   const { kubernetesVersions = [simulation.kubernetesVersion], runtimes = [simulation.runtime] } = options;
   if (simulation.seed !== undefined)
     throw new InputError("options.simulation.seed", "a search sets the seed itself: give { seeds: [...] }");
-  const list = typeof seeds === "number" ? Array.from({ length: seeds }, (_, index) => index + 1) : seeds;
+  const list = typeof seeds === "number" ? Array.from({ length: seeds }, (_, index) => index + 1) : [...new Set(seeds)];
   return kubernetesVersions.flatMap((kubernetesVersion) =>
     runtimes.map((runtime) => list.map((seed) => ({ ...simulation, kubernetesVersion, runtime, seed }))),
   );
@@ -82,14 +79,25 @@ function isFailure(thrown: unknown): thrown is Error {
   return isAssertion || thrown instanceof TimeoutError;
 }
 
+/** An assertion may return its chain. A count, a text or a list is more likely a forgotten comparison. */
+function checkResult(result: unknown): void {
+  if (result === undefined || typeof result === "boolean") return;
+  const isObject = typeof result === "object" && result !== null;
+  if (isObject && "then" in result) {
+    Promise.resolve(result).catch(() => undefined);
+    throw new InputError("test", "returned a promise, but a search is synchronous: leave out `async` and `await`");
+  }
+  if (isObject && !(Symbol.iterator in result)) return;
+  const what = isObject ? "a list" : result === null ? "null" : typeof result;
+  throw new InputError("test", `must return a boolean or nothing, not ${what}`);
+}
+
 /** Why the test failed, if it did. */
 function failureOf(test: Test, simulation: Simulation, label: string): string | undefined {
   try {
-    const result = refusePromise(test(simulation));
-    if (result === false) return "The test returned false.";
-    // An assertion may return its chain. A count or a text is more likely a forgotten comparison.
-    if (result === undefined || result === true || (result && typeof result === "object")) return undefined;
-    throw new InputError("test", `must return a boolean or nothing, not ${result === null ? "null" : typeof result}`);
+    const result = test(simulation);
+    checkResult(result);
+    return result === false ? "The test returned false." : undefined;
   } catch (thrown) {
     if (isFailure(thrown)) return thrown.message;
     if (thrown instanceof Error)

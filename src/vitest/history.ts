@@ -1,29 +1,21 @@
 // The matchers of what has happened. None of them advances the clock.
 import { runsOf, type Run } from "../analysis/explain/container";
 import { Evidence, lastOf, ofType, when } from "../analysis/explain/evidence";
-import * as Questions from "../analysis/explain/guesses";
+import { decidingGuesses, guessesDecidingTraffic, RESTARTS, STOP } from "../analysis/explain/guesses";
+import { isPod } from "../apiserver/api-server";
 import { formatDuration } from "../clock/duration";
 import { InputError, UsageError } from "../errors";
-import { didYouMean } from "../objects/hints";
-import { allContainers } from "../objects/pod";
+import { restartsOnFailure, shouldRestart } from "../kubelet/restart-policy";
+import { allContainers, isTerminal, roleOf } from "../objects/pod";
 import { counted } from "../render/printable";
 import type { PodHandle } from "../simulation/handles";
-import { isOpen } from "../trace/assumptions";
+import { worldOf } from "../simulation/simulation";
 import type { TraceRecord } from "../trace/records";
+import { questionsBehind } from "./event-reasons";
 import { asHandle, asPod, asTraffic, wholeEvidence } from "./subjects";
 import { conclude, type MatcherResult, type MatcherState, type Verdict } from "./verdict";
 
-const { decidingGuesses, clusterWideGuesses, PLACEMENT, READINESS, RESTARTS, ROLLOUT, STOP } = Questions;
 const MOST_WINDOWS = 5;
-
-/** The questions behind the commonest reasons. Any guess on the subject's life can decide another reason. */
-const REASONS = new Map<string, readonly Questions.Question[]>([
-  ...["Scheduled", "FailedScheduling", "Pulling", "Pulled"].map((reason) => [reason, [PLACEMENT]] as const),
-  ...["Created", "Started", "Killing", "BackOff"].map((reason) => [reason, [RESTARTS]] as const),
-  ...["FailedPreStopHook", "FailedKillPod"].map((reason) => [reason, [STOP]] as const),
-  ...["Unhealthy", "FailedPostStartHook"].map((reason) => [reason, [READINESS]] as const),
-  ...["FailedCreate", "ScalingReplicaSet"].map((reason) => [reason, [ROLLOUT]] as const),
-]);
 
 type Answer = Pick<Verdict, "holds" | "found" | "at">;
 
@@ -36,23 +28,44 @@ function violentEnd(exit: TraceRecord<"container.exited">): string {
   return `container ${exit.container} ${how ?? "was killed by SIGKILL"} ${when(exit)}`;
 }
 
+/** A test that ends between a container's failure and its restart has not shown that there is none. */
+function restartUnderWay(evidence: Evidence, { object, deleted, terminating }: PodHandle): string | undefined {
+  if (deleted || terminating || isTerminal(object) || lastOf(evidence.about(object), "pod.stopping")) return undefined;
+  const { spec } = object;
+  const sandbox = worldOf(evidence.simulation).site.sandboxOf(object);
+  const failed = allContainers(spec).find((container) => {
+    const exit = sandbox?.run(container.name)?.exit;
+    const isKilled = lastOf(runsOf(evidence, object, container.name).at(-1) ?? [], "container.killing");
+    if (!exit) return isKilled && restartsOnFailure(spec, container);
+    if (!sandbox?.status.ready || (exit.code === 0 && roleOf(spec, container.name) === "init")) return false;
+    return shouldRestart(spec, container, exit.code);
+  });
+  return failed && `the first restart of container ${failed.name} is still under way`;
+}
+
 export function toHaveRestarted(this: MatcherState, received: unknown, times?: number): MatcherResult {
   const pod = asPod("toHaveRestarted", received);
   if (times !== undefined && !(Number.isInteger(times) && times >= 0))
     throw new InputError("times", "must be a whole number, 0 or more");
   const evidence = new Evidence(pod.simulation);
+  const sandbox = worldOf(pod.simulation).site.sandboxOf(pod.object);
   // The API's count trails the truth, and by a long way behind a partition.
-  const starts = lastRuns(evidence, pod).flatMap((run) => ofType(run, "container.started"));
-  const restarts = Math.max(
-    pod.restarts,
-    starts.reduce((sum, { restartCount }) => sum + restartCount, 0),
-  );
-  const hasRun = starts.length > 0 || pod.containers.some(({ containerID }) => containerID);
+  const starts = [
+    lastRuns(evidence, pod).flatMap((run) => ofType(run, "container.started")),
+    allContainers(pod.object.spec).flatMap(({ name }) => sandbox?.run(name)?.spec ?? []),
+    pod.containers.filter(({ containerID }) => containerID),
+  ];
+  const counts = starts.map((each) => each.reduce((sum, { restartCount }) => sum + restartCount, 0));
+  const restarts = Math.max(pod.restarts, ...counts);
+  const open =
+    starts.flat().length === 0
+      ? "none of its containers has started"
+      : restarts === 0 && !times && restartUnderWay(evidence, pod);
   return conclude(this, evidence, {
     subject: pod,
     expected: `to have restarted${times === undefined ? "" : ` ${counted(times, "time")}`}`,
-    holds: !hasRun ? undefined : times === undefined ? restarts > 0 : restarts === times,
-    found: hasRun ? `it has restarted ${counted(restarts, "time")}` : "none of its containers has started",
+    holds: open ? undefined : times === undefined ? restarts > 0 : restarts === times,
+    found: open || `it has restarted ${counted(restarts, "time")}`,
     guesses: decidingGuesses(evidence, pod, [RESTARTS]),
   });
 }
@@ -62,8 +75,12 @@ function howItStopped(evidence: Evidence, pod: PodHandle): Answer {
   const exits = runs
     .filter((run) => lastOf(run, "container.killing") ?? lastOf(run, "container.exited")?.endedBy === "powerLoss")
     .flatMap((run) => ofType(run, "container.exited"));
-  const violent = exits.find(({ endedBy }) => endedBy !== "stopSignal" && endedBy !== "itself");
-  const wasStopped = lastOf(evidence.about(pod.object), "pod.stopping") !== undefined;
+  const stopping = lastOf(evidence.about(pod.object), "pod.stopping");
+  const wasStopped = stopping !== undefined;
+  // The exit that finished the pod counts, though only its sidecars are then told to stop.
+  const since = stopping?.reason === "Finished" ? 0 : (stopping?.at ?? Infinity);
+  const others = runs.flatMap((run) => ofType(run, "container.exited")).filter(({ at }) => at >= since);
+  const violent = [...exits, ...others].find(({ endedBy }) => endedBy !== "stopSignal" && endedBy !== "itself");
   if (violent && (wasStopped || violent.endedBy === "powerLoss"))
     return { holds: false, found: violentEnd(violent), at: violent.at };
   if (!wasStopped || runs.some((run) => !lastOf(run, "container.exited")))
@@ -118,8 +135,7 @@ export function toHaveEvent(this: MatcherState, received: unknown, reason: strin
   const traced = evidence.familyOf(subject.object).flatMap((member) => evidence.eventsOf(member));
   const events = [...subject.events, ...traced.map(({ object }) => object)];
   const event = events.findLast((each) => each.reason === reason);
-  const hint = !event && !REASONS.has(reason) && reason !== "Failed" && didYouMean(reason, [...REASONS.keys()]);
-  if (hint) throw new InputError("reason", `no Event has the reason ${JSON.stringify(reason)}. ${hint}`);
+  const questions = questionsBehind(reason, isPod(subject.object), event !== undefined);
   const reasons = [...new Set(events.map((each) => each.reason))];
   return conclude(this, evidence, {
     subject,
@@ -130,11 +146,10 @@ export function toHaveEvent(this: MatcherState, received: unknown, reason: strin
       : reasons.length > 0
         ? `it has only ${reasons.join(", ")}`
         : "it has no Event yet",
-    guesses: decidingGuesses(evidence, subject, REASONS.get(reason) ?? [READINESS, RESTARTS, ROLLOUT]),
+    guesses: decidingGuesses(evidence, subject, questions),
   });
 }
 
-/** Every kind of guess about the traffic or the pods behind it can decide what became of a request. */
 export function toHaveFailedNoRequest(this: MatcherState, received: unknown): MatcherResult {
   const traffic = asTraffic("toHaveFailedNoRequest", received);
   const { simulation, ref, sent, served, failed, windows } = traffic;
@@ -154,7 +169,7 @@ export function toHaveFailedNoRequest(this: MatcherState, received: unknown): Ma
     expected: "to have failed no request",
     holds: failed === 0,
     found: `${failed.toLocaleString("en-US")} of ${counted(sent, "request")} failed`,
-    guesses: [...new Set([...traffic.assumptions, ...clusterWideGuesses(simulation)])].filter(isOpen),
+    guesses: guessesDecidingTraffic(traffic),
     causes: failed === 0 ? ["No request failed."] : [...causes, ...(more > 0 ? [`…and ${more} more.`] : [])],
     at: windows[0] && Math.min(simulation.now, windows[0].to),
   });

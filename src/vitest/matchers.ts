@@ -1,5 +1,7 @@
 // The entry point `kubelet-sim/matchers`, which needs no particular test runner.
 import type { Duration } from "../clock/duration";
+import { UsageError } from "../errors";
+import { counted } from "../render/printable";
 import {
   toHaveBeenKilled,
   toHaveEvent,
@@ -7,6 +9,7 @@ import {
   toHaveRestarted,
   toHaveStoppedGracefully,
 } from "./history";
+import type { MatcherResult, MatcherState } from "./verdict";
 import { toBecomeReadyWithin, toBeReady, toRollOutWithin, toStayReadyFor, type WaitOptions } from "./waits";
 
 /** None passes, negated or not, while a guess that can decide it is open. */
@@ -31,15 +34,26 @@ export interface LifecycleMatchers<Result = void> {
   toHaveEvent(reason: string): Result;
 }
 
+type Matcher<Args extends unknown[]> = (this: MatcherState, received: unknown, ...args: Args) => MatcherResult;
+
+/** Test files are seldom type-checked, and an argument that was dropped would seem to have been tested. */
+function taking<Args extends unknown[]>(most: number, matcher: Matcher<Args>): Matcher<Args> {
+  return function (received, ...args) {
+    if (args.length <= most) return matcher.call(this, received, ...args);
+    const allowed = most === 0 ? "no argument" : `at most ${counted(most, "argument")}`;
+    throw new UsageError(`${matcher.name} takes ${allowed}, and was given ${args.length}.`);
+  };
+}
+
 /** For `expect.extend`, in vitest or Jest. */
 export const matchers = {
-  toBeReady,
-  toBecomeReadyWithin,
-  toStayReadyFor,
-  toHaveRestarted,
-  toHaveStoppedGracefully,
-  toHaveBeenKilled,
-  toRollOutWithin,
-  toHaveFailedNoRequest,
-  toHaveEvent,
+  toBeReady: taking(0, toBeReady),
+  toBecomeReadyWithin: taking(2, toBecomeReadyWithin),
+  toStayReadyFor: taking(1, toStayReadyFor),
+  toHaveRestarted: taking(1, toHaveRestarted),
+  toHaveStoppedGracefully: taking(0, toHaveStoppedGracefully),
+  toHaveBeenKilled: taking(0, toHaveBeenKilled),
+  toRollOutWithin: taking(2, toRollOutWithin),
+  toHaveFailedNoRequest: taking(0, toHaveFailedNoRequest),
+  toHaveEvent: taking(1, toHaveEvent),
 };

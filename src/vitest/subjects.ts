@@ -26,8 +26,8 @@ export function asWorkload(matcher: string, received: unknown): WorkloadHandle {
 }
 
 export function asHandle(matcher: string, received: unknown): PodHandle | WorkloadHandle {
-  if (kindOf(received)) return received as PodHandle | WorkloadHandle;
-  return refuse(matcher, "a handle from sim.pod() or sim.workload()", received);
+  if (["Pod", ...WORKLOAD_KINDS].includes(kindOf(received))) return received as PodHandle | WorkloadHandle;
+  return refuse(matcher, "a pod from sim.pod() or a workload from sim.workload()", received);
 }
 
 export function asTraffic(matcher: string, received: unknown): Traffic {

@@ -68,6 +68,8 @@ export function conclude({ isNot }: MatcherState, evidence: Evidence, verdict: V
     const error = new AssumptionError(guesses);
     const lead = `${claim}, but the answer rests on guesses:`;
     const settle = describeGuesses(guesses).split("\n").map(printable);
+    const comesFirst = guesses.some(({ declare }) => /^sim\.(behave|apply)\(/.test(declare));
+    if (comesFirst) settle.push("Declare before you apply the manifests: what has already started does not change.");
     error.message = [lead, ...settle, "", `With those guesses, ${printable(found)}.`, ...diagnosis()].join("\n");
     // Some reporters print the stack, whose first lines are the message.
     Error.captureStackTrace?.(error, conclude);

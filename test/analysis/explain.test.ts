@@ -24,7 +24,7 @@ it("leads from a stop back to the user's step", () => {
   const [pod] = web.pods;
   sim.drain(pod.node);
   sim.advance("1m");
-  expect(explain(pod)).toContain("It was deleted at 20s with 30s of grace, following the drain of node/");
+  expect(explain(pod)).toContain("It was evicted at 20s with 30s of grace, following the drain of node/");
   expect(explain(pod)).toContain("used up the whole grace period of 30s, at 50s");
 });
 

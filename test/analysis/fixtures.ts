@@ -21,6 +21,22 @@ export function deploymentOf(container = {}, rest = {}) {
   };
 }
 
+/** A workload of another kind with the same template. */
+export function workloadOf(kind, podSpec = {}, rest = {}) {
+  const { metadata, spec } = deploymentOf();
+  const template = { ...spec.template, spec: { ...spec.template.spec, ...podSpec } };
+  if (kind === "Job") return { apiVersion: "batch/v1", kind, metadata, spec: { template, ...rest } };
+  return { apiVersion: "apps/v1", kind, metadata, spec: { ...spec, template, ...rest } };
+}
+
+export function ran(manifests, behaviors = [], time = "1m", options = {}) {
+  const sim = new Simulation(options);
+  sim.behave(...[behaviors].flat());
+  sim.apply(manifests);
+  sim.advance(time);
+  return sim;
+}
+
 export function withPod(container = {}, behavior = {}, options = {}) {
   const sim = new Simulation(options);
   sim.behave(behavior);

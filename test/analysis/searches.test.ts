@@ -23,6 +23,10 @@ describe("sweep", () => {
     expect(() => survivesBoot(new Simulation(result.firstFailure.options), "25s")).toThrow("restarted");
   });
 
+  it("tries a seed once, and takes the chain that an assertion returns", () => {
+    expect(sweep((sim) => expect(sim.now).toBe(0), { seeds: [1, 1] }).outcomes).toMatchObject([{ passed: true }]);
+  });
+
   it("counts false and a timeout as failures", () => {
     expect(sweep((sim) => sim.settings.seed !== 7, { seeds: [3, 7] }).firstFailure.seed).toBe(7);
     expect(sweep((sim) => void sim.runUntil(() => false)).passed).toBe(false);
@@ -33,7 +37,10 @@ describe("sweep", () => {
     [InputError, (sim) => sim.advance("5")],
     [UsageError, (sim) => sim.boot("node-1")],
     [TypeError, (sim) => sim.nothing()],
-    [TypeError, async () => true],
+    [InputError, async () => true],
+    [InputError, async () => Promise.reject(new Error("late"))],
+    [InputError, () => ({ then() {} })],
+    [InputError, (sim) => sim.list("pod")],
     [InputError, () => 0],
     [
       AssumptionError,
@@ -76,6 +83,11 @@ describe("findBoundary", () => {
     expect(String(boundary)).toContain("not monotonic: it passes at 0, fails at 20, passes at 50, fails at 75");
   });
 
+  it("does not claim that a stretch between two failures goes on", () => {
+    const boundary = findBoundary((_, value) => value > 30 && value < 70, { from: 0, to: 100, seeds: 1 });
+    expect(String(boundary)).toMatch(/^It passes from 31 to at least 63, and fails at 30/);
+  });
+
   it("says when the range holds no boundary", () => {
     expect(findBoundary(() => true, { from: 0, to: 5, seeds: 1 })).toMatchObject({
       passes: "always",
@@ -84,10 +96,13 @@ describe("findBoundary", () => {
     expect(findBoundary(() => false, { from: 0, to: 5 })).toMatchObject({ passes: "never", failure: { value: 0 } });
   });
 
-  it.each([{ from: 5, to: 5 }, { from: 5, to: "1m" }, { from: 0, to: 5, step: 0 }, undefined])(
-    "refuses %j",
-    (options) => {
-      expect(() => findBoundary(() => true, options)).toThrow(InputError);
-    },
-  );
+  it.each([
+    { from: 5, to: 5 },
+    { from: "1m", to: "0s" },
+    { from: 5, to: "1m" },
+    { from: 0, to: 5, step: 0 },
+    undefined,
+  ])("refuses %j", (options) => {
+    expect(() => findBoundary(() => true, options)).toThrow(InputError);
+  });
 });

@@ -1,5 +1,5 @@
 import { formatDuration, SECOND } from "../../clock/duration";
-import { findContainerStatus } from "../../objects/pod";
+import { findContainerStatus, isReady } from "../../objects/pod";
 import type { Container, Pod } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { TraceRecord } from "../../trace/records";
@@ -55,12 +55,12 @@ function preStop(run: Run, name: string): string[] {
   return records[0] ? [sentence(hook, `began ${when(records[0])}, and the stop signal waits for it`)] : [];
 }
 
-function exitOf(evidence: Evidence, exit: TraceRecord<"container.exited">): string {
+function exitOf(exit: TraceRecord<"container.exited">): string {
   const { endedBy, exitCode } = exit;
   if (endedBy === "SIGKILL") return `was killed by SIGKILL ${when(exit)}, with exit code ${exitCode}`;
   if (endedBy === "oom") return `was OOMKilled ${when(exit)}`;
   if (endedBy === "powerLoss") return `was lost with its node's power ${when(exit)}`;
-  if (endedBy === "crash") return `crashed with exit code ${exitCode}${following(evidence, exit)}`;
+  if (endedBy === "crash") return `was made to crash ${when(exit)}, with exit code ${exitCode}`;
   if (exit.reason === "StartError") return `could not be started ${when(exit)}`;
   return `exited ${exitCode}${endedBy === "itself" ? " by itself" : ""} ${when(exit)}`;
 }
@@ -74,27 +74,42 @@ function ending(evidence: Evidence, run: Run, name: string): string[] {
   ];
   const lines = [...(hung ? [sentence(`${name} hung ${when(hung)}`)] : []), ...whyKilled(evidence, run, name)];
   lines.push(...preStop(run, name));
-  if (!signal) return exit ? [...lines, sentence(`${name} ${exitOf(evidence, exit)}`)] : lines;
+  if (!signal) return exit ? [...lines, sentence(`${name} ${exitOf(exit)}`)] : lines;
   const due = when({ at: signal.killAt });
   const pending = signal.killAt > evidence.simulation.now ? `SIGKILL is due ${due}` : `has outlived SIGKILL ${due}`;
-  const outcome = exit ? exitOf(evidence, exit) : pending;
+  const outcome = exit ? exitOf(exit) : pending;
   return [
     ...lines,
     sentence(`${name} ${signal.ignored ? "ignored" : "got"} ${signal.signal} ${when(signal)}, and ${outcome}`),
   ];
 }
 
-function running(evidence: Evidence, run: Run, container: Container): string[] {
+function running(evidence: Evidence, pod: Pod, run: Run, container: Container): string[] {
   const name = `container ${container.name}`;
   const { listensAt = 0 } = lastOf(run, "container.started") ?? {};
   const [began] = run.filter((record) => "hook" in record && record.hook === "postStart");
   const lines = (["startup", "liveness", "readiness"] as const).flatMap((probe) =>
-    explainProbe(run, probe, (container[`${probe}Probe`]?.periodSeconds ?? 0) * SECOND),
+    explainProbe(run, probe, (container[`${probe}Probe`]?.periodSeconds ?? 0) * SECOND, evidence.simulation.now),
   );
   if (began && !lastOf(run, "hook.finished"))
     lines.push(`Its postStart hook has run since ${formatDuration(began.at)}, and holds up the pod's sync.`);
+  const delay = (container.readinessProbe?.initialDelaySeconds ?? 0) * SECOND;
+  if (run[0] && run[0].at + delay > evidence.simulation.now && !isReady(pod))
+    lines.push(`Its readiness probe waits for an initialDelaySeconds of ${formatDuration(delay)}.`);
   if (listensAt > evidence.simulation.now) lines.push(`It does not listen until ${formatDuration(listensAt)}.`);
   return lines.length > 0 && run[0] ? [sentence(`${name} has run since ${formatDuration(run[0].at)}`), ...lines] : [];
+}
+
+function pulling(evidence: Evidence, pod: Pod, { name, image }: Container): string[] {
+  const events = evidence.eventsOf(pod).filter(({ object }) => object.involvedObject.fieldPath?.endsWith(`{${name}}`));
+  const tries = events.slice(events.findLastIndex(({ object }) => object.reason === "Pulled") + 1);
+  const began = tries.find(({ object }) => object.reason === "Pulling");
+  if (!began) return [];
+  const failed = tries.findLast(({ object }) => object.message.startsWith("Failed to pull"));
+  const what = `the image ${image} since ${formatDuration(began.at)}`;
+  return [
+    failed ? `The kubelet has failed to pull ${what}, last ${when(failed)}.` : `The kubelet has been pulling ${what}.`,
+  ];
 }
 
 /** Nothing, for a container in its first run with nothing amiss. */
@@ -111,10 +126,13 @@ export function explainContainer(evidence: Evidence, pod: Pod, container: Contai
   const lines: string[] = [];
   if (restarts > 0) {
     lines.push(sentence(`${name} has restarted ${counted(restarts, "time")}`, start && `, last ${when(start)}`));
-    if (previous && !exit) lines.push(...ending(evidence, previous, name));
+    // A run that ended only because its pod stopped says nothing of why the container kept restarting.
+    const wasCutShort = lastOf(run, "container.killing")?.reason === "PodStopping";
+    if (previous && (!exit || wasCutShort)) lines.push(...ending(evidence, previous, name));
   }
-  if (!exit) lines.push(...running(evidence, run, container));
+  if (!exit) lines.push(...running(evidence, pod, run, container));
   lines.push(...ending(evidence, run, name));
+  if (!pod.metadata.deletionTimestamp) lines.push(...pulling(evidence, pod, container));
   if (backOff && !pod.metadata.deletionTimestamp)
     lines.push(
       `The kubelet backs off for ${formatDuration(backOff.delay)}, and restarts it at its first sync from ${formatDuration(backOff.until)} on.`,

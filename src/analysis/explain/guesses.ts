@@ -1,19 +1,24 @@
 // Which kinds of guess can decide which question. A kind that a question does not list never bears on it.
 import { isPod } from "../../apiserver/api-server";
 import { allContainers, isReady, isTerminating, roleOf } from "../../objects/pod";
-import type { Container, Deployment, KubeObject, Pod } from "../../objects/types";
+import type { Container, Deployment, Pod } from "../../objects/types";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import type { Simulation } from "../../simulation/simulation";
+import type { Traffic } from "../../simulation/traffic-handle";
 import { isOpen, type Assumption, type AssumptionKind } from "../../trace/assumptions";
 import type { Evidence } from "./evidence";
 
-interface Context {
+interface PlacementContext {
   readonly guess: Assumption;
-  readonly subject: Handle;
+  readonly subject: { readonly simulation: Simulation };
   readonly pods: readonly Pod[];
+  readonly hasGap: boolean;
+}
+
+interface Context extends PlacementContext {
+  readonly subject: Handle;
   /** For a guess about a process, the container in each of those pods. */
   readonly containers: readonly Container[];
-  readonly hasGap: boolean;
 }
 
 type Decides = (context: Context) => unknown;
@@ -44,7 +49,7 @@ const shellRuns = either(
 );
 
 /** Where a pod is placed, and its priority, come to matter when something happens to a node. */
-const nodesWereDisturbed: Decides = ({ subject, hasGap }) =>
+const nodesWereDisturbed = ({ subject, hasGap }: PlacementContext): boolean =>
   hasGap ||
   subject.simulation.trace.some((record) => record.type === "request.made" && record.target.startsWith("node/"));
 
@@ -78,10 +83,17 @@ const waitsForOldPods: Decides = ({ subject: { object, simulation, namespace }, 
 /** Nobody knows which container a misspelt `match` was meant for, or what an ignored field would have done. */
 const ANYTHING: Question = { unmatched: always, ignored: always };
 
+const isUnplaced = ({ spec }: Pod): boolean => !spec.nodeName;
+const scheduling = (context: PlacementContext): boolean =>
+  !/\/(preferredAffinity|PreferNoSchedule)$/.test(context.guess.id) || nodesWereDisturbed(context);
+const priorityClass = (context: PlacementContext): boolean =>
+  context.pods.some(isUnplaced) || nodesWereDisturbed(context);
+
 export const PLACEMENT: Question = {
   ...ANYTHING,
-  scheduling: either(({ guess }) => !/\/(preferredAffinity|PreferNoSchedule)$/.test(guess.id), nodesWereDisturbed),
-  priorityClass: either(({ pods }) => pods.some(({ spec }) => !spec.nodeName), nodesWereDisturbed),
+  scheduling,
+  priorityClass,
+  allNodesLost: ({ pods }) => pods.some(isUnplaced),
 };
 
 export const READINESS: Question = {
@@ -96,8 +108,8 @@ export const READINESS: Question = {
   args: always,
   exit: always,
   hang: always,
-  // With one more node the pod might have been evicted, but could not have been more ready.
-  allNodesLost: ({ pods }) => pods.some(isReady),
+  // With one more node a pod might have been evicted, or placed. One on a lost node could not have been more ready.
+  allNodesLost: ({ pods }) => pods.some((pod) => isReady(pod) || isUnplaced(pod)),
 };
 
 export const RESTARTS: Question = {
@@ -133,22 +145,37 @@ export const ROLLOUT: Question = {
   allNodesLost: always,
 };
 
-function containersOf({ kind, subject }: Assumption, pods: readonly Pod[]): Container[] {
-  const name = subject.split("/").at(kind === "hook" || kind === "hang" ? -2 : -1);
+/** Its subject ends with a hook or a probe, after the container. */
+function hasPart({ kind }: Assumption): boolean {
+  return kind === "hook" || kind === "hang";
+}
+
+function containersOf(guess: Assumption, pods: readonly Pod[]): Container[] {
+  const name = guess.subject.split("/").at(hasPart(guess) ? -2 : -1);
   return pods.flatMap(({ spec }) => allContainers(spec).filter((container) => container.name === name));
 }
 
+const OF_A_PROCESS = new Set<AssumptionKind>(["boot", "sigterm", "hook", "shell", "args", "exit", "hang"]);
+
+/** A workload finds its guesses by its name, which a workload of another kind, or a namespace, can have too. */
+function isOfNamesake({ guess, subject, containers, hasGap }: Context): boolean {
+  if (isPod(subject.object) || !OF_A_PROCESS.has(guess.kind)) return false;
+  const namesNamespace = guess.subject.split("/").length > (hasPart(guess) ? 3 : 2);
+  if (namesNamespace && subject.namespace === subject.simulation.settings.namespace) return true;
+  return !hasGap && containers.length === 0;
+}
+
 /** The guesses that belong to no object, and so to every one. */
-export function clusterWideGuesses(simulation: Simulation): Assumption[] {
+function clusterWideGuesses(simulation: Simulation): Assumption[] {
   return simulation.assumptions.filter(
     ({ id, kind }) => kind === "unmatched" || kind === "allNodesLost" || id.startsWith("ignored:kubelet/"),
   );
 }
 
 /** What a quota leaves uncounted might have refused a pod. */
-export function quotaGuesses(simulation: Simulation, { metadata }: KubeObject): Assumption[] {
-  const scope = metadata.namespace === simulation.settings.namespace ? "" : `${metadata.namespace}/`;
-  const quotas = simulation.list("resourcequota", { namespace: metadata.namespace });
+export function quotaGuesses(simulation: Simulation, namespace: string | undefined): Assumption[] {
+  const scope = namespace === simulation.settings.namespace ? "" : `${namespace}/`;
+  const quotas = simulation.list("resourcequota", { namespace });
   const ids = quotas.flatMap(({ metadata: { name }, spec }) =>
     Object.keys(spec.hard ?? {}).map((resource) => `ignored:${scope}${name}/${resource}`),
   );
@@ -161,9 +188,25 @@ export function decidingGuesses(evidence: Evidence, subject: Handle, questions: 
   const present = isPod(object) ? [] : (subject as WorkloadHandle).pods.map((pod) => pod.object);
   const pods = [...new Set([...evidence.familyOf(object).filter(isPod), ...present])];
   const hasGap = evidence.gapFor(object) !== undefined;
-  const others = [...clusterWideGuesses(simulation), ...(isPod(object) ? [] : quotaGuesses(simulation, object))];
+  const others = [
+    ...clusterWideGuesses(simulation),
+    ...(isPod(object) ? [] : quotaGuesses(simulation, subject.namespace)),
+  ];
   return [...new Set([...subject.assumptions, ...others])].filter(isOpen).filter((guess) => {
     const context = { guess, subject, pods, containers: containersOf(guess, pods), hasGap };
+    if (isOfNamesake(context)) return false;
     return questions.some((question) => question[guess.kind]?.(context));
+  });
+}
+
+/** Any guess about the traffic or the processes behind it can decide what became of a request. */
+export function guessesDecidingTraffic(traffic: Traffic): Assumption[] {
+  const { simulation, namespace, assumptions } = traffic;
+  const pods = simulation.list("pod", { namespace });
+  const hasGap = simulation.settings.trace === "off" || simulation.trace[0]?.type === "trace.truncated";
+  const all = new Set([...assumptions, ...clusterWideGuesses(simulation), ...quotaGuesses(simulation, namespace)]);
+  return [...all].filter(isOpen).filter((guess) => {
+    const context = { guess, subject: traffic, pods, hasGap };
+    return guess.kind === "scheduling" ? scheduling(context) : guess.kind !== "priorityClass" || priorityClass(context);
   });
 }

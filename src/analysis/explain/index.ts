@@ -40,7 +40,9 @@ export function causesOf(evidence: Evidence, subject: Subject | KubeObject, cont
 function guessesBehind(evidence: Evidence, subject: Subject | KubeObject): Assumption[] {
   if (!(subject instanceof ObjectView)) {
     const object = subject as KubeObject;
-    return object.kind === "ResourceQuota" ? quotaGuesses(evidence.simulation, object).filter(isOpen) : [];
+    return object.kind === "ResourceQuota"
+      ? quotaGuesses(evidence.simulation, object.metadata.namespace).filter(isOpen)
+      : [];
   }
   const handle = subject as Subject;
   if (isPod(handle.object)) return decidingGuesses(evidence, handle, [READINESS, RESTARTS]);

@@ -8,10 +8,14 @@ const STEPS: Readonly<Record<string, string>> = {
   evict: "eviction",
 };
 
-/** The user's step from which a record follows, as in `, following the drain of node/node-1 at 20s`. */
+/** The user's step from which a record follows. */
+export function stepBehind(evidence: Evidence, record: TraceRecord): TraceRecord<"request.made"> | undefined {
+  for (const cause of evidence.causesOf(record)) if (cause.type === "request.made") return cause;
+  return undefined;
+}
+
+/** As in `, following the drain of node/node-1 at 20s`. */
 export function following(evidence: Evidence, record: TraceRecord): string {
-  for (const cause of evidence.causesOf(record))
-    if (cause.type === "request.made")
-      return `, following the ${STEPS[cause.verb] ?? cause.verb} of ${cause.target} ${when(cause)}`;
-  return "";
+  const step = stepBehind(evidence, record);
+  return step ? `, following the ${STEPS[step.verb] ?? step.verb} of ${step.target} ${when(step)}` : "";
 }

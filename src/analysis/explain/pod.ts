@@ -4,10 +4,10 @@ import { allContainers, controllerOf, isReady, isTerminal, isTerminating, roleOf
 import type { Container, Pod } from "../../objects/types";
 import { worldOf } from "../../simulation/simulation";
 import { whatPodWaitsFor } from "../../simulation/waiting";
-import type { TraceRecord } from "../../trace/records";
+import type { TraceRecord, TraceType } from "../../trace/records";
 import { explainContainer, runsOf } from "./container";
 import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
-import { following } from "./origin";
+import { following, stepBehind } from "./origin";
 
 function stateOf(evidence: Evidence, pod: Pod): string {
   const { cluster } = worldOf(evidence.simulation);
@@ -20,6 +20,15 @@ function stateOf(evidence: Evidence, pod: Pod): string {
   if (isTerminal(pod))
     return `has ended in phase ${phase}${reason ? ` (${[reason, message].filter(Boolean).join(": ")})` : ""}`;
   if (isTerminating(pod)) return isReady(pod) ? "is terminating, and still Ready" : "is terminating, and not Ready";
+  if (!pod.spec.nodeName && versions[0]?.type === "object.added")
+    return `has waited for a node since ${formatDuration(versions[0].at)}: ${whatPodWaitsFor(cluster, pod)}`;
+  const init = pod.status.initContainerStatuses?.find(
+    ({ name, state }) => state.running && roleOf(pod.spec, name) === "init",
+  );
+  if (init) {
+    const start = runsOf(evidence, pod, init.name).at(-1)?.[0];
+    return `waits for its init container ${init.name}${start ? `, which has run since ${formatDuration(start.at)}` : ""}`;
+  }
   // What its probes said is told with the container.
   if (!isReady(pod))
     return `is not Ready: ${whatPodWaitsFor(cluster, pod)?.replace(/: \w+ probe (failed|errored).*/s, "")}`;
@@ -41,7 +50,10 @@ function whyStopped(evidence: Evidence, pod: Pod): string[] {
     const disruption = findCondition(deletion.object.status, "DisruptionTarget");
     const by = disruption?.reason === "DeletionByTaintManager" && ", for a NoExecute taint that it no longer tolerated";
     const terms = grace(deletion.object.metadata.deletionGracePeriodSeconds);
-    lines.push(sentence(`it was deleted ${when(deletion)} ${terms}`, by, following(evidence, deletion)));
+    const step = stepBehind(evidence, deletion);
+    const isOwn = step?.target === `pod/${pod.metadata.name}` && step.at === deletion.at;
+    const verb = step?.verb === "drain" || (isOwn && step.verb === "evict") ? "evicted" : "deleted";
+    lines.push(sentence(`it was ${verb} ${when(deletion)} ${terms}`, by, !isOwn && following(evidence, deletion)));
   }
   return [
     ...lines,
@@ -52,19 +64,42 @@ function whyStopped(evidence: Evidence, pod: Pod): string[] {
   ];
 }
 
+/** What has become of the pod's node, if its kubelet cannot report. */
+function lostNode(evidence: Evidence, pod: Pod): string[] {
+  const node = pod.spec.nodeName;
+  const last = (...types: TraceType[]): TraceRecord | undefined =>
+    evidence.simulation.trace.findLast((each) => types.includes(each.type) && "node" in each && each.node === node);
+  const [power, link] = [last("node.poweredOff", "node.booted"), last("node.partitioned", "node.healed")];
+  const fault = power?.type === "node.poweredOff" ? power : link?.type === "node.partitioned" && link;
+  if (!fault) return [];
+  const how = fault === power ? "off" : "cut off from the API";
+  const effect = isTerminating(pod) ? "no kubelet can confirm that it has stopped" : "its status is stale";
+  const lines = [`Its node ${node} has been ${how} since ${formatDuration(fault.at)}, so ${effect}.`];
+  if (stepBehind(evidence, fault)?.verb === "shutdown" && !lastOf(evidence.about(pod), "pod.stopping"))
+    lines.push("The node shut down without stopping it, as happens with no shutdownGracePeriod.");
+  if (isTerminating(pod)) lines.push("It stays until the node returns or is deleted, or the pod is deleted by force.");
+  return lines;
+}
+
+/** A pod that was meant to end, and has a container that does not. */
+function unfinished(pod: Pod): string[] {
+  const statuses = pod.status.containerStatuses ?? [];
+  const running = statuses.filter(({ state }) => state.running).map(({ name }) => name);
+  const isPartlyDone = running.length > 0 && statuses.some(({ state }) => state.terminated?.exitCode === 0);
+  if (!isPartlyDone || pod.spec.restartPolicy === "Always" || isTerminating(pod)) return [];
+  return [`A pod ends only when all of its containers have, and this one still runs ${running.join(", ")}.`];
+}
+
 /** What holds a pod that is still in the API in its present state. */
 function whyItStays(evidence: Evidence, pod: Pod): string[] {
   const { cluster, settings } = worldOf(evidence.simulation);
   if (!cluster.api.latest(pod)) return [];
-  const isOfItsNode = (record: TraceRecord): boolean =>
-    record.type.startsWith("node.") && "node" in record && record.node === pod.spec.nodeName;
-  const fault = evidence.simulation.trace.findLast(isOfItsNode);
-  const lines: string[] = [];
-  if (!isTerminal(pod) && (fault?.type === "node.poweredOff" || fault?.type === "node.partitioned")) {
-    const how = fault.type === "node.poweredOff" ? "off" : "cut off from the API";
-    const effect = isTerminating(pod) ? "no kubelet can confirm that it has stopped" : "its status is stale";
-    lines.push(`Its node ${pod.spec.nodeName} has been ${how} since ${formatDuration(fault.at)}, so ${effect}.`);
-  }
+  const lines = isTerminal(pod) ? [] : lostNode(evidence, pod);
+  if (!isTerminating(pod) && isReady(pod) && lastOf(evidence.about(pod), "pod.stopping")?.reason === "NodeShutdown")
+    lines.push(
+      "A node's shutdown does not delete its pods, so a Service sends to this one for as long as it is Ready.",
+    );
+  lines.push(...unfinished(pod));
   if (isTerminating(pod) && pod.metadata.finalizers?.length)
     lines.push(`Its object is held by the finalizers ${pod.metadata.finalizers.join(", ")}.`);
   if (isTerminating(pod) && isReady(pod))

@@ -1,4 +1,5 @@
 import { formatDuration } from "../../clock/duration";
+import { gistOf } from "../../render/describe";
 import type { ProbeKind, TraceRecord } from "../../trace/records";
 import { ofType, sentence, when, type Evidence } from "./evidence";
 
@@ -6,9 +7,8 @@ type Result = TraceRecord<"probe.finished">;
 
 const MOST_TIMES = 5;
 
-function gistOf({ output }: Result): string {
-  // The address is the pod's own, and is most of the message.
-  const gist = output.replace(/^(Get "[^"]*": )?(dial tcp \S+ (connect: )?)?/, "").trim();
+function aside({ output }: Result): string {
+  const gist = gistOf(output);
   return gist && ` (${gist})`;
 }
 
@@ -28,7 +28,7 @@ export function failuresBehind(evidence: Evidence, threshold: TraceRecord<"probe
   }
   const last = failures.at(-1);
   const count = threshold.count > failures.length ? ` ${threshold.count} times in a row, the last` : "";
-  return `its ${threshold.probe} probe failed${count} ${last ? timesOf(failures) + gistOf(last) : when(threshold)}`;
+  return `its ${threshold.probe} probe failed${count} ${last ? timesOf(failures) + aside(last) : when(threshold)}`;
 }
 
 function overrun(last: Result, results: readonly Result[]): string[] {
@@ -58,17 +58,31 @@ function unevenGaps(results: readonly Result[], period: number): string[] {
   ];
 }
 
+/** Passing probes are seldom in the trace, but a threshold tells how many failures in a row led to it. */
+function sinceLastPass(
+  failures: readonly Result[],
+  change: TraceRecord<"probe.changed"> | undefined,
+): readonly Result[] {
+  if (!change) return failures;
+  const before = failures.filter(({ at }) => at <= change.at).length;
+  return failures.slice(change.result === "success" ? before : Math.max(0, before - change.count));
+}
+
 /** How one probe has fared in a run, if it is failing or has overrun. */
-export function explainProbe(run: readonly TraceRecord[], probe: ProbeKind, period: number): string[] {
+export function explainProbe(run: readonly TraceRecord[], probe: ProbeKind, period: number, now: number): string[] {
   const results = ofType(run, "probe.finished").filter((each) => each.probe === probe);
-  const passedAt = ofType(run, "probe.changed").findLast((each) => each.probe === probe && each.result === "success");
-  const failures = results.filter(({ at, result }) => result !== "success" && at > (passedAt?.at ?? -1));
+  const change = ofType(run, "probe.changed").findLast((each) => each.probe === probe);
+  const failures = sinceLastPass(
+    results.filter(({ result }) => result !== "success"),
+    change,
+  );
   const [last, slow] = [failures.at(-1), results.findLast(({ took, timeout }) => took > timeout)];
   const lines: string[] = [];
   if (last) {
     const verb = last.result === "error" ? "errored, which counts towards no threshold," : "failed";
     const held = last.took === last.timeout && `, cut off at its timeout of ${formatDuration(last.timeout)}`;
-    lines.push(sentence(`its ${probe} probe ${verb} ${timesOf(failures)}`, held, gistOf(last)));
+    const isOver = !slow && now > last.at + period + last.timeout && ", and not since";
+    lines.push(sentence(`its ${probe} probe ${verb} ${timesOf(failures)}`, held, aside(last), isOver));
   }
   if (slow) return [...lines, ...overrun(slow, results)];
   return probe === "readiness" && last?.took ? [...lines, ...unevenGaps(failures, period)] : lines;

@@ -1,8 +1,9 @@
 import { isPod } from "../../apiserver/api-server";
-import { formatDuration } from "../../clock/duration";
+import { formatDuration, SECOND } from "../../clock/duration";
 import { rolloutStatus } from "../../kubectl/rollout";
+import { findCondition } from "../../objects/conditions";
 import { isReady, isTerminal, isTerminating } from "../../objects/pod";
-import type { KubeObject, Pod, ResourceQuota } from "../../objects/types";
+import type { Job, KubeObject, Pod, ResourceQuota } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { WorkloadHandle } from "../../simulation/handles";
 import { sentence, when, type Evidence } from "./evidence";
@@ -10,10 +11,12 @@ import { explainPod } from "./pod";
 
 const MOST_PODS = 3;
 
-function lastDecision(evidence: Evidence, object: KubeObject): string[] {
+/** @param since Before this, what was decided is no longer why. */
+function lastDecision(evidence: Evidence, object: KubeObject, since = 0): string[] {
   return evidence
     .decisionsOn(object)
     .slice(-1)
+    .filter(({ at }) => at >= since)
     .map((decision) => sentence(`${when(decision)}: ${decision.message}`));
 }
 
@@ -73,6 +76,28 @@ function notablePods(evidence: Evidence, workload: WorkloadHandle): string[] {
     ]);
 }
 
+function failureOf(object: KubeObject): { readonly message?: string } | undefined {
+  const condition = object.kind === "Job" ? findCondition((object as Job).status, "Failed") : undefined;
+  return condition?.status === "True" ? condition : undefined;
+}
+
+function failedJob(evidence: Evidence, job: WorkloadHandle): string[] {
+  const failed = evidence.versionsOf(job.object).find(({ object }) => failureOf(object));
+  const pods = notablePods(evidence, job);
+  // A Job that fails deletes the pods that still run, and the cause with them.
+  const gone = pods.length === 0 && evidence.familyOf(job.object).findLast(isPod);
+  return [
+    sentence(`Job ${job.name} failed`, failed && ` ${when(failed)}`, `: ${failureOf(job.object)?.message}`),
+    ...(gone ? explainPod(evidence, gone) : pods),
+  ];
+}
+
+function minReady({ object, pods, available }: WorkloadHandle): string[] {
+  const seconds = (object as { spec?: { minReadySeconds?: number } }).spec?.minReadySeconds;
+  if (!seconds || pods.filter(({ ready, terminating }) => ready && !terminating).length <= available) return [];
+  return [`A pod is available only once it has been Ready for minReadySeconds, ${formatDuration(seconds * SECOND)}.`];
+}
+
 export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): string[] {
   const { object, name, available, deleted, rolledOut } = workload;
   const title = `${object.kind} ${name}`;
@@ -88,10 +113,12 @@ export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): s
       ...notablePods(evidence, workload),
     ];
   }
+  if (failureOf(object)) return failedJob(evidence, workload);
   const owners = evidence.familyOf(object).filter((member) => !isPod(member));
   return [
     sentence(`${title} has ${pods}: ${workload.rolloutStatus.replace(/\.\.\.$/, "")}`),
-    ...lastDecision(evidence, object),
+    ...lastDecision(evidence, object, versions.findLast((version) => rolloutStatus(version.object).done)?.at),
+    ...minReady(workload),
     ...notablePods(evidence, workload),
     ...owners.flatMap((owner) => refusals(evidence, owner)),
   ];

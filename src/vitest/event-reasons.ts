@@ -1,0 +1,52 @@
+// The reasons of the Events that the simulator makes. That any other is absent proves nothing.
+import { PLACEMENT, READINESS, RESTARTS, ROLLOUT, STOP, type Question } from "../analysis/explain/guesses";
+import { InputError } from "../errors";
+import { didYouMean } from "../objects/hints";
+
+const ANY = [READINESS, RESTARTS, STOP];
+
+function all(reasons: string, questions: readonly Question[]): [string, readonly Question[]][] {
+  return reasons.split(/\s+/).map((reason) => [reason, questions]);
+}
+
+/** Each with the questions whose guesses can decide it. */
+const OF_PODS = new Map([
+  ...all("Scheduled FailedScheduling Pulling Pulled Created Started", [PLACEMENT]),
+  ...all("Killing BackOff", [RESTARTS]),
+  ...all("FailedPreStopHook FailedKillPod", [STOP]),
+  ...all("Unhealthy FailedPostStartHook", [READINESS]),
+  ...all("Failed ErrImageNeverPull SandboxChanged DeadlineExceeded NodeAffinity NodeShutdown Shutdown", ANY),
+  ...all("NodeNotReady NodeControllerEviction TaintManagerEviction OutOfcpu OutOfmemory OutOfpods", ANY),
+]);
+
+const OF_WORKLOADS = new Map([
+  ...OF_PODS,
+  ...all("FailedCreate ScalingReplicaSet ReplicaSetCreateError SuccessfulCreate SuccessfulDelete", [ROLLOUT]),
+  ...all("FailedDaemonPod SucceededDaemonPod Completed BackoffLimitExceeded PodFailurePolicy", ANY),
+  ...all("Suspended Resumed MissingJob SawCompletedJob JobAlreadyActive", ANY),
+]);
+
+/** What people know from `kubectl get pods`, and no Event has as its reason. */
+const STATUSES = new Map([
+  ["CrashLoopBackOff", 'Its Event is "BackOff".'],
+  ["ImagePullBackOff", 'Its Event is "BackOff".'],
+  ["ErrImagePull", 'Its Event is "Failed".'],
+  ["OOMKilled", "Use toHaveBeenKilled()."],
+]);
+
+/** Refuses a reason that the subject has not had and never could have. */
+export function questionsBehind(reason: string, isPod: boolean, hasIt: boolean): readonly Question[] {
+  const known = isPod ? OF_PODS : OF_WORKLOADS;
+  const questions = known.get(reason);
+  // Which pods a workload has had depends on how its rollouts went.
+  if (questions) return isPod || hasIt ? questions : [...questions, ROLLOUT];
+  if (hasIt) return [...ANY, ROLLOUT];
+  const hint = OF_WORKLOADS.has(reason)
+    ? "Ask its workload."
+    : (STATUSES.get(reason) ?? didYouMean(reason, known.keys()) ?? `The reasons are: ${[...known.keys()].join(", ")}.`);
+  const subject = isPod ? "a pod" : "a workload";
+  throw new InputError(
+    "reason",
+    `the simulator gives ${subject} no Event with the reason ${JSON.stringify(reason)}. ${hint}`,
+  );
+}
