@@ -1,8 +1,10 @@
 import { findCondition } from "../objects/conditions";
+import { clash, hostPortsOf, NO_FREE_PORTS } from "../objects/host-ports";
 import { addResources, NANOS_PER_UNIT, parseQuantity, ZERO, type Resources } from "../objects/quantity";
-import { matchesNodeAffinity } from "../objects/selector";
-import type { Node, Pod } from "../objects/types";
+import { matchesNodeAffinity, NODE_MISMATCH } from "../objects/selector";
+import type { ContainerPort, Node, Pod } from "../objects/types";
 import { podRequests } from "../objects/usage";
+import type { Rules } from "../versions/rules";
 
 export interface Rejection {
   readonly reason: string;
@@ -24,6 +26,7 @@ export function checkFit(
   pod: Pod,
   node: Node,
   others: { readonly atMost: number; list(): Pod[] },
+  rules: Rules,
 ): Rejection | undefined {
   if (findCondition(pod.status, "PodScheduled")) return undefined;
   const { pods = "110", ...bounded } = node.status.allocatable ?? {};
@@ -42,7 +45,13 @@ export function checkFit(
     const rejection = outOf(resource, nanos(podRequests(pod.spec)), nanos(used), parseQuantity(capacity).nanos);
     if (rejection) return rejection;
   }
-  return matchesNodeAffinity(pod.spec, node)
-    ? undefined
-    : { reason: "NodeAffinity", message: "Predicate NodeAffinity failed" };
+
+  const failed = (reason: string, why: string): Rejection => ({
+    reason,
+    message: `Predicate ${reason} failed${rules.rejectionExplainsPredicate ? `: ${why}` : ""}`,
+  });
+  if (!matchesNodeAffinity(pod.spec, node)) return failed("NodeAffinity", NODE_MISMATCH);
+  const isTaken = (port: ContainerPort): boolean =>
+    others.list().some(({ spec }) => hostPortsOf(spec).some((taken) => clash(port, taken)));
+  return hostPortsOf(pod.spec).some(isTaken) ? failed("NodePorts", NO_FREE_PORTS) : undefined;
 }

@@ -32,6 +32,8 @@ export interface KubeletStart {
 
 /** Heartbeats wait their period and up to 4% more, so on average 2% more. */
 const HEARTBEAT_DRIFT = 1.02;
+/** The second counts from the end of a relist. So a probe that a relist set going comes just before the later ones. */
+const RELIST_PERIOD = SECOND + 5;
 
 function differsInSpecOrMetadata({ spec, metadata: a }: Pod, other: Pod): boolean {
   const b = other.metadata;
@@ -73,7 +75,7 @@ export class Kubelet {
       nextProbeRank,
       latencies: site.latencies,
       link: new ApiLink(cluster),
-      pleg: new Pleg(scope, anywhere(SECOND)),
+      pleg: new Pleg(scope, anywhere(RELIST_PERIOD)),
       eventSource: Object.freeze({ component: "kubelet", host: host.name }),
       startedAt: start.at,
       syncTicks: anywhere(SECOND),
@@ -198,13 +200,8 @@ export class Kubelet {
     const { cluster, host, rules } = this.context;
     if (this.nodeStatus.isShuttingDown) return shutdownRejection(rules);
     const node = cluster.api.nodes.get("", host.name);
-    return (
-      node &&
-      checkFit(pod, node, {
-        atMost: this.workers.size,
-        list: () => this.#activeWorkers().map(({ managed }) => managed.pod),
-      })
-    );
+    const others = { atMost: this.workers.size, list: () => this.#activeWorkers().map(({ managed }) => managed.pod) };
+    return node && checkFit(pod, node, others, rules);
   }
 
   #reject(pod: Pod, { reason, message }: Rejection): void {

@@ -11,7 +11,7 @@ function dropFromLifecycle(lifecycle: Lifecycle, path: string, rules: Rules, dro
     const handler = lifecycle[hook];
     if (!handler?.sleep || rules.sleepAction) continue;
     drop(handler, `${path}.${hook}`, "sleep");
-    if (Object.keys(handler).length === 0) Reflect.deleteProperty(lifecycle, hook);
+    if (Object.keys(handler).length === 0 && rules.droppedSleepTakesItsHook) Reflect.deleteProperty(lifecycle, hook);
   }
 }
 

@@ -54,6 +54,8 @@ function matchesTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTe
   );
 }
 
+export const NODE_MISMATCH = "node(s) didn't match Pod's node affinity/selector";
+
 /** Whether the node meets the pod's `nodeSelector` and required node affinity. */
 export function matchesNodeAffinity(spec: PodSpec, node: Node): boolean {
   if (!matchesLabels(spec.nodeSelector, node.metadata.labels)) return false;

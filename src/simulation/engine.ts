@@ -8,6 +8,12 @@ import { callUserCode } from "../trace/user-code";
 const EVENTS_PER_OBJECT = 100;
 const STEPS_PER_OBJECT = 4;
 
+interface StepTarget {
+  /** As in `pod/web`. */
+  readonly target: string;
+  readonly namespace?: string;
+}
+
 /**
  * Fires the queue, and lets listeners hear of each event after it. A fault in a listener leaves the simulation whole.
  * One inside a queue event leaves that event half done, and so the simulation refuses to go on.
@@ -60,12 +66,12 @@ export class Engine {
   }
 
   /** Takes a step for the user, whose input is known to be good. */
-  step<T>(verb: string, target: string, act: () => T): T {
+  step<T>(verb: string, { target, namespace }: StepTarget, act: () => T): T {
     const { api, clock, trace } = this.cluster;
     this.checkUsable();
     const [state, { cause }, size] = [this.#state, clock, api.store.size];
     if (state === "calling") this.#countStep();
-    trace.record({ type: "request.made", verb, target });
+    trace.record({ type: "request.made", verb, target, ...(namespace && { namespace }) });
     this.#state = "firing";
     try {
       return act();

@@ -20,7 +20,7 @@ import { RequestStream } from "../traffic/stream";
 import { hookPlugin, type AdmissionHook } from "./admission-hook";
 import { checkFunction, optionsOf } from "./arguments";
 import type * as Options from "./arguments";
-import { Handles, type PodHandle, type WorkloadHandle } from "./handles";
+import { asData, Handles, type PodHandle, type WorkloadHandle } from "./handles";
 import type { SimulationOptions } from "./options";
 import { parseOptions } from "./options-schema";
 import { noteRunningMatches, runningProcess } from "./process-faults";
@@ -51,6 +51,8 @@ export interface RunSettings {
 export let worldOf: (simulation: Simulation) => World;
 
 const RESTARTABLE = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
+
+const targetOf = (object: KubeObject) => ({ target: referenceTo(object), namespace: object.metadata.namespace });
 
 /** A Kubernetes cluster on a virtual clock. Nothing happens in it but when time is advanced. */
 export class Simulation {
@@ -147,7 +149,7 @@ export class Simulation {
     const { namespace, force, gracePeriodSeconds = force ? 0 : undefined } = optionsOf("delete", options);
     const { cluster, engine } = this.#world;
     const object = resolve(cluster, reference, namespace);
-    engine.step("delete", referenceTo(object), () => cluster.api.delete(object, gracePeriodSeconds));
+    engine.step("delete", targetOf(object), () => cluster.api.delete(object, gracePeriodSeconds));
   }
 
   /** Through the Eviction API, which a PodDisruptionBudget can refuse with a 429. */
@@ -155,7 +157,7 @@ export class Simulation {
     const { namespace, gracePeriodSeconds } = optionsOf("evict", options);
     const { cluster, engine } = this.#world;
     const object = resolve(cluster, pod, namespace, "Pod");
-    engine.step("evict", referenceTo(object), () => evict(cluster, object, gracePeriodSeconds));
+    engine.step("evict", targetOf(object), () => evict(cluster, object, gracePeriodSeconds));
   }
 
   /** It can reach `status`, as for a readiness gate. */
@@ -164,7 +166,7 @@ export class Simulation {
     const { cluster, engine, writer } = this.#world;
     const object = resolve(cluster, reference, namespace);
     const change = writer.planPatch(object, patch, type);
-    return engine.step("patch", referenceTo(object), () => writer.write(change));
+    return engine.step("patch", targetOf(object), () => writer.write(change));
   }
 
   rolloutRestart(workload: Reference, options?: Options.InNamespace): void {
@@ -175,7 +177,7 @@ export class Simulation {
     if ((object as ObjectOf<"deployment">).spec.paused)
       throw new UsageError(`Cannot restart ${referenceTo(object)}: it is paused.`);
     const change = writer.planPatch(object, restartPatch(cluster.clock.wallTime), "strategic");
-    engine.step("rolloutRestart", referenceTo(object), () => writer.write(change));
+    engine.step("rolloutRestart", targetOf(object), () => writer.write(change));
   }
 
   /** As `kubectl drain --force --ignore-daemonsets`. It goes on as time advances. */
@@ -183,7 +185,7 @@ export class Simulation {
     const { cluster, engine, machines } = this.#world;
     const parsed = optionsOf("drain", options);
     const object = resolve(cluster, machines.get(node).host.name, undefined, "Node");
-    return engine.step("drain", referenceTo(object), () => drain(cluster, object.metadata.name, parsed));
+    return engine.step("drain", targetOf(object), () => asData(drain(cluster, object.metadata.name, parsed)));
   }
 
   // Faults
@@ -194,7 +196,7 @@ export class Simulation {
     const { cluster, engine, site } = this.#world;
     const object = resolve(cluster, pod, namespace, "Pod");
     const run = runningProcess(site, object, container);
-    engine.step("hang", referenceTo(object), () => run.hang());
+    engine.step("hang", targetOf(object), () => run.hang());
   }
 
   /** The process exits at once. Its replacement is healthy. */
@@ -203,7 +205,7 @@ export class Simulation {
     const { cluster, engine, site } = this.#world;
     const object = resolve(cluster, pod, namespace, "Pod");
     const run = runningProcess(site, object, container);
-    engine.step("crash", referenceTo(object), () => run.end(code, "crash"));
+    engine.step("crash", targetOf(object), () => run.end(code, "crash"));
   }
 
   /** The machine shuts down, gracefully if its kubelet has a `shutdownGracePeriod`. */
@@ -330,7 +332,7 @@ export class Simulation {
   #fault(fault: NodeFault, node: string): void {
     const machine = this.#world.machines.get(node);
     machine.check(fault);
-    this.#world.engine.step(fault, `node/${machine.host.name}`, () => machine[fault]());
+    this.#world.engine.step(fault, { target: `node/${machine.host.name}` }, () => machine[fault]());
   }
 
   #checkGuesses(): void {

@@ -47,7 +47,16 @@ export class World {
     const cluster = { clock, trace, rules, random, api, namespace, assumptions: new Assumptions(trace) };
 
     const hooks: AdmissionPlugin = (object) => this.admissionHooks.reduce((admitted, hook) => hook(admitted), object);
-    api.admission.push(...mutatingAdmission(cluster), hooks, ...validatingAdmission(cluster));
+    const plugins = [...mutatingAdmission(cluster), hooks, ...validatingAdmission(cluster)];
+    api.admission.push((object) => {
+      try {
+        return plugins.reduce((admitted, admit) => admit(admitted), object);
+      } catch (refusal) {
+        // It is never stored, so no deletion will release what was assumed of it.
+        cluster.assumptions.release(object.metadata.uid);
+        throw refusal;
+      }
+    });
     api.store.watch((previous, current) => {
       if (previous && !current) cluster.assumptions.release(previous.metadata.uid);
     });
@@ -77,7 +86,7 @@ export class World {
     return changes.map((change) => {
       const { kind, metadata } = change.draft;
       const target = `${kind.toLowerCase()}/${metadata.name ?? metadata.generateName}`;
-      return this.engine.step("apply", target, () => this.writer.write(change));
+      return this.engine.step("apply", { target, namespace: metadata.namespace }, () => this.writer.write(change));
     });
   }
 }

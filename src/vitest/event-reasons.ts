@@ -15,7 +15,7 @@ const OF_PODS = new Map([
   ...all("Killing BackOff", [RESTARTS]),
   ...all("FailedPreStopHook FailedKillPod", [STOP]),
   ...all("Unhealthy FailedPostStartHook", [READINESS]),
-  ...all("Failed ErrImageNeverPull SandboxChanged DeadlineExceeded NodeAffinity NodeShutdown Shutdown", ANY),
+  ...all("Failed ErrImageNeverPull SandboxChanged DeadlineExceeded NodeAffinity NodePorts NodeShutdown Shutdown", ANY),
   ...all("NodeNotReady NodeControllerEviction TaintManagerEviction OutOfcpu OutOfmemory OutOfpods", ANY),
 ]);
 

@@ -13,8 +13,8 @@ const BLANKS: [RegExp, string][] = [
   [/(failed to drain exec process io: )+/, ""],
 ];
 
-/** An old scheduler says this when a delete races with its own retry. */
-const RACE = /skip schedule deleting pod/;
+/** What is said only when one component acts a few milliseconds before another, which the simulator does not model. */
+const RACE = /skip schedule deleting pod|NoPods|CONTAINER_EXITED|StatefulSet \w+ (Recreating\w+|\w+Delete):/;
 
 function lineOfEvent({ involvedObject, type, reason, message = "" }: CoreV1Event): string {
   const blanked = BLANKS.reduce((text, [pattern, blank]) => text.replace(pattern, blank), message);
@@ -33,10 +33,11 @@ export function wordingOf(trace: Iterable<TraceLine>): string[] {
     if (line.type === "kubectl.pods") return linesOfTable(line.text);
     return "object" in line && line.object.kind === "Event" ? lineOfEvent(line.object as CoreV1Event) : [];
   });
-  return [...new Set(lines)].filter((line) => !RACE.test(line)).sort();
+  return [...new Set(lines)].sort();
 }
 
 /** What every take said. */
 export function commonWording(takes: TraceLine[][]): string[] {
-  return takes.map(wordingOf).reduce((common, lines) => common.filter((line) => lines.includes(line)));
+  const [first = [], ...others] = takes.map(wordingOf);
+  return first.filter((line) => !RACE.test(line) && others.every((other) => other.includes(line)));
 }

@@ -115,10 +115,15 @@ describe("decoding", () => {
   });
 
   it("drops the fields that a version lacks, and can list them", () => {
+    const manifest = pod({}, { schedulingGates: [{ name: "example.com/wait" }] });
+    expect(admit(manifest, "1.26").spec.schedulingGates).toBeUndefined();
+    expect(droppedFields(manifest, on("1.26"))).toEqual(["spec.schedulingGates"]);
+    expect(droppedFields(manifest, on("1.27"))).toEqual([]);
+  });
+
+  it("refuses a sleep action before 1.30, and says why", () => {
     const manifest = pod({ lifecycle: { preStop: { sleep: { seconds: 5 } } } });
-    expect(admit(manifest, "1.29").spec.containers[0]!.lifecycle).toBeUndefined();
-    expect(droppedFields(manifest, on("1.29"))).toEqual(["spec.containers[0].lifecycle.preStop.sleep"]);
-    expect(droppedFields(manifest, on("1.30"))).toEqual([]);
+    expect(refusal(manifest, "1.29").message).toMatch(/must specify a handler type[^]+has no sleep action/);
   });
 
   it("keeps a label named __proto__ as data, which validation then refuses", () => {

@@ -1,5 +1,5 @@
 import { clash, hostPortsOf, NO_FREE_PORTS } from "../../objects/host-ports";
-import { matchesNodeAffinity, tolerates } from "../../objects/selector";
+import { matchesNodeAffinity, NODE_MISMATCH, tolerates } from "../../objects/selector";
 import type { Node, PodSpec, Taint } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
 import type { Rules } from "../../versions/rules";
@@ -32,7 +32,7 @@ function whyUnsuitable(spec: PodSpec, node: Node, rules: Rules): string | undefi
   if (node.spec.unschedulable && !isTolerated(spec, CORDON)) return "node(s) were unschedulable";
   const taint = node.spec.taints?.find((each) => each.effect !== "PreferNoSchedule" && !isTolerated(spec, each));
   if (taint) return describeTaint(taint, rules);
-  return matchesNodeAffinity(spec, node) ? undefined : "node(s) didn't match Pod's node affinity/selector";
+  return matchesNodeAffinity(spec, node) ? undefined : NODE_MISMATCH;
 }
 
 function shortage(spec: PodSpec, book: NodeBook): Misfit | undefined {

@@ -39,7 +39,9 @@ export function containerStatus(
   let state: ContainerState = {
     waiting: { reason: pod.spec.initContainers?.length ? "PodInitializing" : "ContainerCreating" },
   };
-  let lastState = record?.previous ? terminated(epoch, record.previous) : NO_STATE;
+  // Once it has seen a run end, the kubelet removes the dead one before it (pod_container_deletor.go).
+  const wasSeenEnded = exit && previous?.containerID === run?.spec.id && !previous?.state.running;
+  let lastState = record?.previous && !wasSeenEnded ? terminated(epoch, record.previous) : NO_STATE;
   if (run && exit) state = terminated(epoch, { id: run.spec.id, startedAt: run.startedAt, exit });
   else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
 

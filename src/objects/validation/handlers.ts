@@ -53,13 +53,16 @@ export function validateLifecycle(
 ): void {
   for (const hook of ["postStart", "preStop"] as const) {
     const handler = lifecycle[hook];
-    if (handler) validateHandler(causes, `${path}.${hook}`, handler);
+    const fixIfEmpty = rules.sleepAction ? undefined : "This version of Kubernetes has no sleep action.";
+    if (handler) validateHandler(causes, `${path}.${hook}`, handler, fixIfEmpty);
     const seconds = handler?.sleep?.seconds;
     const grace = pod.terminationGracePeriodSeconds;
     if (seconds === undefined || (seconds >= (rules.sleepActionAllowsZero ? 0 : 1) && seconds <= grace)) continue;
     const floor = rules.sleepActionAllowsZero ? "non-negative" : "greater than 0";
     const fix = seconds > grace ? "Raise terminationGracePeriodSeconds, or shorten the sleep." : undefined;
-    const detail = `must be ${floor} and less than terminationGracePeriodSeconds (${grace})`;
+    const namesGate = rules.sleepRefusalNamesGate && !rules.sleepActionAllowsZero;
+    const advice = namesGate ? ". Enable AllowPodLifecycleSleepActionZeroValue feature gate for zero sleep." : "";
+    const detail = `must be ${floor} and less than terminationGracePeriodSeconds (${grace})${advice}`;
     causes.invalid(`${path}.${hook}.sleep`, seconds, detail, fix);
   }
   if (lifecycle.stopSignal && !pod.os) {

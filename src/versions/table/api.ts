@@ -37,10 +37,20 @@ export const API_RULES = {
     gate: { name: "PodLifecycleSleepAction", from: "1.29", locked: "1.34" },
     evidence: "source",
   },
+  droppedSleepTakesItsHook: {
+    means: "Where `sleep` is off, its hook is dropped too. Otherwise the empty hook is refused.",
+    since: "1.30",
+    evidence: "source",
+  },
   sleepActionAllowsZero: {
     means: "The `sleep` action may last 0 seconds.",
     since: "1.33",
     gate: { name: "PodLifecycleSleepActionAllowZero", from: "1.32", locked: "1.34" },
+    evidence: "source",
+  },
+  sleepRefusalNamesGate: {
+    means: "Where a sleep of 0 is not allowed, the refusal of a sleep names the gate that allows it.",
+    since: "1.32",
     evidence: "source",
   },
   containerStopSignals: {

@@ -136,6 +136,11 @@ export const KUBELET_RULES = {
     since: "1.22",
     evidence: "recording",
   },
+  rejectionExplainsPredicate: {
+    means: "A rejected pod's message says why the predicate failed.",
+    since: "1.31",
+    evidence: "recording",
+  },
   rejectionSaysRejected: {
     means: "A rejected pod's message starts with `Pod was rejected: `.",
     since: "1.26",

@@ -50,8 +50,8 @@ export const PROBE_RULES = {
   },
   syncTriggersFailingReadiness: {
     means: "A sync runs the readiness probe of every unready container.",
-    since: "1.23",
-    evidence: "source",
+    since: "1.22",
+    evidence: "recording",
   },
   triggerResetsTicker: {
     means: "A probe that a sync triggered starts the period anew.",

@@ -62,7 +62,7 @@ export class Play {
   /** Frees the node for the plays that are still under way. */
   async clear(): Promise<void> {
     const used = CLEARING_ORDER.filter((kind) => kind !== "cronjob" || this.cronJobNames.length > 0);
-    for (const kind of used) await api("DELETE", pathOf(kind, this.stage.namespace), { gracePeriodSeconds: 1 });
+    for (const kind of used) await api("DELETE", `${pathOf(kind, this.stage.namespace)}?gracePeriodSeconds=1`);
   }
 
   private get now(): number {
