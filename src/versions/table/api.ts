@@ -35,7 +35,7 @@ export const API_RULES = {
     means: "Hooks have the `sleep` action.",
     since: "1.30",
     gate: { name: "PodLifecycleSleepAction", from: "1.29", locked: "1.34" },
-    evidence: "source",
+    evidence: "recording",
   },
   droppedSleepTakesItsHook: {
     means: "Where `sleep` is off, its hook is dropped too. Otherwise the empty hook is refused.",
@@ -46,12 +46,12 @@ export const API_RULES = {
     means: "The `sleep` action may last 0 seconds.",
     since: "1.33",
     gate: { name: "PodLifecycleSleepActionAllowZero", from: "1.32", locked: "1.34" },
-    evidence: "source",
+    evidence: "recording",
   },
   sleepRefusalNamesGate: {
     means: "Where a sleep of 0 is not allowed, the refusal of a sleep names the gate that allows it.",
     since: "1.32",
-    evidence: "source",
+    evidence: "recording",
   },
   containerStopSignals: {
     means: "`lifecycle.stopSignal` is kept.",
@@ -68,7 +68,7 @@ export const API_RULES = {
     means: "Scheduling gates hold a pod back.",
     since: "1.27",
     gate: { name: "PodSchedulingReadiness", from: "1.26", locked: "1.30" },
-    evidence: "source",
+    evidence: "recording",
   },
   podLevelResources: {
     means: "A pod can state resources of its own.",
@@ -86,7 +86,7 @@ export const API_RULES = {
     means: "A Job can have a `podFailurePolicy`.",
     since: "1.26",
     gate: { name: "JobPodFailurePolicy", from: "1.25", locked: "1.31" },
-    evidence: "source",
+    evidence: "recording",
   },
   jobPodReplacementPolicy: {
     means: "A Job can have a `podReplacementPolicy`.",
@@ -114,7 +114,7 @@ export const API_RULES = {
   negativeDeleteGraceBecomesOne: {
     means: "A delete with a negative grace period gets 1 s.",
     since: "1.22",
-    evidence: "source",
+    evidence: "recording",
   },
   negativeSpecGraceBecomesOne: {
     means: "A negative `terminationGracePeriodSeconds` becomes 1.",
@@ -124,7 +124,7 @@ export const API_RULES = {
   secondDeleteIsClamped: {
     means: "A shorter second delete never moves `deletionTimestamp` into the past.",
     since: "1.33",
-    evidence: "source",
+    evidence: "recording",
   },
   podsHaveGeneration: {
     means: "Pods have `metadata.generation`.",
@@ -150,13 +150,13 @@ export const API_RULES = {
   restartsShowAge: {
     means: "The RESTARTS column says how long ago.",
     since: "1.22",
-    evidence: "source",
+    evidence: "recording",
   },
   terminalPodsShowTerminating: {
     means: "STATUS shows `Terminating` for a deleted pod that has already ended.",
     since: "1.17",
     until: "1.31",
-    evidence: "source",
+    evidence: "recording",
   },
   statusShowsFailedContainer: {
     means: "In STATUS, a failed container's reason replaces `Completed`.",

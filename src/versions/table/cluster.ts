@@ -30,12 +30,12 @@ export const CLUSTER_RULES = {
   quotaNamesContainers: {
     means: "A quota's `must specify` refusal names the containers.",
     since: "1.24",
-    evidence: "source",
+    evidence: "recording",
   },
   quotaFollowsScopeChanges: {
     means: "A pod that gains `activeDeadlineSeconds` makes its namespace's quotas recount.",
     since: "1.33",
-    evidence: "source",
+    evidence: "recording",
   },
   schedulerExplainsPreemption: {
     means: "`FailedScheduling` says why preemption would not help, and calls a taint untolerated.",

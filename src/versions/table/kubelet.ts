@@ -76,17 +76,17 @@ export const KUBELET_RULES = {
   terseHookEvents: {
     means: "Events about failed hooks give no detail.",
     since: "1.26",
-    evidence: "source",
+    evidence: "recording",
   },
   backOffEventNamesContainer: {
     means: "The `BackOff` Event names the container and pod.",
     since: "1.26",
-    evidence: "source",
+    evidence: "recording",
   },
   pullBackOffCarriesError: {
     means: "The `ImagePullBackOff` message carries the pull's error.",
     since: "1.32",
-    evidence: "source",
+    evidence: "recording",
   },
   createdEventHasColon: {
     means: "The `Created` Event reads `Created container: NAME`.",
@@ -129,7 +129,7 @@ export const KUBELET_RULES = {
       ["1.22", "1.22.5"],
       ["1.23", "1.23.1"],
     ],
-    evidence: "source",
+    evidence: "recording",
   },
   shutdownReasonIsTerminated: {
     means: "A shutdown's reasons are `Terminated` and `NodeShutdown`, not `Shutdown`.",

@@ -15,7 +15,7 @@ export const PROBE_RULES = {
   execTimeoutNamesCommand: {
     means: "The output of an exec timeout names the command.",
     since: "1.23",
-    evidence: "source",
+    evidence: "recording",
   },
   execTimeoutNamesDuration: {
     means: "The output of an exec timeout also gives the timeout.",
@@ -25,7 +25,7 @@ export const PROBE_RULES = {
   probeErrorNamesResult: {
     means: "The Event of a probe error names the resulting state.",
     since: "1.33",
-    evidence: "source",
+    evidence: "recording",
   },
   readyWaitsForStartup: {
     means: "A container is not ready until its startup probe has passed (kubernetes#89995).",
@@ -67,7 +67,7 @@ export const PROBE_RULES = {
     means: "A restarted container runs its startup probe again.",
     since: "1.21.1",
     backports: ["1.18.19", "1.19.11", "1.20.7"],
-    evidence: "source",
+    evidence: "recording",
   },
   probesStartAfterVolumes: {
     means: "Probe workers start once volumes are mounted, not at admission.",

@@ -14,7 +14,7 @@ export const WORKLOAD_RULES = {
   scalingEventsGiveOldSize: {
     means: "A `ScalingReplicaSet` Event also gives the earlier size: `to 2 from 3`.",
     since: "1.25",
-    evidence: "source",
+    evidence: "recording",
   },
   scalingEventsGiveOldSizeFirst: {
     means: "A `ScalingReplicaSet` Event reads `from 3 to 2`, for a new ReplicaSet too.",
@@ -57,6 +57,18 @@ export const WORKLOAD_RULES = {
     since: "1.27",
     evidence: "source",
   },
+  jobDelaysFirstReplacement: {
+    means: "A Job waits before it replaces its first failed pod too, not only from the second on.",
+    since: "1.27",
+    evidence: "recording",
+  },
+  jobForgetsBackOff: {
+    means: "A Job replaces every failed pod at once (kubernetes#114391).",
+    since: "1.25",
+    until: "1.26.1",
+    except: [["1.25.6", "1.26"]],
+    evidence: "recording",
+  },
   jobBackOffTenMinutes: {
     means: "A Job's replacement delay is capped at 10 minutes, not 6, and its API errors retry from 1 s.",
     since: "1.28",
@@ -65,6 +77,6 @@ export const WORKLOAD_RULES = {
   jobWaitsForTerminatingPods: {
     means: "A Job is `Failed` or `Complete` only once its terminating pods have ended.",
     since: "1.31",
-    evidence: "source",
+    evidence: "recording",
   },
 } as const satisfies RuleTable;

@@ -44,7 +44,9 @@ export class JobReconciler extends PodOwner<Job> {
     if (current && !isTerminal(current)) this.#unended.set(current.metadata.uid, current);
     else if (previous) this.#unended.delete(previous.metadata.uid);
     this.#ledger.podChanged(previous, current);
-    if (!finishOf(this.object)) this.#syncInBatch();
+    if (finishOf(this.object)) return;
+    if (current?.status.phase === "Failed" && !this.rules.jobDelaysFirstReplacement) this.syncNow();
+    else this.#syncInBatch();
   }
 
   protected override retryDelay(failures: number): number {
@@ -180,8 +182,9 @@ export class JobReconciler extends PodOwner<Job> {
     const placed = this.#replacesOnlyFailed ? [...this.#unended.values()] : active;
     if (placed.length >= wanted) return "A terminating pod is replaced only once it has ended: the policy is Failed.";
     const { failuresInARow: failures, lastFailureAt } = this.#ledger;
-    const delay = this.#replacementDelay(failures);
-    if (failures > 0 && this.clock.wallTime < lastFailureAt + delay) {
+    const remembered = this.rules.jobForgetsBackOff ? 0 : failures - (this.rules.jobDelaysFirstReplacement ? 0 : 1);
+    const delay = this.#replacementDelay(remembered);
+    if (remembered > 0 && this.clock.wallTime < lastFailureAt + delay) {
       this.syncAtWallTime(Math.max(lastFailureAt + delay, this.clock.wallTime + BATCH_PERIOD));
       const count = failures === 1 ? "A pod has failed" : `${failures} pods in a row have failed`;
       return `${count}, so the Job waits ${formatDuration(delay)} from its end before it creates another.`;
