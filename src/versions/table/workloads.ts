@@ -64,9 +64,12 @@ export const WORKLOAD_RULES = {
   },
   jobForgetsBackOff: {
     means: "A Job replaces every failed pod at once (kubernetes#114391).",
-    since: "1.25",
+    since: "1.24",
     until: "1.26.1",
-    except: [["1.25.6", "1.26"]],
+    except: [
+      ["1.24.10", "1.25"],
+      ["1.25.6", "1.26"],
+    ],
     evidence: "recording",
   },
   jobBackOffTenMinutes: {

@@ -7,11 +7,11 @@ import { backOff } from "../backoff";
 import { hasRestartedTooOften } from "./failures";
 import { indexedPod, indexOf } from "./indexes";
 import { JobLedger } from "./ledger";
+import { jobBackOff, ReplacementDelay } from "./replacement-delay";
 import { PodOwner } from "../pod-owner";
 import { inDeletionOrder } from "../scale-down";
 
 const BATCH_PERIOD = SECOND;
-const FIRST_REPLACEMENT_DELAY = 10 * SECOND;
 const OWN_CONTROLLER = "kubernetes.io/job-controller";
 const NOT_MODELLED = {
   backoffLimitPerIndex: "only backoffLimit ends its retries",
@@ -36,6 +36,7 @@ export function finishOf({ status }: Job): Condition | undefined {
 /** A sync walks only the pods that have not ended, and their changes are batched. */
 export class JobReconciler extends PodOwner<Job> {
   readonly #ledger = new JobLedger();
+  readonly #delay = new ReplacementDelay(this.plane, this.object.metadata.uid);
   /** By UID: the active pods and the terminating ones. */
   readonly #unended = new Map<string, Pod>();
   #outcome: Outcome | undefined;
@@ -50,7 +51,7 @@ export class JobReconciler extends PodOwner<Job> {
   }
 
   protected override retryDelay(failures: number): number {
-    return this.rules.jobBackOffTenMinutes ? backOff(failures, SECOND, MINUTE) : this.#replacementDelay(failures);
+    return this.rules.jobBackOffTenMinutes ? backOff(failures, SECOND, MINUTE) : jobBackOff(failures, this.rules);
   }
 
   protected syncPods(): void {
@@ -78,10 +79,6 @@ export class JobReconciler extends PodOwner<Job> {
   #syncInBatch(): void {
     if (this.rules.jobBatchesPodChanges) this.syncAt(this.clock.now + BATCH_PERIOD);
     else this.syncNow();
-  }
-
-  #replacementDelay(failures: number): number {
-    return backOff(failures, FIRST_REPLACEMENT_DELAY, (this.rules.jobBackOffTenMinutes ? 10 : 6) * MINUTE);
   }
 
   #run(): void {
@@ -172,6 +169,7 @@ export class JobReconciler extends PodOwner<Job> {
   /** Deletes and creates pods, or says what it waits for. */
   #manage(): string | undefined {
     const { completionMode, completions = 0 } = this.object.spec;
+    const dueAt = this.#delay.dueAt(this.#ledger);
     const isIndexed = completionMode === "Indexed";
     if (isIndexed) this.#dismiss(this.#active.filter((pod) => !(indexOf(pod) < completions)));
     const active = this.#active;
@@ -182,12 +180,11 @@ export class JobReconciler extends PodOwner<Job> {
     const placed = this.#replacesOnlyFailed ? [...this.#unended.values()] : active;
     if (placed.length >= wanted) return "A terminating pod is replaced only once it has ended: the policy is Failed.";
     const { failuresInARow: failures, lastFailureAt } = this.#ledger;
-    const remembered = this.rules.jobForgetsBackOff ? 0 : failures - (this.rules.jobDelaysFirstReplacement ? 0 : 1);
-    const delay = this.#replacementDelay(remembered);
-    if (remembered > 0 && this.clock.wallTime < lastFailureAt + delay) {
-      this.syncAtWallTime(Math.max(lastFailureAt + delay, this.clock.wallTime + BATCH_PERIOD));
+    if (this.clock.wallTime < dueAt) {
+      this.syncAtWallTime(Math.max(dueAt, this.clock.wallTime + BATCH_PERIOD));
+      const delay = formatDuration(dueAt - lastFailureAt);
       const count = failures === 1 ? "A pod has failed" : `${failures} pods in a row have failed`;
-      return `${count}, so the Job waits ${formatDuration(delay)} from its end before it creates another.`;
+      return `${count}, so the Job waits ${delay} from its end before it creates another.`;
     }
 
     const { template } = this.object.spec;

@@ -1,0 +1,47 @@
+import { MINUTE, SECOND } from "../../../clock/duration";
+import type { Rules } from "../../../versions/rules";
+import type { ControlPlane } from "../../control-plane";
+import { backOff } from "../backoff";
+import type { JobLedger } from "./ledger";
+
+export function jobBackOff(failures: number, rules: Rules): number {
+  return backOff(failures, 10 * SECOND, (rules.jobBackOffTenMinutes ? 10 : 6) * MINUTE);
+}
+
+/** Says when a Job may replace its failed pods. Times are on the wall clock. */
+export class ReplacementDelay {
+  #failures = 0;
+  #retries = 0;
+  #retryAt = 0;
+  #dueAt = 0;
+
+  constructor(
+    private readonly plane: ControlPlane,
+    private readonly uid: string,
+  ) {}
+
+  dueAt({ failuresInARow, lastFailureAt }: JobLedger): number {
+    const { rules } = this.plane;
+    if (rules.jobForgetsBackOff) return 0;
+    if (rules.jobDelaysFirstReplacement) return failuresInARow && lastFailureAt + jobBackOff(failuresInARow, rules);
+
+    if (failuresInARow < this.#failures) this.#retries = this.#dueAt = 0;
+    if (failuresInARow > this.#failures) this.#requeue(lastFailureAt);
+    this.#failures = failuresInARow;
+    return this.#dueAt;
+  }
+
+  /**
+   * Older controllers wait by way of their work queue (job_controller.go before 1.27): the sync that replaces a failed pod
+   * returns an error, and that retry ends the next wait if it comes first.
+   */
+  #requeue(failedAt: number): void {
+    const { clock, random, rules } = this.plane;
+    const now = clock.wallTime;
+    const waited = this.#retries === 0 ? now : now + jobBackOff(this.#retries, rules);
+    this.#dueAt = this.#retryAt > now ? Math.min(this.#retryAt, waited) : waited;
+    this.#retryAt = this.#dueAt + jobBackOff(++this.#retries, rules);
+    // A sync that still has the Job's old status meets the same failure again.
+    this.#retries += random.fork(`${this.uid}/${failedAt}`).below(2);
+  }
+}
