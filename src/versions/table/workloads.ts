@@ -57,6 +57,12 @@ export const WORKLOAD_RULES = {
     since: "1.27",
     evidence: "source",
   },
+  jobPodNamesAlwaysHaveIndex: {
+    means: "The pods of a Job that is not Indexed have the index -1 in their names (mended by kubernetes#105676).",
+    since: "1.22",
+    until: "1.22.10",
+    evidence: "recording",
+  },
   jobDelaysFirstReplacement: {
     means: "A Job waits before it replaces its first failed pod too, not only from the second on.",
     since: "1.27",

@@ -16,15 +16,19 @@ export function indexedPod(
 ): PodVariation {
   const mark = { [COMPLETION_INDEX]: String(index) };
   const { labels, annotations } = template.metadata;
-  const suffix = `-${index}-`;
   return {
     metadata: {
-      generateName: name.slice(0, LONGEST_PREFIX - suffix.length) + suffix,
+      generateName: prefixWithIndex(name, index),
       labels: hasLabel ? { ...labels, ...mark } : labels,
       annotations: { ...annotations, ...mark },
     },
     spec: { hostname: `${name}-${index}` },
   };
+}
+
+export function prefixWithIndex(name: string, index: number): string {
+  const suffix = `-${index}-`;
+  return name.slice(0, LONGEST_PREFIX - suffix.length) + suffix;
 }
 
 type Run = readonly [first: number, last: number];

@@ -5,7 +5,7 @@ import { formatTime, parseTime } from "../../../objects/time";
 import type { Condition, Job, Pod } from "../../../objects/types";
 import { backOff } from "../backoff";
 import { hasRestartedTooOften } from "./failures";
-import { indexedPod, indexOf } from "./indexes";
+import { indexedPod, indexOf, prefixWithIndex } from "./indexes";
 import { JobLedger } from "./ledger";
 import { jobBackOff, ReplacementDelay } from "./replacement-delay";
 import { PodOwner } from "../pod-owner";
@@ -189,7 +189,11 @@ export class JobReconciler extends PodOwner<Job> {
 
     const { template } = this.object.spec;
     const missing = wanted - placed.length;
-    if (!isIndexed) return void this.slowStart(missing, () => this.createPod(template));
+    if (!isIndexed) {
+      const generateName = prefixWithIndex(this.object.metadata.name, -1);
+      const variation = this.rules.jobPodNamesAlwaysHaveIndex ? { metadata: { generateName } } : {};
+      return void this.slowStart(missing, () => this.createPod(template, variation));
+    }
     const indexes = this.#ledger.completedIndexes.pending(missing, completions, new Set(placed.map(indexOf)));
     return void this.slowStart(indexes.length, (nth) =>
       this.createPod(template, indexedPod(this.object, indexes[nth] ?? 0, this.rules.podIndexLabel)),
