@@ -109,7 +109,7 @@ export class Sandbox {
 
     const restartCount = this.#nextRestartCount(container);
     const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
-    const about = { ...this.about, container: container.name };
+    const about = { container: container.name, ...this.about };
     const run = new ContainerRun(cluster, { about, container, program, id, restartCount, node }, (changed) =>
       this.#runChanged(changed),
     );

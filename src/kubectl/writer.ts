@@ -61,7 +61,7 @@ export class Writer {
       const lostNode = earlier ? undefined : this.#nodeLeftBehind(object);
       if (lostNode) applied.spec = { ...(applied.spec as RawObject), nodeName: null };
       const merged = earlier ? threeWayMerge(earlier.applied, applied, earlier.draft) : applied;
-      const change = { ...this.#validated(merged, earlier?.draft, source), applied, lostNode };
+      const change = { applied, lostNode, ...this.#validated(merged, earlier?.draft, source) };
       if (name !== undefined) planned.set(key, change);
       return change;
     });

@@ -9,6 +9,7 @@ interface Usage {
 }
 
 const QOS_RESOURCES = ["cpu", "memory"];
+const NOTHING: Resources = new Map();
 
 /** The most that the containers hold at any one time (component-helpers' resource/helpers.go). */
 function effective(spec: PodSpec, side: "requests" | "limits"): Resources {
@@ -40,7 +41,13 @@ function classify(spec: PodSpec): QosClass {
   return all.every(({ request, limit }) => limit > 0n && request === limit) ? "Guaranteed" : "Burstable";
 }
 
+function statesResources({ initContainers = [], containers, resources, overhead }: PodSpec): boolean {
+  const states = ({ resources: { requests, limits } }: Container): boolean => !!(requests ?? limits);
+  return !!(resources ?? overhead) || containers.some(states) || initContainers.some(states);
+}
+
 function measure(spec: PodSpec): Usage {
+  if (!statesResources(spec)) return { spec, requests: NOTHING, limits: NOTHING, qosClass: "BestEffort" };
   const overhead = parseResourceList(spec.overhead);
   const limits = effective(spec, "limits");
   // Overhead must not put a limit on what had none.

@@ -74,7 +74,11 @@ function summary(this: Record<string, unknown>): object {
  * Makes a live view's getters its own properties, so that it prints and compares as plain data.
  * A test runner copies those to show a failed comparison, and on its copy an inherited getter finds no private field.
  */
-export function asData<T extends object>(view: T): T {
+export function asData<T extends object>(view: T, properties = dataPropertiesOf(view)): T {
+  return Object.defineProperties(view, properties);
+}
+
+function dataPropertiesOf(view: object): PropertyDescriptorMap {
   const own: PropertyDescriptorMap = {
     toJSON: { value: summary },
     [Symbol.for("nodejs.util.inspect.custom")]: { value: summary },
@@ -82,7 +86,7 @@ export function asData<T extends object>(view: T): T {
   for (let each: object = view; each !== Object.prototype; each = Object.getPrototypeOf(each) as object)
     for (const [key, { get }] of Object.entries(Object.getOwnPropertyDescriptors(each)))
       if (get) own[key] ??= { get, enumerable: !CIRCULAR.has(key) };
-  return Object.defineProperties(view, own);
+  return own;
 }
 
 export class ObjectView<T extends KubeObject> implements Handle<T> {
@@ -223,6 +227,9 @@ class WorkloadView extends ObjectView<KubeObject> implements WorkloadHandle {
   }
 }
 
+const POD_PROPERTIES = dataPropertiesOf(PodView.prototype);
+const WORKLOAD_PROPERTIES = dataPropertiesOf(WorkloadView.prototype);
+
 /** Gives out one handle for each object, so that handles can be compared with `===`. */
 export class Handles {
   readonly #byCell = new WeakMap<Cell, Handle>();
@@ -233,16 +240,16 @@ export class Handles {
   ) {}
 
   pod(pod: KubeObject): PodHandle {
-    return this.#handleOf(pod, PodView);
+    return this.#handleOf(pod, (cell) => asData(new PodView(this, cell), POD_PROPERTIES));
   }
 
   workload(workload: KubeObject): WorkloadHandle {
-    return this.#handleOf(workload, WorkloadView);
+    return this.#handleOf(workload, (cell) => asData(new WorkloadView(this, cell), WORKLOAD_PROPERTIES));
   }
 
-  #handleOf<T extends Handle>(object: KubeObject, View: new (handles: Handles, cell: Cell) => T): T {
+  #handleOf<T extends Handle>(object: KubeObject, view: (cell: Cell) => T): T {
     const cell = this.world.cluster.api.store.cell(object.metadata.uid) as Cell;
-    const handle = (this.#byCell.get(cell) as T | undefined) ?? asData(new View(this, cell));
+    const handle = (this.#byCell.get(cell) as T | undefined) ?? view(cell);
     this.#byCell.set(cell, handle);
     return handle;
   }

@@ -9,8 +9,9 @@ export type TraceLevel = "off" | "changes" | "full";
 
 /** The log of what happened and why, and the listeners who hear of it. */
 export class Trace {
-  /** Whether anyone would see a passing probe. */
-  showsPassingProbes: boolean;
+  /** Whether each record of a passing probe would be kept or heard. */
+  showsPassingStart: boolean;
+  showsPassingFinish: boolean;
   /** Called when `showsPassingProbes` turns true. */
   onProbesShown: () => void = () => undefined;
 
@@ -29,7 +30,11 @@ export class Trace {
     private readonly clock: Clock,
     readonly level: TraceLevel,
   ) {
-    this.showsPassingProbes = level === "full";
+    this.showsPassingStart = this.showsPassingFinish = level === "full";
+  }
+
+  get showsPassingProbes(): boolean {
+    return this.showsPassingStart || this.showsPassingFinish;
   }
 
   get records(): readonly TraceRecord[] {
@@ -57,15 +62,12 @@ export class Trace {
     return id;
   }
 
-  /** Whether a passing probe's record of this type would be kept or heard. */
-  showsPassing(type: "probe.started" | "probe.finished"): boolean {
-    return this.level === "full" || this.#heard.has(type);
-  }
-
+  /** Only for a record that is shown. */
   recordPassing(record: TraceRecord<"probe.started" | "probe.finished">): void {
     Object.freeze(record);
-    if (this.#heard.has(record.type)) this.#undelivered.push(record);
-    if (this.level === "full") this.#keep(record);
+    const isKept = this.level === "full";
+    if (isKept) this.#keep(record);
+    if (!isKept || this.#heard.has(record.type)) this.#undelivered.push(record);
   }
 
   /** Returns the function that ends the subscription. */
@@ -90,7 +92,8 @@ export class Trace {
   deliverNext(): boolean {
     const record = this.#undelivered[this.#delivered];
     if (!record) return false;
-    if (++this.#delivered === this.#undelivered.length) this.#undelivered.length = this.#delivered = 0;
+    if (this.#undelivered.length === 1) this.#undelivered.pop();
+    else if (++this.#delivered === this.#undelivered.length) this.#undelivered.length = this.#delivered = 0;
     this.#emitter.emit(record.type, record);
     // Thrown only now, so that one listener's fault costs no other its record.
     const fault = this.#fault;
@@ -103,7 +106,8 @@ export class Trace {
     if (this.#emitter.listenerCount(type) > 0) this.#heard.add(type);
     else this.#heard.delete(type);
     const before = this.showsPassingProbes;
-    this.showsPassingProbes = this.showsPassing("probe.started") || this.showsPassing("probe.finished");
+    this.showsPassingStart = this.level === "full" || this.#heard.has("probe.started");
+    this.showsPassingFinish = this.level === "full" || this.#heard.has("probe.finished");
     if (this.showsPassingProbes && !before) this.onProbesShown();
   }
 

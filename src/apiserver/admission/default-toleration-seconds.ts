@@ -30,6 +30,9 @@ function withDefaults(own: Tolerations): Tolerations {
 export function defaultTolerationSeconds(object: KubeObject): KubeObject {
   if (!isPod(object)) return object;
   const { tolerations } = object.spec;
-  const pod = { ...object, spec: { ...object.spec, tolerations: tolerations ? withDefaults(tolerations) : DEFAULTS } };
+  const spec = tolerations
+    ? { ...object.spec, tolerations: withDefaults(tolerations) }
+    : { tolerations: DEFAULTS, ...object.spec };
+  const pod = { ...object, spec };
   return pod;
 }

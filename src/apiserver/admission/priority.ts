@@ -38,7 +38,7 @@ function withPriority(cluster: Cluster, pod: Pod): Pod {
   if ((pod.spec.priority ?? value) !== value) refuse(`integer value of priority (${pod.spec.priority})`, value);
   if ((pod.spec.preemptionPolicy ?? preemptionPolicy) !== preemptionPolicy)
     refuse(`string value of PreemptionPolicy (${pod.spec.preemptionPolicy})`, preemptionPolicy);
-  return { ...pod, spec: { ...pod.spec, priorityClassName: name, priority: value, preemptionPolicy } };
+  return { ...pod, spec: { priority: value, preemptionPolicy, ...pod.spec, priorityClassName: name } };
 }
 
 function refuseSecondDefault(cluster: Cluster, added: PriorityClass): void {

@@ -1,3 +1,4 @@
+import type { Cluster } from "../../apiserver/cluster";
 import type { Cause } from "../../clock/clock";
 import { SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
@@ -10,13 +11,18 @@ const TITLES = { startup: "Startup", liveness: "Liveness", readiness: "Readiness
 
 /** Writes one probe worker's trace records and Events. Each failure names the one before it as its cause. */
 export class ProbeLog {
+  readonly #cluster: Cluster;
+  readonly #timeout: number;
   #lastFailure = 0;
 
   constructor(
     private readonly managed: ManagedPod,
     private readonly kind: ProbeKind,
-    private readonly probe: Probe,
-  ) {}
+    probe: Probe,
+  ) {
+    this.#cluster = managed.kubelet.cluster;
+    this.#timeout = probe.timeoutSeconds * SECOND;
+  }
 
   causeOfNextTry(run: ContainerRun): Cause {
     return Math.max(this.#lastFailure, run.lastChange ?? 0);
@@ -24,7 +30,7 @@ export class ProbeLog {
 
   started({ run, reached, outcome }: Attempt): void {
     if (this.#isRoutine(outcome)) return this.#passingStarted(run);
-    this.managed.kubelet.cluster.trace.record({ type: "probe.started", ...run.spec.about, probe: this.kind, reached });
+    this.#cluster.trace.record({ type: "probe.started", ...run.spec.about, probe: this.kind, reached });
   }
 
   finished({ run }: Attempt, outcome: Outcome): void {
@@ -32,7 +38,7 @@ export class ProbeLog {
     if (outcome.result === "success") this.#lastFailure = 0;
     if (this.#isRoutine(outcome)) return this.#passingFinished(run, took);
     const fields = { ...run.spec.about, probe: this.kind, ...verdict, took, timeout: this.#timeout };
-    const record = this.managed.kubelet.cluster.trace.record({ type: "probe.finished", ...fields });
+    const record = this.#cluster.trace.record({ type: "probe.finished", ...fields });
     if (outcome.result !== "success") this.#lastFailure = record;
   }
 
@@ -53,17 +59,13 @@ export class ProbeLog {
     };
   }
 
-  get #timeout(): number {
-    return this.probe.timeoutSeconds * SECOND;
-  }
-
   #isRoutine({ result, after }: Outcome): boolean {
     return result === "success" && after < this.#timeout;
   }
 
   #passingStarted(run: ContainerRun): void {
-    const { clock, trace } = this.managed.kubelet.cluster;
-    if (!trace.showsPassing("probe.started")) return;
+    const { clock, trace } = this.#cluster;
+    if (!trace.showsPassingStart) return;
     const { namespace, pod, uid, container } = run.spec.about;
     trace.recordPassing({
       at: clock.now,
@@ -78,10 +80,9 @@ export class ProbeLog {
   }
 
   #passingFinished(run: ContainerRun, took: number): void {
-    const { clock, trace } = this.managed.kubelet.cluster;
-    if (!trace.showsPassing("probe.finished")) return;
+    const { clock, trace } = this.#cluster;
+    if (!trace.showsPassingFinish) return;
     const { namespace, pod, uid, container } = run.spec.about;
-    const [probe, timeout] = [this.kind, this.#timeout];
     trace.recordPassing({
       at: clock.now,
       type: "probe.finished",
@@ -89,11 +90,11 @@ export class ProbeLog {
       pod,
       uid,
       container,
-      probe,
+      probe: this.kind,
       result: "success",
       output: "",
       took,
-      timeout,
+      timeout: this.#timeout,
     });
   }
 }

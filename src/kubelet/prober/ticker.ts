@@ -73,15 +73,19 @@ export class ProbeTicker {
   }
 
   resumeEcho(): void {
+    if (this.#state === "parked" && this.#onEcho) this.#echoAt(this.#nextTick());
+  }
+
+  #echoAt(at: number): void {
     const { cluster, scope } = this.managed.kubelet;
-    if (this.#state !== "parked" || !this.#onEcho || !cluster.trace.showsPassingProbes) return;
-    const at = this.#nextTick();
-    if (this.#tick.isSet && at >= this.#tick.at) return;
-    this.#echo ??= scope.timer(() => {
-      this.#onEcho?.();
-      this.resumeEcho();
-    }, this.#rank);
+    if (!cluster.trace.showsPassingProbes || (this.#tick.isSet && at >= this.#tick.at)) return;
+    this.#echo ??= scope.timer(() => this.#fireEcho(), this.#rank);
     this.#echo.set(at);
+  }
+
+  #fireEcho(): void {
+    this.#onEcho?.();
+    this.#echoAt(this.managed.kubelet.clock.now + this.#grid.period);
   }
 
   #nextTick(): number {

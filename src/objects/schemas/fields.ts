@@ -8,8 +8,11 @@ import type { RawObject } from "../types";
 export type Schema = z.ZodType;
 export type Shape = Readonly<Record<string, Schema>>;
 
-/** Compiling a schema pays off only after hundreds of objects, and most tests apply a few. */
-export const JITLESS = { jitless: true };
+/**
+ * Compiling a schema pays off only after hundreds of objects, and most tests apply a few.
+ * Zod sets `async` on a copy of this for each field, which is slow unless the key is there already.
+ */
+export const JITLESS = { jitless: true, async: false };
 
 /** An optional field whose schema is built only if some manifest sets it. */
 export function rarely(build: () => Schema): Schema {
