@@ -1,4 +1,5 @@
-import { EventQueue, type Queued } from "./queue";
+import { Line, type Linked } from "./line";
+import { EventQueue, precedes } from "./queue";
 
 /** Names whatever set the present work in motion. The clock only carries it from the one who sets a timer to its callback. */
 export type Cause = number | undefined;
@@ -7,10 +8,13 @@ export type Cause = number | undefined;
 const FIRST_TICK = 2 ** 50;
 
 /** A callback that can be set, moved and cancelled any number of times. */
-export class Timer implements Queued {
+export class Timer implements Linked<Timer> {
   at = 0;
   order = 0;
   index = -1;
+  ahead: Timer | undefined;
+  behind: Timer | undefined;
+  isSet = false;
   cause: Cause = undefined;
 
   /** @param rank Makes this a tick: ticks fire at the end of their instant, by rank. */
@@ -19,10 +23,6 @@ export class Timer implements Queued {
     readonly fire: () => void,
     readonly rank?: number,
   ) {}
-
-  get isSet(): boolean {
-    return this.index >= 0;
-  }
 
   /** Replaces any earlier setting. A time in the past means now. */
   set(at: number): this {
@@ -48,6 +48,8 @@ export class Clock {
   fired = 0;
 
   readonly #queue = new EventQueue<Timer>();
+  /** Ticks that come in order wait here instead. */
+  readonly #ticks = new Line<Timer>();
   #queued = 0;
   #lastRank = Infinity;
 
@@ -61,7 +63,7 @@ export class Clock {
 
   /** When the next event is due; `Infinity` if nothing is pending. */
   get nextAt(): number {
-    return this.#queue.first?.at ?? Infinity;
+    return this.#first()?.at ?? Infinity;
   }
 
   timer(fire: () => void, rank?: number): Timer {
@@ -79,9 +81,9 @@ export class Clock {
 
   /** Fires the next event. */
   step(): void {
-    const timer = this.#queue.first;
+    const timer = this.#first();
     if (!timer) return;
-    this.#queue.remove(timer);
+    this.dequeue(timer);
     if (timer.at > this.now) this.#lastRank = -1;
     if (timer.rank !== undefined) this.#lastRank = Math.max(this.#lastRank, timer.rank);
     this.now = timer.at;
@@ -103,10 +105,20 @@ export class Clock {
     timer.at = Math.max(at, this.now);
     timer.order = timer.rank === undefined ? this.#queued++ : FIRST_TICK + timer.rank;
     timer.cause = this.cause;
-    this.#queue.add(timer);
+    timer.isSet = true;
+    if (timer.rank === undefined || !this.#ticks.join(timer)) this.#queue.add(timer);
   }
 
   dequeue(timer: Timer): void {
-    if (timer.isSet) this.#queue.remove(timer);
+    if (!timer.isSet) return;
+    timer.isSet = false;
+    if (this.#ticks.has(timer)) this.#ticks.leave(timer);
+    else this.#queue.remove(timer);
+  }
+
+  #first(): Timer | undefined {
+    const event = this.#queue.first;
+    const tick = this.#ticks.first;
+    return event && tick && precedes(tick, event) ? tick : (event ?? tick);
   }
 }

@@ -5,7 +5,7 @@ export interface Queued {
   index: number;
 }
 
-function precedes(a: Queued, b: Queued): boolean {
+export function precedes(a: Queued, b: Queued): boolean {
   return a.at < b.at || (a.at === b.at && a.order < b.order);
 }
 
