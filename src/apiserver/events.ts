@@ -31,21 +31,34 @@ export interface EventReport {
 }
 
 /** One version of an Event. Most are never read, so the API object is built on demand. */
-interface Series {
-  readonly report: EventReport;
-  readonly serial: string;
+interface Series extends EventReport {
+  readonly serial: number;
   readonly firstAt: number;
   /** Reports that the rate limit dropped count too. */
   reported: number;
   readonly count: number;
   readonly lastAt: number;
-  readonly resourceVersion: string;
+  readonly revision: number;
 }
 
+class Limit extends TokenBucket {
+  constructor(
+    readonly component: string,
+    readonly type: string,
+  ) {
+    super(BURST, REFILL_INTERVAL);
+  }
+}
+
+/** There is one for each pod, so its lists grow by `concat`, which unlike `push` leaves no spare room. */
 interface Subject {
-  readonly object: KubeObject;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+  readonly uid: string;
   series: Series[];
-  readonly limits: { readonly component: string; readonly type: string; readonly bucket: TokenBucket }[];
+  limits: Limit[];
 }
 
 /** The Events of the cluster. They expire when read, and take no place in the queue. */
@@ -61,30 +74,48 @@ export class EventLog {
 
   record(object: KubeObject, report: EventReport): void {
     if (this.clock.now >= this.#nextSweep) this.#sweep();
-    let subject = this.#subjects.get(object.metadata.uid);
-    if (!subject) this.#subjects.set(object.metadata.uid, (subject = { object, series: [], limits: [] }));
-
+    const subject = this.#subjects.get(object.metadata.uid) ?? this.#addSubject(object);
     report = this.#combine(subject, report);
-    const known = subject.series.find((series) => isRepeat(series.report, report));
+    const known = subject.series.find((series) => isRepeat(series, report));
     if (known) known.reported++;
     if (!limitOf(subject, report).tryTake(this.clock.now)) return;
 
     const { now } = this.clock;
-    const resourceVersion = this.store.nextResourceVersion();
-    const { serial = resourceVersion, firstAt = now, reported: count = 1 } = known ?? {};
-    const series = { report, serial, firstAt, reported: count, count, lastAt: now, resourceVersion };
-    subject.series[known ? subject.series.indexOf(known) : subject.series.length] = series;
-    const type = known ? "object.modified" : "object.added";
-    this.trace.recordAside(type, () => ({ type, object: this.#toObject(subject.object, series) }));
+    const revision = this.store.nextRevision();
+    const { source, type, reason, message, fieldPath } = report;
+    const { serial = revision, firstAt = now, reported: count = 1 } = known ?? {};
+    const series = {
+      source,
+      type,
+      reason,
+      message,
+      fieldPath,
+      serial,
+      firstAt,
+      reported: count,
+      count,
+      lastAt: now,
+      revision,
+    };
+    if (known) subject.series[subject.series.indexOf(known)] = series;
+    else subject.series = subject.series.concat(series);
+    const change = known ? "object.modified" : "object.added";
+    this.trace.recordAside(change, () => ({ type: change, object: this.#toObject(subject, series) }));
   }
 
   /** The Events about one object, or all of them, oldest first. */
   list(uid?: string): Event[] {
     const subjects = uid === undefined ? [...this.#subjects.values()] : [this.#subjects.get(uid) ?? []].flat();
     return subjects
-      .flatMap(({ object, series }) => series.filter(this.#isLive).map((each) => ({ object, each })))
-      .sort((a, b) => Number(a.each.serial) - Number(b.each.serial))
-      .map(({ object, each }) => this.#toObject(object, each));
+      .flatMap((subject) => subject.series.filter(this.#isLive).map((series) => ({ subject, series })))
+      .sort((a, b) => a.series.serial - b.series.serial)
+      .map(({ subject, series }) => this.#toObject(subject, series));
+  }
+
+  #addSubject({ apiVersion, kind, metadata: { namespace, name, uid } }: KubeObject): Subject {
+    const subject = { apiVersion, kind, namespace, name, uid, series: [], limits: [] };
+    this.#subjects.set(uid, subject);
+    return subject;
   }
 
   readonly #isLive = (series: Series): boolean => this.clock.now - series.lastAt < TIME_TO_LIVE;
@@ -101,17 +132,15 @@ export class EventLog {
   #combine({ series }: Subject, report: EventReport): EventReport {
     if (series.length < SIMILAR_MESSAGES - 1) return report;
     const similar = series.filter(
-      (each) => each.report.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
+      (each) => each.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
     );
-    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each.report, report))) return report;
+    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each, report))) return report;
     return { ...report, message: COMBINED + report.message };
   }
 
-  #toObject({ apiVersion, kind, metadata }: KubeObject, series: Series): Event {
-    const { name, namespace, uid } = metadata;
-    const { source, type, reason, message, fieldPath } = series.report;
+  #toObject({ apiVersion, kind, namespace, name, uid }: Subject, series: Series): Event {
+    const { source, type, reason, message, fieldPath, serial } = series;
     const firstTimestamp = formatTime(this.clock.epoch + series.firstAt);
-    const serial = Number(series.serial);
     return snapshot({
       apiVersion: "v1",
       kind: "Event",
@@ -119,7 +148,7 @@ export class EventLog {
         name: `${name}.${serial.toString(16).padStart(16, "0")}`,
         namespace: namespace ?? "default",
         uid: makeUid(uid, serial, 0),
-        resourceVersion: series.resourceVersion,
+        resourceVersion: String(series.revision),
         creationTimestamp: firstTimestamp,
       },
       involvedObject: { apiVersion, kind, namespace, name, uid, fieldPath },
@@ -142,8 +171,8 @@ function isRepeat(a: EventReport, b: EventReport): boolean {
   );
 }
 
-function limitOf({ limits }: Subject, { source: { component }, type }: EventReport): TokenBucket {
-  let limit = limits.find((each) => each.component === component && each.type === type);
-  if (!limit) limits.push((limit = { component, type, bucket: new TokenBucket(BURST, REFILL_INTERVAL) }));
-  return limit.bucket;
+function limitOf(subject: Subject, { source: { component }, type }: EventReport): Limit {
+  let limit = subject.limits.find((each) => each.component === component && each.type === type);
+  if (!limit) subject.limits = subject.limits.concat((limit = new Limit(component, type)));
+  return limit;
 }

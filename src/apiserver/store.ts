@@ -63,8 +63,8 @@ export class Store {
     this.#watchers.push(watcher);
   }
 
-  nextResourceVersion(): string {
-    return String(++this.#revision);
+  nextRevision(): number {
+    return ++this.#revision;
   }
 
   add<T extends KubeObject>(object: T): T {
@@ -106,7 +106,9 @@ export class Store {
   }
 
   #versioned<T extends KubeObject>(object: T, changes?: object): T {
-    const metadata = Object.freeze(Object.assign({}, object.metadata, { resourceVersion: this.nextResourceVersion() }));
+    const metadata = Object.freeze(
+      Object.assign({}, object.metadata, { resourceVersion: String(this.nextRevision()) }),
+    );
     return Object.freeze(Object.assign({}, object, changes, { metadata }));
   }
 

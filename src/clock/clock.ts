@@ -17,11 +17,15 @@ export class Timer implements Linked<Timer> {
   isSet = false;
   cause: Cause = undefined;
 
-  /** @param rank Makes this a tick: ticks fire at the end of their instant, by rank. */
+  /**
+   * @param rank Makes this a tick: ticks fire at the end of their instant, by rank.
+   * @param owner The timer does nothing once this has died.
+   */
   constructor(
     private readonly clock: Clock,
     readonly fire: () => void,
     readonly rank?: number,
+    readonly owner?: { readonly alive: boolean },
   ) {}
 
   /** Replaces any earlier setting. A time in the past means now. */
@@ -89,7 +93,7 @@ export class Clock {
     this.now = timer.at;
     this.cause = timer.cause;
     this.fired++;
-    timer.fire();
+    if (timer.owner?.alive !== false) timer.fire();
   }
 
   /** Moves to the end of the instant `at`. Nothing may be due until then. */

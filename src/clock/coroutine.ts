@@ -1,4 +1,4 @@
-import type { Clock, Timer } from "./clock";
+import { Timer, type Clock } from "./clock";
 
 /** Something that happens once, and that coroutines can wait for. */
 export class Signal {
@@ -71,9 +71,7 @@ export class Scope {
   constructor(readonly clock: Clock) {}
 
   timer(fire: () => void, rank?: number): Timer {
-    return this.clock.timer(() => {
-      if (this.alive) fire();
-    }, rank);
+    return new Timer(this.clock, fire, rank, this);
   }
 
   after(delay: number, fire: () => void): Timer {

@@ -118,7 +118,7 @@ export class Sandbox {
     const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit };
     const record = { run, exit: undefined, previous, attempt: this.status.attempt };
     this.#update(
-      { ...this.status, containers: [...this.status.containers.filter((each) => each !== old), record] },
+      { ...this.status, containers: this.status.containers.filter((each) => each !== old).concat(record) },
       run,
     );
     return run;

@@ -137,7 +137,7 @@ export class Kubelet {
     if (!worker) return this.#add(pod);
     const { managed } = worker;
     const known = managed.pod;
-    managed.pod = pod;
+    managed.pod = managed.sandbox.pod = pod;
     if (managed.status.isWriting) return;
     if (differsInSpecOrMetadata(pod, known)) worker.update(pod);
     else if (pod.spec.readinessGates && pod.status !== known.status) worker.requestSync();

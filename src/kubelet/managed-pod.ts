@@ -2,7 +2,7 @@ import type { Random } from "../clock/random";
 import type { RuntimeStatus, Sandbox } from "../host/sandbox";
 import { roleOf } from "../objects/pod";
 import { parseTime } from "../objects/time";
-import type { ContainerState, Pod } from "../objects/types";
+import type { ContainerState, Pod, PodSpec } from "../objects/types";
 import type { BackOff } from "./back-off";
 import type { KubeletContext } from "./context";
 import { Prober } from "./prober/prober";
@@ -23,6 +23,16 @@ export interface SyncRequests {
   expectResync(): void;
   /** Whether the worker has yet to make sure that the pod's containers have stopped. */
   readonly couldHaveRunningContainers: boolean;
+}
+
+/** Events keep their field path, so those of like pods share the last one made. */
+let last = { list: "", container: "", path: "" };
+
+function fieldPathOf(spec: PodSpec, container: string): string {
+  const list = roleOf(spec, container) === "regular" ? "containers" : "initContainers";
+  if (list !== last.list || container !== last.container)
+    last = { list, container, path: `spec.${list}{${container}}` };
+  return last.path;
 }
 
 /** All that one kubelet process knows about one pod. None of it survives a restart. */
@@ -71,7 +81,7 @@ export class ManagedPod {
 
   recordEvent(type: "Normal" | "Warning", reason: string, message: string, container?: string): void {
     const { link, eventSource: source } = this.kubelet;
-    const list = container && roleOf(this.pod.spec, container) === "regular" ? "containers" : "initContainers";
-    link.recordEvent(this.pod, { source, type, reason, message, fieldPath: container && `spec.${list}{${container}}` });
+    const fieldPath = container && fieldPathOf(this.pod.spec, container);
+    link.recordEvent(this.pod, { source, type, reason, message, fieldPath });
   }
 }

@@ -37,8 +37,8 @@ export class ProbeLog {
     const { after: took, ...verdict } = outcome;
     if (outcome.result === "success") this.#lastFailure = 0;
     if (this.#isRoutine(outcome)) return this.#passingFinished(run, took);
-    const fields = { ...run.spec.about, probe: this.kind, ...verdict, took, timeout: this.#timeout };
-    const record = this.#cluster.trace.record({ type: "probe.finished", ...fields });
+    const fields = { probe: this.kind, took, timeout: this.#timeout };
+    const record = this.#cluster.trace.record({ type: "probe.finished", ...run.spec.about, ...verdict, ...fields });
     if (outcome.result !== "success") this.#lastFailure = record;
   }
 

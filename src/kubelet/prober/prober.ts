@@ -29,12 +29,12 @@ export class Prober {
   start(): void {
     if (this.#hasStarted) return;
     this.#hasStarted = true;
-    this.#workers = allContainers(this.managed.pod.spec).flatMap((container) =>
-      KINDS.flatMap((kind) => {
+    for (const container of allContainers(this.managed.pod.spec)) {
+      for (const kind of KINDS) {
         const probe = container[`${kind}Probe`];
-        return probe ? new ProbeWorker(this.managed, container, kind, probe) : [];
-      }),
-    );
+        if (probe) this.#workers = this.#workers.concat(new ProbeWorker(this.managed, container, kind, probe));
+      }
+    }
   }
 
   /** Readiness goes on until the pod has stopped. So do a sidecar's other probes, though nothing acts on them. */

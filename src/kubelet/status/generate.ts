@@ -2,6 +2,7 @@ import { SECOND } from "../../clock/duration";
 import { findRecord, type RuntimeStatus } from "../../host/sandbox";
 import { findCondition, transitionTime } from "../../objects/conditions";
 import { findContainerStatus, isTerminalPhase } from "../../objects/pod";
+import { snapshot } from "../../objects/snapshot";
 import { formatTime } from "../../objects/time";
 import type { Condition, Container, ContainerStatus, Pod, PodPhase, PodStatus } from "../../objects/types";
 import type { ManagedPod } from "../managed-pod";
@@ -91,6 +92,13 @@ function settlePhase(
   return phase === previous.phase ? previous : { phase };
 }
 
+/** Pods that change in the same second have equal conditions, and so share one frozen copy. */
+const LAST_MADE: Record<Condition["status"], Map<string, Condition>> = {
+  True: new Map(),
+  False: new Map(),
+  Unknown: new Map(),
+};
+
 export function conditionMaker(
   { kubelet }: ManagedPod,
   pod: Pod,
@@ -102,6 +110,9 @@ export function conditionMaker(
     const isSame = before?.status === status && before.reason === reason && before.message === message;
     if (isSame && before.observedGeneration === observedGeneration) return before;
     const lastTransitionTime = transitionTime(before, status, kubelet.clock.wallTime);
-    return { type, observedGeneration, status, lastProbeTime: null, lastTransitionTime, reason, message };
+    const made = { type, observedGeneration, status, lastProbeTime: null, lastTransitionTime, reason, message };
+    const shared = snapshot(made, LAST_MADE[status].get(type));
+    LAST_MADE[status].set(type, shared);
+    return shared;
   };
 }

@@ -12,10 +12,10 @@ const NO_DEADLINE = 2 ** 31 - 1;
 /** A condition that changes moves to the end of the list. */
 function renew(status: Status, condition: Condition, wallTime: number): Status {
   const lastTransitionTime = transitionTime(findCondition(status, condition.type), condition.status, wallTime);
-  const others = withoutCondition(status, condition.type).conditions ?? [];
+  const others = status.conditions?.filter(({ type }) => type !== condition.type) ?? [];
   return {
     ...status,
-    conditions: [...others, { ...condition, lastUpdateTime: formatTime(wallTime), lastTransitionTime }],
+    conditions: [...others, { lastUpdateTime: formatTime(wallTime), lastTransitionTime, ...condition }],
   };
 }
 
