@@ -3,22 +3,22 @@ import { Timer, type Clock } from "./clock";
 /** Something that happens once, and that coroutines can wait for. */
 export class Signal {
   fired = false;
-  #waiters: (() => void)[] = [];
+  #waiters: (() => void)[] | undefined;
 
   fire(): void {
     if (this.fired) return;
     this.fired = true;
-    for (const waiter of this.#waiters) waiter();
-    this.#waiters = [];
+    for (const waiter of this.#waiters ?? []) waiter();
+    this.#waiters = undefined;
   }
 
   /** Calls `waiter` when the signal fires, unless it has already. */
   subscribe(waiter: () => void): void {
-    if (!this.fired) this.#waiters.push(waiter);
+    if (!this.fired) (this.#waiters ??= []).push(waiter);
   }
 
   unsubscribe(waiter: () => void): void {
-    this.#waiters = this.#waiters.filter((other) => other !== waiter);
+    this.#waiters = this.#waiters?.filter((other) => other !== waiter);
   }
 }
 

@@ -39,6 +39,19 @@ export function findRecord({ containers }: RuntimeStatus, name: string): Contain
   return containers.find(({ run }) => run.spec.container.name === name);
 }
 
+/** It reads the pod's newest version, so that a long run keeps no old one alive. */
+class LivePlacement implements Placement {
+  constructor(
+    private readonly sandbox: Sandbox,
+    readonly owners: readonly KubeObject[],
+    readonly container: Container,
+  ) {}
+
+  get pod(): Pod {
+    return this.sandbox.pod;
+  }
+}
+
 /** A pod as the container runtime has it: its network and its processes. They outlive a kubelet. */
 export class Sandbox {
   status = NOTHING_YET;
@@ -71,7 +84,7 @@ export class Sandbox {
   }
 
   placementOf(container: Container): Placement {
-    return { pod: this.pod, owners: this.#owners, container };
+    return new LivePlacement(this, this.#owners, container);
   }
 
   start(): void {

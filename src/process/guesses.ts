@@ -9,12 +9,9 @@ export type GuessWording = () => readonly [message: string, fields: string];
 export type Guess = (kind: AssumptionKind, wording: GuessWording, part?: string) => void;
 
 /** @param about The pod's list, from `Assumptions.about`. */
-export function guessesAbout(
-  { assumptions, namespace }: Cluster,
-  { pod, owners, container }: Placement,
-  about: string[],
-): Guess {
+export function guessesAbout({ assumptions, namespace }: Cluster, placement: Placement, about: string[]): Guess {
   return (kind, wording, part) => {
+    const { pod, owners, container } = placement;
     const { metadata } = owners.at(-1) ?? pod;
     const elsewhere = pod.metadata.namespace !== namespace;
     const subject = `${elsewhere ? `${pod.metadata.namespace}/` : ""}${metadata.name}/${container.name}`;

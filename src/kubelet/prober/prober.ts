@@ -67,9 +67,9 @@ export class Prober {
 
   statusChanged(): void {
     const status = this.managed.status.current;
-    for (const { ticker, seen, container } of this.#workers) {
+    for (const { ticker, seenState, seenStarted, container } of this.#workers) {
       const now = status && findContainerStatus(status, container.name);
-      if (now?.state !== seen?.state || now?.started !== seen?.started || status?.phase === "Failed") ticker.wake();
+      if (now?.state !== seenState || now?.started !== seenStarted || status?.phase === "Failed") ticker.wake();
     }
   }
 

@@ -4,7 +4,7 @@ import { SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
 import { findRecord } from "../../host/sandbox";
 import { findContainerStatus, isTerminalPhase, roleOf } from "../../objects/pod";
-import type { Container, ContainerStatus, Probe } from "../../objects/types";
+import type { Container, ContainerState, ContainerStatus, Probe } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import { awaitCall } from "../calls";
 import type { ManagedPod } from "../managed-pod";
@@ -27,8 +27,9 @@ export class ProbeWorker {
   result: ProbeResult | undefined;
   /** The record of the last change of `result`. */
   lastChange: Cause;
-  /** The status that the last evaluation saw. */
-  seen: ContainerStatus | undefined;
+  /** What the last evaluation saw of the status. */
+  seenState: ContainerState | undefined;
+  seenStarted: boolean | undefined;
 
   #lastResult: ProbeResult | undefined;
   #resultRun = 0;
@@ -51,7 +52,9 @@ export class ProbeWorker {
     const { managed, ticker, kind } = this;
     const { clock, rules, seconds } = managed.kubelet;
     const podStatus = managed.status.current;
-    const status = (this.seen = podStatus && findContainerStatus(podStatus, this.container.name));
+    const status = podStatus && findContainerStatus(podStatus, this.container.name);
+    this.seenState = status?.state;
+    this.seenStarted = status?.started;
     if (podStatus && isTerminalPhase(podStatus.phase)) return managed.prober.remove(this);
     if (!status?.containerID) return ticker.done(Infinity);
 
