@@ -18,8 +18,8 @@ it("shows 1/1 Terminating for the whole grace period, though it leaves its Servi
   expect(sim.podTable()).toMatch(/busybox +1\/1 +Terminating/);
   expect(explain(pod)).toMatchInlineSnapshot(`
     "Pod busybox is terminating, and still Ready.
-    It was deleted at 1.08s with 30s of grace.
-    Container busybox ignored SIGTERM at 2.08s, and SIGKILL is due at 32.08s.
+    It was deleted at 1.086s with 30s of grace.
+    Container busybox ignored SIGTERM at 2.091s, and SIGKILL is due at 32.091s.
     Deletion alone never clears Ready, but a Service's endpoint stops being ready as soon as its pod is terminating."
   `);
 

@@ -51,8 +51,8 @@ it("piles up Failed pods on 1.25.3, until pod GC's threshold", () => {
   expect(left.map((pod) => [pod.phase, pod.object.status.message])).toEqual(Array(6).fill(["Failed", MESSAGE]));
   expect(explain(left[0])).toMatchInlineSnapshot(`
     "Pod web-7cdd768cdc-9zwpc has ended in phase Failed (Terminated: Pod was terminated in response to imminent node shutdown.).
-    Its kubelet stopped it with 15s of grace, following the shutdown of node/node-1 at 47h1.08s.
-    Container app got SIGTERM at 47h1.08s, and exited 0 at 47h2.08s.
+    Its kubelet stopped it with 15s of grace, following the shutdown of node/node-1 at 47h1.086s.
+    Container app got SIGTERM at 47h1.086s, and exited 0 at 47h2.086s.
     Its ReplicaSet replaces it but never deletes it, so it stays until the cluster has more ended pods than terminatedPodGcThreshold (9)."
   `);
   expect(rebootNightly(7)).toHaveLength(9);

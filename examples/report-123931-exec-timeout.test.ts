@@ -32,8 +32,8 @@ describe("on nginx under containerd, which kills the shell and then waits for it
     expect(explain(pod)).toMatchInlineSnapshot(`
       "Pod web is not Ready: container app is running, but not ready.
       Container app has run since 600ms.
-      Its readiness probe failed 13 times from 46.08s to 9m46.08s (command timed out: "sh -c date >> /log && sleep 45" timed out after 5s).
-      The readiness probe that ended at 9m46.08s took 45s, though its timeout is 5s, and 12 more overran too.
+      Its readiness probe failed 13 times from 46.086s to 9m46.086s (command timed out: "sh -c date >> /log && sleep 45" timed out after 5s).
+      The readiness probe that ended at 9m46.086s took 45s, though its timeout is 5s, and 12 more overran too.
       A child of the probe's process held its output open, and the runtime waited for that to close.
       No probe starts while the one before it runs.
       This rests on the guess boot:web/app: It is taken to listen as soon as it starts.

@@ -34,7 +34,7 @@ describe("a pod that takes a minute to start", () => {
     expect(pod).toBecomeReadyWithin("5s");
     expect(pod.container("app").started).toBe(false);
     expect(explain(pod)).toMatchInlineSnapshot(`
-      "Pod web-68f487678d-bsg2q has been Ready since 1.08s.
+      "Pod web-68f487678d-bsg2q has been Ready since 1.086s.
       Container app is ready though its startup probe has not passed: it has no readiness probe, and Kubernetes 1.18.2 does not wait for a startup probe (kubernetes#89995).
       Container app has run since 600ms.
       It does not listen until 1m0.6s."
@@ -65,12 +65,12 @@ describe("a rollout of such pods", () => {
     for (const pod of old) expect(pod).toHaveStoppedGracefully();
     expect(web.pods.map((pod) => pod.container("app").started)).toEqual([false, false]);
     expect(explain(web)).toMatchInlineSnapshot(`
-      "Deployment web rolled out at 5m2.08s, and has 2 pods available.
-      Pod web-76c5b9cb94-8djp8 has been Ready since 5m2.08s.
+      "Deployment web rolled out at 5m2.586s, and has 2 pods available.
+      Pod web-76c5b9cb94-8djp8 has been Ready since 5m2.586s.
       Container app is ready though its startup probe has not passed: it has no readiness probe, and Kubernetes 1.18.2 does not wait for a startup probe (kubernetes#89995).
-      Container app has run since 5m1.68s.
-      Its startup probe failed at 5m4.359s, 5m14.359s and 5m24.359s (connection refused).
-      It does not listen until 6m1.68s.
+      Container app has run since 5m2.181s.
+      Its startup probe failed at 5m8.065s, 5m18.065s and 5m28.065s (connection refused).
+      It does not listen until 6m2.181s.
       The same state holds for 1 other pod."
     `);
   });

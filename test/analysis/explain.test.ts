@@ -9,7 +9,7 @@ it("leads from a restart back to each failed probe", () => {
   sim.hang(pod);
   sim.advance("1m");
   expect(explain(pod, { container: "app" })).toMatchInlineSnapshot(`
-    "Pod web has been Ready since 1.08s.
+    "Pod web has been Ready since 1.086s.
     Container app has restarted 1 time, last at 1m11.55s.
     Container app hung at 20s.
     The kubelet began to stop container app at 41.4s, because its liveness probe failed at 21.4s, 31.4s and 41.4s (context deadline exceeded (Client.Timeout exceeded while awaiting headers)).
