@@ -53,12 +53,14 @@ function largestCluster() {
   sim.advance("30m");
   for (const name of names.slice(0, deployments / 10)) sim.rolloutRestart(`deployment/${name}`);
   sim.advance("24h");
+  const milliseconds = performance.now() - began;
+  const megabytes = liveMegabytes();
   ok(
     names
       .map((name) => sim.workload(`deployment/${name}`))
       .every((each) => each.rolledOut && each.available === replicas),
   );
-  return { milliseconds: performance.now() - began, megabytes: process.resourceUsage().maxRSS / 1024 };
+  return { milliseconds, megabytes, resident: process.resourceUsage().maxRSS / 1024 };
 }
 
 function year(manifest: ReturnType<typeof pod> | typeof hourlyCronJob, code: number) {

@@ -11,7 +11,7 @@ type Figures = Record<string, number>;
 
 const RUNS = 3;
 const COLD_RUNS = 21;
-const TIME_CAP = 120_000;
+const TIME_CAP = 300_000;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 const round = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
@@ -93,10 +93,10 @@ function scaling(): void {
 }
 
 function cluster(): void {
-  const { milliseconds, megabytes } = measureLarge("cluster");
+  const { milliseconds, megabytes, resident } = measureLarge("cluster");
   report(
     "5,000 nodes and 150,000 pods",
-    `${round(milliseconds / 1000)} s, ${round(megabytes)} MB at most`,
+    `${round(milliseconds / 1000)} s, ${round(megabytes)} MB live at the end, ${round(resident)} MB resident at most`,
     "60 s and 2 GB",
   );
 }

@@ -13,6 +13,20 @@ function drain(clock) {
 }
 
 describe("the clock", () => {
+  it("fires ticks by time and then rank, however they are set, moved and cancelled", () => {
+    const moves = fc.array(fc.record({ rank: fc.nat(12), at: fc.option(fc.nat(8)) }), { maxLength: 60 });
+    const property = fc.property(moves, (plan) => {
+      const clock = new Clock();
+      const fired = [];
+      const ticks = Array.from({ length: 13 }, (_, rank) => clock.timer(() => fired.push([rank, clock.now]), rank));
+      for (const { rank, at } of plan) ticks[rank].set(at ?? Infinity);
+      drain(clock);
+      const kept = [...new Map(plan.map(({ rank, at }) => [rank, at]))].filter(([, at]) => at !== null);
+      expect(fired).toEqual(kept.toSorted((a, b) => a[1] - b[1] || a[0] - b[0]));
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
   it("fires by time and then in the order queued, whatever is cancelled", () => {
     const timers = fc.array(fc.record({ at: fc.nat(20), cancelled: fc.boolean() }), { maxLength: 60 });
     const property = fc.property(timers, (plan) => {
