@@ -126,15 +126,17 @@ export class Sandbox {
     const run = new ContainerRun(cluster, { about, container, program, id, restartCount, node }, (changed) =>
       this.#runChanged(changed),
     );
+    this.#replaceRecord(run);
+    return run;
+  }
 
-    const old = findRecord(this.status, container.name);
+  /** Apart from `startContainer`, whose closure would otherwise keep the old run alive, and through it every earlier one. */
+  #replaceRecord(run: ContainerRun): void {
+    const old = findRecord(this.status, run.spec.container.name);
     const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit };
     const record = { run, exit: undefined, previous, attempt: this.status.attempt };
-    this.#update(
-      { ...this.status, containers: this.status.containers.filter((each) => each !== old).concat(record) },
-      run,
-    );
-    return run;
+    const containers = this.status.containers.filter((each) => each !== old).concat(record);
+    this.#update({ ...this.status, containers }, run);
   }
 
   #nextRestartCount({ name }: Container): number {

@@ -1,5 +1,9 @@
+import { setImmediate } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { Simulation } from "kubelet-sim";
 import { describe, expect, it } from "vitest";
+import { worldOf } from "../../src/simulation/simulation";
 import { container, http, messagesOf, pod, recordsOf, sidecar, started, timesOf } from "../fixtures";
 
 const crashes = { exit: { after: "1s", code: 1 } };
@@ -13,6 +17,18 @@ describe("the crash back-off", () => {
     expect(web.container("app").state.waiting.message).toBe(
       `back-off 5m0s restarting failed container=app pod=web_default(${web.uid})`,
     );
+  });
+
+  it("lets go of a run that has been replaced", async () => {
+    const { sim, web } = started(pod(), { behavior: crashes, after: "1m", trace: "off" });
+    const run = new WeakRef(worldOf(sim).site.hosts.get("node-1").sandboxes.get(web.uid).run("app"));
+    sim.advance("1h");
+    // A WeakRef holds its target until the present task ends.
+    await setImmediate();
+    setFlagsFromString("--expose-gc");
+    runInNewContext("gc")();
+    expect(run.deref() === undefined).toBe(true);
+    expect(web.restarts).toBeGreaterThan(10);
   });
 
   it("is forgotten after ten minutes", () => {
