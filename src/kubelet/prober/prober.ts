@@ -27,7 +27,7 @@ export class Prober {
   }
 
   start(): void {
-    if (this.#hasStarted) return;
+    if (this.#hasStarted) return this.#reviveFirstWorker();
     this.#hasStarted = true;
     for (const container of allContainers(this.managed.pod.spec)) {
       for (const kind of KINDS) {
@@ -120,6 +120,21 @@ export class Prober {
     status.setProbed(container.name, run.spec.id, kind === "readiness" ? "ready" : "started", result === "success");
     if (kubelet.rules.probeResultsTriggerSync) worker.requestSync();
     else worker.expectResync();
+  }
+
+  /**
+   * Each sync adds workers again, up to the first that still exists (prober_manager.go). One whose container has ended
+   * for good reports a failure and exits, and so the pod syncs at every relist. That shows only in an unready container.
+   */
+  #reviveFirstWorker(): void {
+    const { kubelet, pod, worker } = this.managed;
+    if (!kubelet.rules.probesStartAfterVolumes || !this.hasUnreadyContainer) return;
+    const [hasExited] = pod.spec.containers.flatMap((container) =>
+      KINDS.filter((kind) => container[`${kind}Probe`])
+        .reverse()
+        .map((kind) => !this.#find(container.name, kind)),
+    );
+    if (hasExited) worker.requestSync();
   }
 
   #find(container: string, kind: ProbeKind): ProbeWorker | undefined {

@@ -7,6 +7,9 @@ import type { ManagedPod } from "../managed-pod";
  * It parks while evaluations would change nothing. If anyone is watching, an echo stands in for the parked ticks.
  */
 export class ProbeTicker {
+  /** Whether a sync asked for the present evaluation. */
+  wasTriggered = false;
+
   #grid: Grid;
   readonly #tick: Timer;
   readonly #rank: number;
@@ -59,6 +62,11 @@ export class ProbeTicker {
     this.resumeEcho();
   }
 
+  /** In place of `done`: begins the present evaluation anew, after the other events of this instant. */
+  yieldTurn(): void {
+    this.#tick.set(this.managed.kubelet.clock.now);
+  }
+
   wake(): void {
     if (this.#state !== "parked") return;
     this.#state = "waiting";
@@ -102,10 +110,11 @@ export class ProbeTicker {
 
   #fire(): void {
     const { clock, rules } = this.managed.kubelet;
-    const resets = this.#nextIsTriggered && rules.triggerResetsTicker;
+    this.wasTriggered = this.#nextIsTriggered;
+    const resets = this.wasTriggered && rules.triggerResetsTicker;
     if (resets) this.#grid = new Grid(clock.now, this.#grid.period);
-    if (resets || !this.#nextIsTriggered) this.#tickIsOwed = false;
-    if (this.#nextIsTriggered) this.#triggerIsOwed = this.#nextIsTriggered = false;
+    if (resets || !this.wasTriggered) this.#tickIsOwed = false;
+    if (this.wasTriggered) this.#triggerIsOwed = this.#nextIsTriggered = false;
     this.#state = "evaluating";
     this.#evaluatedAt = clock.now;
     this.evaluate();

@@ -58,7 +58,11 @@ export class ProbeWorker {
     if (podStatus && isTerminalPhase(podStatus.phase)) return managed.prober.remove(this);
     if (!status?.containerID) return ticker.done(Infinity);
 
-    if (status.containerID !== this.run?.spec.id) this.#adopt(status);
+    if (status.containerID !== this.run?.spec.id) {
+      this.#adopt(status);
+      // The first result asks for a sync of its own, unless the sync that triggered the probe outlasts it.
+      if (kind !== "liveness" && (this.probe.exec || !ticker.wasTriggered)) return ticker.yieldTurn();
+    }
     const { run } = this;
     if (!run || this.#onHold) return ticker.done(Infinity);
 
