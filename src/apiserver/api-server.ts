@@ -49,7 +49,7 @@ export class ApiServer {
     private readonly seed: number,
   ) {
     this.store = new Store(clock, trace);
-    this.events = new EventLog(clock, trace, this.store);
+    this.events = new EventLog(clock, trace, this.store, rules);
     this.pods = this.of("Pod");
     this.nodes = this.of("Node");
     this.podsByNode = this.pods.index(

@@ -5,6 +5,7 @@ import { snapshot } from "../objects/snapshot";
 import { formatTime } from "../objects/time";
 import type { Event, KubeObject } from "../objects/types";
 import type { Trace } from "../trace/trace";
+import type { Rules } from "../versions/rules";
 import { makeUid } from "./identity";
 import type { Store } from "./store";
 
@@ -70,6 +71,7 @@ export class EventLog {
     private readonly clock: Clock,
     private readonly trace: Trace,
     private readonly store: Store,
+    private readonly rules: Rules,
   ) {}
 
   record(object: KubeObject, report: EventReport): void {
@@ -78,7 +80,8 @@ export class EventLog {
     report = this.#combine(subject, report);
     const known = subject.series.find((series) => isRepeat(series, report));
     if (known) known.reported++;
-    if (!limitOf(subject, report).tryTake(this.clock.now)) return;
+    const limit = limitOf(subject, report.source.component, this.rules.eventLimitIsPerType ? report.type : "");
+    if (!limit.tryTake(this.clock.now)) return;
 
     const { now } = this.clock;
     const revision = this.store.nextRevision();
@@ -171,7 +174,7 @@ function isRepeat(a: EventReport, b: EventReport): boolean {
   );
 }
 
-function limitOf(subject: Subject, { source: { component }, type }: EventReport): Limit {
+function limitOf(subject: Subject, component: string, type: string): Limit {
   let limit = subject.limits.find((each) => each.component === component && each.type === type);
   if (!limit) subject.limits = subject.limits.concat((limit = new Limit(component, type)));
   return limit;

@@ -93,6 +93,11 @@ export const KUBELET_RULES = {
     since: "1.32",
     evidence: "recording",
   },
+  eventLimitIsPerType: {
+    means: "Warning Events about an object do not use up the rate limit of its Normal ones.",
+    since: "1.32",
+    evidence: "recording",
+  },
   containerEventsOmitName: {
     means: "Events read `Container created` and `Container started`.",
     since: "1.35",
