@@ -8,7 +8,7 @@ import { callUserCode } from "../trace/user-code";
 const EVENTS_PER_OBJECT = 100;
 const STEPS_PER_OBJECT = 4;
 
-interface StepTarget {
+export interface StepTarget {
   /** As in `pod/web`. */
   readonly target: string;
   readonly namespace?: string;

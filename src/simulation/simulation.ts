@@ -20,6 +20,7 @@ import { RequestStream } from "../traffic/stream";
 import { hookPlugin, type AdmissionHook } from "./admission-hook";
 import { checkFunction, optionsOf } from "./arguments";
 import type * as Options from "./arguments";
+import type { StepTarget } from "./engine";
 import { asData, Handles, type PodHandle, type WorkloadHandle } from "./handles";
 import type { SimulationOptions } from "./options";
 import { parseOptions } from "./options-schema";
@@ -52,7 +53,9 @@ export let worldOf: (simulation: Simulation) => World;
 
 const RESTARTABLE = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
 
-const targetOf = (object: KubeObject) => ({ target: referenceTo(object), namespace: object.metadata.namespace });
+function targetOf(object: KubeObject): StepTarget {
+  return { target: referenceTo(object), namespace: object.metadata.namespace };
+}
 
 /** A Kubernetes cluster on a virtual clock. Nothing happens in it but when time is advanced. */
 export class Simulation {

@@ -1,7 +1,7 @@
 import { hostPortsOf } from "../../objects/host-ports";
 import { controllerOf, isTerminating } from "../../objects/pod";
 import { NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
-import type { ContainerPort, Node, Pod, PodSpec } from "../../objects/types";
+import type { ContainerPort, Node, Pod } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
 
 /** Adds to a count, and forgets the key at zero. */
