@@ -129,12 +129,13 @@ export class Prober {
   #reviveFirstWorker(): void {
     const { kubelet, pod, worker } = this.managed;
     if (!kubelet.rules.probesStartAfterVolumes || !this.hasUnreadyContainer) return;
-    const [hasExited] = pod.spec.containers.flatMap((container) =>
-      KINDS.filter((kind) => container[`${kind}Probe`])
-        .reverse()
-        .map((kind) => !this.#find(container.name, kind)),
-    );
-    if (hasExited) worker.requestSync();
+    for (const container of pod.spec.containers) {
+      // They are added in the reverse of the order in which they tick.
+      const kind = KINDS.findLast((each) => container[`${each}Probe`]);
+      if (!kind) continue;
+      if (!this.#find(container.name, kind)) worker.requestSync();
+      return;
+    }
   }
 
   #find(container: string, kind: ProbeKind): ProbeWorker | undefined {
