@@ -40,9 +40,9 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   { languageOptions: { globals: globals.node } },
-  { ignores: ["src/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  { ignores: ["src/**", "lab/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
   {
-    files: ["src/**"],
+    files: ["src/**", "lab/**"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {

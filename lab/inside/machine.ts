@@ -1,6 +1,6 @@
-import { spawn, type ChildProcess } from "node:child_process";
+import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { minorOf, type Settings } from "../scenario";
 import { labProgram, PYTHON } from "../tools";
 import { CERTIFICATES, kubeconfigFlag } from "./control-plane";
@@ -11,11 +11,13 @@ import { daemon, logFile, NODE_IP, waitFor, writeWorkFile } from "./system";
 const BUS = "/run/dbus/system_bus_socket";
 const CONTAINER_PROGRAMS = /^(puppet|containerd-shim|conmon)/;
 
-async function startLogind(): Promise<ChildProcess> {
+async function startLogind(): Promise<ChildProcessWithoutNullStreams> {
   mkdirSync("/run/dbus");
   daemon("dbus-daemon", ["--session", "--nofork", `--address=unix:path=${BUS}`]);
   await waitFor("the bus", () => existsSync(BUS));
-  return spawn(PYTHON, ["-B", labProgram("logind.py")], { stdio: ["pipe", "pipe", logFile("logind")] });
+  const logind = spawn(PYTHON, ["-B", labProgram("logind.py")]);
+  logind.stderr.pipe(createWriteStream("", { fd: logFile("logind") }));
+  return logind;
 }
 
 /** This /proc lists only the lab's own processes. */
@@ -37,7 +39,7 @@ export class Machine {
 
   private constructor(
     private readonly settings: Settings,
-    private readonly logind: ChildProcess,
+    private readonly logind: ChildProcessWithoutNullStreams,
   ) {}
 
   static async start(settings: Settings): Promise<Machine> {
@@ -62,10 +64,10 @@ export class Machine {
     const { shutdownGracePeriod, shutdownGracePeriodByPodPriority } = this.settings.kubelet;
     // With no grace period the kubelet takes no lock.
     if (!shutdownGracePeriod && !shutdownGracePeriodByPodPriority) return;
-    const released = this.logind.stdout!;
+    const released = this.logind.stdout;
     // A kubelet that was killed earlier dropped its lock then.
     released.read();
-    this.logind.stdin!.write("\n");
+    this.logind.stdin.write("\n");
     await once(released, "readable");
   }
 

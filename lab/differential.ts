@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { program } from "commander";
 import { stringify } from "yaml";
-import { Folder } from "../conformance/folder";
-import { closestSeed, SEEDS } from "../conformance/simulate";
-import { generateScenarios, INGREDIENT_NAMES, ingredientsOf, type GeneratedScenario } from "../generator";
+import { Folder } from "../test/conformance/folder";
+import { closestSeed, SEEDS } from "../test/conformance/simulate";
+import { generateScenarios, INGREDIENT_NAMES, ingredientsOf, type GeneratedScenario } from "../test/generator";
 import { LabError, runCommand } from "./error";
 import { readPlayable } from "./refusals";
 import type { Scenario } from "./scenario";

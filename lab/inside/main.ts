@@ -3,7 +3,7 @@ import { get } from "node:http";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { V1Node } from "@kubernetes/client-node";
-import { parseDuration } from "../../../src/clock/duration";
+import { parseDuration } from "../../src/clock/duration";
 import type { Assignment, Outcome } from "../enclosure";
 import type { Settings } from "../scenario";
 import { SHORTEST_UPTIME, SLOWEST_ROUND_TRIP, STAGGER } from "../timing";
@@ -13,6 +13,7 @@ import { claimCpu, isolate } from "./isolate";
 import { Machine } from "./machine";
 import { Play, trimmed } from "./play";
 import { listenForPuppets } from "./puppeteer";
+import type { Stage } from "./steps";
 import { waitFor } from "./system";
 
 // Starts a real cluster, plays an assignment on it, and prints an outcome a line. An error anywhere is left uncaught
@@ -47,7 +48,7 @@ async function watchForOverload(): Promise<never> {
   }
 }
 
-async function startCluster(settings: Settings) {
+async function startCluster(settings: Settings): Promise<Pick<Stage, "kubectl" | "machine">> {
   // Starting up yields to any lab that is already recording.
   claimCpu(100);
   const kubectl = await startControlPlane(settings);

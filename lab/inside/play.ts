@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KubernetesObject, V1Node } from "@kubernetes/client-node";
-import { MINUTE, parseDuration } from "../../../src/clock/duration";
-import type { Observation, TraceLine } from "../../conformance/trace";
+import { MINUTE, parseDuration } from "../../src/clock/duration";
+import type { Observation, TraceLine } from "../../test/conformance/trace";
 import { manifestsOf, type Scenario } from "../scenario";
 import { api, pathOf } from "./api";
 import { Puppeteer } from "./puppeteer";
@@ -35,7 +35,7 @@ export class Play {
     private readonly scenario: Scenario,
     place: Pick<Stage, "namespace" | "machine" | "kubectl">,
   ) {
-    const observe = (observation: Observation) => this.observe(observation);
+    const observe = (observation: Observation): void => this.observe(observation);
     this.puppeteer = new Puppeteer(scenario.behaviors, observe);
     this.stage = { ...place, cast: this.puppeteer.cast, observe };
     this.until = parseDuration(scenario.until);

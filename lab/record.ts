@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { program } from "commander";
-import { mismatches } from "../conformance/compare";
-import { factsOf } from "../conformance/facts";
-import { Folder } from "../conformance/folder";
+import { mismatches } from "../test/conformance/compare";
+import { factsOf } from "../test/conformance/facts";
+import { Folder } from "../test/conformance/folder";
 import { LabError, runCommand } from "./error";
 import { readPlayable } from "./refusals";
 import type { Scenario } from "./scenario";

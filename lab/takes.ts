@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { parseDuration } from "../../src/clock/duration";
-import type { Folder } from "../conformance/folder";
-import { commonWording } from "../conformance/wording";
+import { parseDuration } from "../src/clock/duration";
+import type { Folder } from "../test/conformance/folder";
+import { commonWording } from "../test/conformance/wording";
 import { perform, type Outcome, type Programme } from "./enclosure";
 import { isClusterScoped } from "./kinds";
 import { pack } from "./pack";
@@ -41,7 +41,7 @@ export const withLabOptions = (command: Command, takes: number): Command =>
 /** Whether it changes, or depends on, something outside its own namespace. */
 function needsOwnCluster(scenario: Scenario): boolean {
   const references = scenario.steps.map((step) => step.patch ?? step.delete ?? "");
-  const kinds = [...manifestsOf(scenario).map(({ kind }) => kind), ...references.map((one) => one.split("/")[0]!)];
+  const kinds = [...manifestsOf(scenario).map(({ kind }) => kind), ...references.map((one) => one.replace(/\/.*/, ""))];
   return (
     kinds.some(isClusterScoped) ||
     scenario.steps.some((step) => step.drain ?? NODE_FAULTS.some((fault) => step[fault])) ||
@@ -55,8 +55,9 @@ function intoProgrammes(scenarios: Named, podTableEvery?: number): Programme[] {
   for (const [name, scenario] of scenarios) {
     const settings = settingsOf(scenario);
     const key = needsOwnCluster(scenario) ? name : JSON.stringify(settings);
-    if (!programmes.has(key)) programmes.set(key, { settings, scenarios: [], podTableEvery });
-    programmes.get(key)!.scenarios.push([name, scenario]);
+    const programme = programmes.get(key) ?? { settings, scenarios: [], podTableEvery };
+    programme.scenarios.push([name, scenario]);
+    programmes.set(key, programme);
   }
   return [...programmes.values()];
 }
@@ -91,11 +92,11 @@ export async function playEach(
 
 /** Writes the takes and recordings of the scenarios, and returns the names of those that lack a take. */
 export async function recordInto(folder: Folder, scenarios: Named, options: LabOptions): Promise<string[]> {
-  const recordedOn = new Map<string, string>();
-  for (const { settings, scenarios: sharing } of intoProgrammes(scenarios)) {
-    const programs = checkMachine(settings, searchPath(settings, options.runtimeBin));
-    for (const [name] of sharing) recordedOn.set(name, programs);
-  }
+  // Checked first, so that no take is played if a later scenario cannot be.
+  const checked = intoProgrammes(scenarios).flatMap(({ settings, scenarios: sharing }) => {
+    const recordedOn = checkMachine(settings, searchPath(settings, options.runtimeBin));
+    return sharing.map(([name, scenario]) => ({ name, scenario, recordedOn }));
+  });
 
   const numbers = Array.from({ length: options.takes }, (_, index) => index + 1);
   if (!options.resume) for (const [name] of scenarios) folder.removeTakes(name);
@@ -106,13 +107,13 @@ export async function recordInto(folder: Folder, scenarios: Named, options: LabO
   }
 
   const incomplete: string[] = [];
-  for (const [name, scenario] of scenarios) {
+  for (const { name, scenario, recordedOn } of checked) {
     const traces = numbers.filter((take) => folder.hasTake(name, take)).map((take) => folder.readTake(name, take));
     if (traces.length < options.takes) {
       incomplete.push(name);
       continue;
     }
-    folder.writeRecording(name, pack(scenario, traces, recordedOn.get(name)!));
+    folder.writeRecording(name, pack(scenario, traces, recordedOn));
     folder.writeWording(name, commonWording(traces));
   }
   return incomplete;

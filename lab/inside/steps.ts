@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { V1PodList } from "@kubernetes/client-node";
-import type { Observation } from "../../conformance/trace";
+import type { Observation } from "../../test/conformance/trace";
 import type { Manifest, Step } from "../scenario";
 import { api, pathOf, Refusal } from "./api";
 import type { Cast } from "./cast";

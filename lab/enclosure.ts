@@ -1,11 +1,12 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, type ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readlinkSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import type { TraceLine } from "../conformance/trace";
+import type { TraceLine } from "../test/conformance/trace";
 import { createGroups, removeGroups } from "./cgroups";
 import { LabError } from "./error";
 import type { Scenario, Settings } from "./scenario";
@@ -38,7 +39,7 @@ const JOIN_GROUPS = 'while [ "$1" != -- ]; do echo $$ >"$1/cgroup.procs" || exit
 // PID 1 stays a shell, which reaps orphans as Node would not. When it ends, the kernel kills all the rest.
 const BE_INIT = '"$@"; exit';
 
-function spawnEnclosed(groups: string[], path: string[]) {
+function spawnEnclosed(groups: string[], path: string[]): ChildProcessByStdio<Writable, Readable, null> {
   const main = fileURLToPath(new URL("inside/main.ts", import.meta.url));
   const node = [process.execPath, "--import", import.meta.resolve("tsx"), main];
   const unshare = ["unshare", ...NAMESPACES, "--fork", "--kill-child", "--mount-proc"];
@@ -65,7 +66,7 @@ export async function perform(
 ): Promise<void> {
   const varLib = mkdtempSync(join(tmpdir(), "kubelet-lab-"));
   const stop = new AbortController();
-  const interrupt = () => stop.abort();
+  const interrupt = (): void => stop.abort();
   let failed = false;
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {

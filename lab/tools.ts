@@ -27,7 +27,8 @@ export function searchPath({ kubernetesVersion }: Settings, runtimeBin?: string)
   return [...(runtimeBin ? [resolve(runtimeBin)] : []), ...ours, "/usr/sbin", "/usr/bin", "/sbin", "/bin"];
 }
 
-const locate = (program: string, path: string[]) => path.map((folder) => join(folder, program)).find(existsSync);
+const locate = (program: string, path: string[]): string | undefined =>
+  path.map((folder) => join(folder, program)).find(existsSync);
 
 function* missingFor(settings: Settings, path: string[]): Iterable<string> {
   if (process.platform !== "linux" || process.arch !== "x64") yield "Linux on x86-64";
@@ -55,7 +56,7 @@ export function checkMachine(settings: Settings, path: string[]): string {
 
   const { name, version: wanted } = settings.runtime;
   const [title, program] = name === "cri-o" ? ["CRI-O", "crio"] : ["containerd", "containerd"];
-  const banner = execFileSync(locate(program, path)!, ["--version"], { encoding: "utf8" });
+  const banner = execFileSync(program, ["--version"], { encoding: "utf8", env: { PATH: path.join(":") } });
   const [version] = /\d+\.\d+\.\d+/.exec(banner) ?? [];
   if (wanted && !`${version}.`.startsWith(`${wanted}.`))
     throw new LabError(`the scenario wants ${title} ${wanted}, not ${version}: name its folder with --runtime-bin`);

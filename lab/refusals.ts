@@ -1,8 +1,8 @@
 import type { V1Container, V1PodSpec } from "@kubernetes/client-node";
 import type { z } from "zod";
-import { parseDuration } from "../../src/clock/duration";
-import { SimulationError } from "../../src/errors";
-import { parseScenario } from "../../src/simulation/scenario-schema";
+import { parseDuration } from "../src/clock/duration";
+import { SimulationError } from "../src/errors";
+import { parseScenario } from "../src/simulation/scenario-schema";
 import { behaviorsFitting } from "./behaviors";
 import { LabError } from "./error";
 import { API_VERSIONS, containersOf, handlersOf, podSpecOf, PROBES, UNREACHABLE_REGISTRY } from "./kinds";

@@ -1,7 +1,7 @@
-import { parseDuration, SECOND } from "../../src/clock/duration";
-import { compareFact, isIgnored, type Recording } from "../conformance/compare";
-import { factsOf, type Fact } from "../conformance/facts";
-import type { TraceLine } from "../conformance/trace";
+import { parseDuration, SECOND } from "../src/clock/duration";
+import { compareFact, isIgnored, type Recording } from "../test/conformance/compare";
+import { factsOf, type Fact } from "../test/conformance/facts";
+import type { TraceLine } from "../test/conformance/trace";
 import { containersOf, podSpecOf, PROBES } from "./kinds";
 import { manifestsOf, minorOf, type Scenario } from "./scenario";
 

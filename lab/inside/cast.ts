@@ -14,7 +14,13 @@ interface Part {
 
 /** Puts the puppet in place of a scenario's containers, and remembers them by name, as a patch refers to them. */
 export class Cast {
-  readonly parts = new Map<string, Part>();
+  private readonly parts = new Map<string, Part>();
+
+  partOf(container: string): Part {
+    const part = this.parts.get(container);
+    if (!part) throw new Error(`no manifest has a container called ${container}`);
+    return part;
+  }
 
   /** A copy of a manifest or patch whose containers, probes and hooks run the puppet. Timing fields stay. */
   withPuppets(original: object): object {

@@ -44,6 +44,7 @@ export async function isolate({ varLib, outerMountNamespace }: Assignment): Prom
 
 /** The lab's claim on the processor, against 1024 for any other process. */
 export function claimCpu(shares: number): void {
-  const { mountPoint } = hierarchies().find(({ controllers }) => controllers.includes("cpu"))!;
-  writeFileSync(join(mountPoint, "cpu.shares"), String(shares));
+  const cpu = hierarchies().find(({ controllers }) => controllers.includes("cpu"));
+  if (!cpu) throw new Error("there is no cpu cgroup hierarchy");
+  writeFileSync(join(cpu.mountPoint, "cpu.shares"), String(shares));
 }

@@ -5,7 +5,11 @@ import { z } from "zod";
 
 const duration = z.string();
 const anyFields = z.record(z.string(), z.unknown());
-const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+
+type AllOptional<Shape extends z.ZodRawShape> = { -readonly [Key in keyof Shape]: z.ZodOptional<Shape[Key]> };
+
+const some = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<AllOptional<Shape>, z.core.$strict> =>
+  z.strictObject(shape).partial();
 
 const spans = z.array(some({ from: duration, to: duration }));
 const handler = { takes: duration, inChild: z.boolean(), leavesChild: duration };
@@ -86,9 +90,12 @@ export type Behavior = z.infer<typeof behavior>;
 export type Conduct = z.infer<typeof conduct>;
 
 /** What the scenarios that share a cluster agree on. */
-export type Settings = ReturnType<typeof settingsOf>;
+export type Settings = Pick<
+  Scenario,
+  "kubernetesVersion" | "runtime" | "kubelet" | "controllerManager" | "controllersUptime" | "nodes"
+>;
 
-export function settingsOf(scenario: Scenario) {
+export function settingsOf(scenario: Scenario): Settings {
   const { kubernetesVersion, runtime, kubelet, controllerManager, controllersUptime, nodes } = scenario;
   return { kubernetesVersion, runtime, kubelet, controllerManager, controllersUptime, nodes };
 }

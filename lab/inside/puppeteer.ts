@@ -2,8 +2,8 @@ import { mkdirSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseDuration } from "../../../src/clock/duration";
-import type { Observation } from "../../conformance/trace";
+import { parseDuration } from "../../src/clock/duration";
+import type { Observation } from "../../test/conformance/trace";
 import { conductOf } from "../behaviors";
 import type { HOOKS, PROBES } from "../kinds";
 import type { Behavior, Conduct } from "../scenario";
@@ -33,7 +33,14 @@ interface Run {
   ended: boolean;
 }
 
-const ms = (duration = "0s") => parseDuration(duration);
+interface Answer {
+  takes?: string;
+  inChild?: boolean;
+  leavesChild?: string;
+  code?: number;
+}
+
+const ms = (duration = "0s"): number => parseDuration(duration);
 
 export function listenForPuppets(onPuppet: (puppet: Puppet) => void): void {
   mkdirSync(SOCKET_FOLDER);
@@ -43,7 +50,7 @@ export function listenForPuppets(onPuppet: (puppet: Puppet) => void): void {
     socket.on("error", () => {});
     lines.once("line", (line) => {
       const [role = "", name = "", namespace = "", pod = "", uid = "", container = "", image = ""] = line.split(" ");
-      const onSignal = (listener: (signal: string) => void) => lines.on("line", listener);
+      const onSignal = (listener: (signal: string) => void): void => void lines.on("line", listener);
       onPuppet({ role, name, namespace, pod, uid, container, image, socket, onSignal });
     });
   }).listen(`${SOCKET_FOLDER}/puppets.sock`);
@@ -67,11 +74,11 @@ export class Puppeteer {
 
   private directProcess(puppet: Puppet): void {
     const { pod, container, image, socket } = puppet;
-    const { port, runsToCompletion } = this.cast.parts.get(container)!;
+    const { port, runsToCompletion } = this.cast.partOf(container);
     const runs = this.runsOf(puppet);
     const conduct = conductOf(this.behaviors, { pod, container, image }, runs.length);
     const run: Run = { began: performance.now(), conduct, portClosed: false, ended: false };
-    const order = (text: string) => socket.write(`${text}\n`);
+    const order = (text: string): void => void socket.write(`${text}\n`);
     runs.push(run);
     this.observe({ type: "container.started", pod, container });
 
@@ -100,7 +107,7 @@ export class Puppeteer {
     if (!run) return;
     const { failing = [], hanging = [], ...probe } = run.conduct.probes?.[name as ProbeName] ?? {};
     const age = performance.now() - run.began;
-    const isNow = ({ from, to }: (typeof failing)[number]) => ms(from) <= age && (!to || age < ms(to));
+    const isNow = ({ from, to }: (typeof failing)[number]): boolean => ms(from) <= age && (!to || age < ms(to));
     const fails = age < ms(run.conduct.listensAfter) || run.portClosed || failing.some(isNow);
     answer(puppet, { ...probe, ...(hanging.some(isNow) && { takes: "1h" }), code: Number(fails) });
   }
@@ -128,6 +135,6 @@ export class Puppeteer {
   }
 }
 
-function answer({ socket }: Puppet, how: { takes?: string; inChild?: boolean; leavesChild?: string; code?: number }) {
+function answer({ socket }: Puppet, how: Answer): void {
   socket.write(`${ms(how.takes)} ${how.inChild ? 1 : 0} ${ms(how.leavesChild)} ${how.code ?? 0}\n`);
 }

@@ -1,4 +1,4 @@
-import type { V1Container, V1PodSpec } from "@kubernetes/client-node";
+import type { V1Container, V1LifecycleHandler, V1PodSpec, V1Probe } from "@kubernetes/client-node";
 
 /** The kinds that a scenario may apply or name, in lower case, with their API groups. */
 export const API_VERSIONS: Record<string, string> = {
@@ -43,8 +43,14 @@ export const containersOf = (spec?: Partial<V1PodSpec>): V1Container[] => [
 export const PROBES = ["startup", "liveness", "readiness"] as const;
 export const HOOKS = ["postStart", "preStop"] as const;
 
+interface NamedHandler {
+  role: string;
+  name: string;
+  handler: V1Probe | V1LifecycleHandler;
+}
+
 /** A container's probes and hooks. */
-export const handlersOf = (container: V1Container) =>
+export const handlersOf = (container: V1Container): NamedHandler[] =>
   [
     ...PROBES.map((name) => ({ role: "probe", name, handler: container[`${name}Probe`] })),
     ...HOOKS.map((name) => ({ role: "hook", name, handler: container.lifecycle?.[name] })),

@@ -69,7 +69,7 @@ export async function startControlPlane(settings: Settings): Promise<Kubectl> {
 /** A cordoned, healthy node with no kubelet: Kubernetes evicts nothing when every node is down. */
 export async function addStandByNode(name: string): Promise<void> {
   await api("POST", pathOf("node"), { metadata: { name }, spec: { unschedulable: true } });
-  const heartbeat = () => {
+  const heartbeat = (): Promise<unknown> => {
     const ready = { type: "Ready", status: "True", reason: "KubeletReady", lastHeartbeatTime: new Date() };
     return api("PATCH", `${pathOf("node")}/${name}/status`, { status: { conditions: [ready] } });
   };
