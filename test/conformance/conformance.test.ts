@@ -1,22 +1,34 @@
 import { describe, expect, it } from "vitest";
 import { Folder } from "./folder";
-import { closestSeed, unsaid } from "./simulate";
+import { DEFAULT_SEED, PINNED_SEEDS, seedOf } from "./seeds";
+import { disagreements, SEEDS } from "./simulate";
 
 const folder = new Folder();
+const scenarios = folder.namesIn("scenarios").sort();
 
-it("has a recording of every scenario", () => {
-  expect(folder.namesIn("recordings").sort()).toEqual(folder.namesIn("scenarios").sort());
+/** Tells a change of luck, under which some seeds still match, from a change of mechanism. */
+function otherSeedsOf(name: string): string {
+  const seeds = Array.from({ length: SEEDS }, (_, index) => index + 1);
+  const matching = seeds.filter((seed) => disagreements(folder, name, { seed }).length === 0);
+  if (matching.length === 0) return `none of the seeds 1 to ${SEEDS} matches`;
+  return `seed ${seedOf(name)} does not match, but these do: ${matching.join(", ")}`;
+}
+
+it("has a recording of every scenario, and a scenario for every wording", () => {
+  expect(folder.namesIn("recordings").sort()).toEqual(scenarios);
+  expect(folder.namesIn("wording").filter((name) => !scenarios.includes(name))).toEqual([]);
 });
 
-describe("the simulator tells the same story as a real kubelet", () => {
-  it.for(folder.namesIn("recordings"))("in %s", (name) => {
-    const { seed, problems } = closestSeed(folder.readScenario(name), folder.readRecording(name));
-    expect(problems, `seed ${seed} came closest`).toEqual([]);
+describe("the simulator tells the same story as a real cluster, in the same words,", () => {
+  it.for(scenarios)("in %s", (name) => {
+    const problems = disagreements(folder, name, { seed: seedOf(name) });
+    const hint = problems.length > 0 ? otherSeedsOf(name) : undefined;
+    expect(problems, hint).toEqual([]);
   });
 });
 
-describe("the simulator has the words of a real cluster's Events and pod table", () => {
-  it.for(folder.namesIn("wording"))("in %s", (name) => {
-    expect(unsaid(folder.readScenario(name), folder.readWording(name))).toEqual([]);
-  });
+it.for(Object.keys(PINNED_SEEDS))("needs the seed that is pinned for %s", (name) => {
+  expect(scenarios.includes(name), "there is no such scenario: remove the pin").toBe(true);
+  const problems = disagreements(folder, name, { seed: DEFAULT_SEED });
+  expect(problems, "the default seed matches: remove the pin").not.toEqual([]);
 });

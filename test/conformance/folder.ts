@@ -39,10 +39,10 @@ export class Folder {
     write(join(this.path, "recordings", `${name}.json`), text);
   }
 
+  /** Some recordings have no wording. */
   readWording(name: string): string[] {
-    return readFileSync(join(this.path, "wording", `${name}.txt`), "utf8")
-      .split("\n")
-      .filter(Boolean);
+    const path = join(this.path, "wording", `${name}.txt`);
+    return existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
   }
 
   writeWording(name: string, lines: string[]): void {

@@ -1,12 +1,13 @@
-import { runScenario } from "../../src/index";
+import { runScenario, type ScenarioOptions, type Simulation } from "../../src/index";
 import { podTable } from "../../src/kubectl/pod-table";
 import type { Pod } from "../../src/objects/types";
 import { worldOf } from "../../src/simulation/simulation";
 import { mismatches, type Recording } from "./compare";
 import { factsOf } from "./facts";
+import type { Folder } from "./folder";
 import { linesOfTable, wordingOf } from "./wording";
 
-/** The phases of Kubernetes' timers are chance, so a recording may be matched under any of this many seeds. */
+/** The phases of Kubernetes' timers are chance, so a search for a matching seed tries this many. */
 export const SEEDS = 24;
 
 export interface Verdict {
@@ -28,16 +29,22 @@ export function closestSeed(scenario: string, recording: Recording, seeds: numbe
   return best;
 }
 
-/** The lines of a real cluster's wording that the simulator has under none of the seeds. */
-export function unsaid(scenario: string, lines: string[]): string[] {
-  for (let seed = 1; seed <= SEEDS && lines.length > 0; seed++) {
-    const sim = runScenario(scenario, { seed });
-    const pods = sim.trace.flatMap((record) =>
-      "object" in record && record.object.kind === "Pod" ? [record.object as Pod] : [],
-    );
-    const table = podTable(pods, sim.date.getTime(), worldOf(sim).cluster.rules);
-    const said = new Set([...wordingOf(sim.trace), ...linesOfTable(table)]);
-    lines = lines.filter((line) => !said.has(line));
-  }
-  return lines;
+/** The simulation's wording, with a row of the pod table for every version of every pod. */
+function saidBy(sim: Simulation): Set<string> {
+  const pods = sim.trace.flatMap((record) =>
+    "object" in record && record.object.kind === "Pod" ? [record.object as Pod] : [],
+  );
+  const table = podTable(pods, sim.date.getTime(), worldOf(sim).cluster.rules);
+  return new Set([...wordingOf(sim.trace), ...linesOfTable(table)]);
+}
+
+/** How one run of a scenario departs from its recording and its wording, a sentence each. */
+export function disagreements(folder: Folder, name: string, options: ScenarioOptions): string[] {
+  const sim = runScenario(folder.readScenario(name), options);
+  const said = saidBy(sim);
+  const unsaid = folder.readWording(name).filter((line) => !said.has(line));
+  return [
+    ...mismatches(factsOf(sim.trace), folder.readRecording(name)),
+    ...unsaid.map((line) => `never says: ${line}`),
+  ];
 }
