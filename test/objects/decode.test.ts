@@ -88,6 +88,20 @@ describe("decoding", () => {
     }
   });
 
+  it.each([
+    ["status.collisionCount", { ...workload("Deployment"), status: { collisionCount: "one" } }],
+    ["status.podIPs", { ...pod(), status: { podIPs: "10.0.0.1" } }],
+    ["status.addresses[0].address", { ...object("v1", "Node", {}), status: { addresses: [{ address: 1 }] } }],
+    ["involvedObject.name", { apiVersion: "v1", kind: "Event", metadata: { name: "e" }, involvedObject: { name: 1 } }],
+  ])("checks the type of %s", (path, manifest) => {
+    expect(refusal(manifest).causes.map((cause) => cause.path)).toEqual([path]);
+  });
+
+  it("gives a container's status the image that its type promises", () => {
+    const { status } = admit({ ...pod(), status: { containerStatuses: [{ name: "app" }] } });
+    expect(status.containerStatuses![0]!.image).toBe("");
+  });
+
   it("gives the file, line, object and field of a misspelling, and the likely word", () => {
     const error = refusal(
       "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n  - name: app\n    readinesProbe: {}",

@@ -1,127 +1,150 @@
-import { lazily } from "../settings";
-import { z } from "zod";
-import { conditions, each, fields, kubeObject, labelSelector, listOf, objectMeta, status, struct } from "./fields";
+import type * as k8s from "../types";
+import {
+  flag,
+  int32,
+  int64,
+  intOrString,
+  opaque,
+  resourceList,
+  text,
+  textMap,
+  textOrEmpty,
+  texts,
+  time,
+} from "./fields";
+import { conditions, header, labelSelector, objectReference } from "./meta";
+import { ifZero, omitZero, orEmpty, setElsewhere } from "./presence";
+import { each, listOf, openStruct, struct, unread } from "./struct";
 
-export const inertObject = lazily(() =>
-  z.looseObject({ ...each("apiVersion kind", fields().text), metadata: objectMeta() }),
-);
+export const inertObject = openStruct<k8s.KubeObject>(header).schema;
 
-export const node = lazily(() => {
-  const { text, texts, flag, time, resourceList, opaque, opaques } = fields();
-  return kubeObject({
-    spec: struct(
-      {
-        taints: listOf(struct({ ...each("key value effect", text), timeAdded: time }, { key: "", effect: "" })),
-        unschedulable: flag,
-        ...each("podCIDR providerID externalID", text),
-        podCIDRs: texts,
-        ...each("configSource podPreemptionPolicy", opaque),
-      },
-      { unschedulable: undefined },
-    ).prefault({}),
-    status: status(() => ({
-      ...each("capacity allocatable", resourceList),
-      conditions: conditions(),
-      addresses: opaques,
-    })),
-  });
+const taint = struct<k8s.Taint>({ key: textOrEmpty, value: text, effect: textOrEmpty, timeAdded: time });
+
+const nodeSpec = struct<k8s.Node["spec"]>({
+  taints: listOf(taint),
+  unschedulable: omitZero(flag),
+  podCIDR: text,
+  ...unread("providerID externalID", text),
+  ...unread("podCIDRs", texts),
+  ...unread("configSource podPreemptionPolicy", opaque),
 });
 
-export const service = lazily(() => {
-  const { text, texts, flag, int32, intOrString, textMap, opaque } = fields();
-  const port = struct(
-    { ...each("name protocol appProtocol", text), ...each("port nodePort", int32), targetPort: intOrString },
-    { port: 0, protocol: "TCP", nodePort: undefined },
-  );
-  return kubeObject({
-    spec: struct(
-      {
-        selector: textMap,
-        ports: listOf(port),
-        ...each("type clusterIP externalName loadBalancerIP loadBalancerClass ipFamily ipFamilyPolicy", text),
-        ...each("sessionAffinity externalTrafficPolicy internalTrafficPolicy trafficDistribution", text),
-        ...each("clusterIPs externalIPs ipFamilies loadBalancerSourceRanges topologyKeys", texts),
-        ...each("publishNotReadyAddresses allocateLoadBalancerNodePorts", flag),
-        healthCheckNodePort: int32,
-        sessionAffinityConfig: opaque,
-      },
-      { type: "ClusterIP", sessionAffinity: "None" },
-    ).prefault({}),
-    status: opaque,
-  });
+const nodeStatus = openStruct<k8s.Node["status"]>({
+  ...each("capacity allocatable", resourceList),
+  conditions,
+  addresses: listOf(openStruct({ type: textOrEmpty, address: textOrEmpty })),
+  nodeInfo: opaque,
 });
 
-export const endpointSlice = lazily(() => {
-  const { text, texts, flag, int32, opaque } = fields();
-  const endpoint = struct(
-    {
-      addresses: texts,
-      conditions: struct(each("ready serving terminating", flag)).prefault({}),
-      ...each("hostname nodeName zone", text),
-      ...each("targetRef hints topology deprecatedTopology", opaque),
-    },
-    { addresses: [] },
-  );
-  const port = struct({ ...each("name protocol appProtocol", text), port: int32 }, { name: "", protocol: "TCP" });
-  return kubeObject(
-    { addressType: text, endpoints: listOf(endpoint), ports: listOf(port) },
-    { addressType: "", endpoints: [] },
-  );
+export const node = struct<k8s.Node>({ ...header, spec: orEmpty(nodeSpec), status: orEmpty(nodeStatus) }).schema;
+
+const servicePort = struct<k8s.ServicePort>({
+  name: text,
+  protocol: ifZero(text, "TCP"),
+  appProtocol: text,
+  port: ifZero(int32, 0),
+  nodePort: omitZero(int32),
+  targetPort: setElsewhere(intOrString),
 });
 
-export const event = lazily(() => {
-  const { text, int32, time, opaque } = fields();
-  return kubeObject(
-    {
-      ...each("type reason message action reportingComponent reportingInstance", text),
-      ...each("involvedObject related source series", opaque),
-      ...each("firstTimestamp lastTimestamp eventTime", time),
-      count: int32,
-    },
-    { involvedObject: {}, type: "Normal", reason: "", message: "", count: 1 },
-  );
+const serviceSpec = struct<k8s.Service["spec"]>({
+  selector: textMap,
+  ports: listOf(servicePort),
+  type: ifZero(text, "ClusterIP"),
+  ...each("clusterIP externalName", text),
+  ...unread("loadBalancerIP loadBalancerClass ipFamily ipFamilyPolicy", text),
+  sessionAffinity: ifZero(text, "None"),
+  ...each("externalTrafficPolicy internalTrafficPolicy trafficDistribution", text),
+  ...unread("clusterIPs externalIPs ipFamilies loadBalancerSourceRanges topologyKeys", texts),
+  publishNotReadyAddresses: flag,
+  ...unread("allocateLoadBalancerNodePorts", flag),
+  ...unread("healthCheckNodePort", int32),
+  ...unread("sessionAffinityConfig", opaque),
 });
 
-export const resourceQuota = lazily(() => {
-  const { text, texts, resourceList } = fields();
-  const requirement = struct({ ...each("scopeName operator", text), values: texts }, { scopeName: "", operator: "" });
-  const scopeSelector = struct({ matchExpressions: listOf(requirement) }).optional();
-  return kubeObject({
-    spec: struct({ hard: resourceList, scopes: texts, scopeSelector }).prefault({}),
-    status: status(() => each("hard used", resourceList)),
-  });
+export const service = struct<k8s.Service>({
+  ...header,
+  spec: orEmpty(serviceSpec),
+  ...unread("status", opaque),
+}).schema;
+
+const endpoint = struct<k8s.Endpoint>({
+  addresses: ifZero(texts, []),
+  conditions: orEmpty(struct({ ready: flag, serving: flag, terminating: flag })),
+  ...each("hostname nodeName zone", text),
+  targetRef: objectReference,
+  ...unread("hints topology deprecatedTopology", opaque),
 });
 
-export const limitRange = lazily(() => {
-  const { text, resourceList } = fields();
-  const item = struct(
-    { type: text, ...each("max min default defaultRequest maxLimitRequestRatio", resourceList) },
-    { type: "" },
-  );
-  return kubeObject({ spec: struct({ limits: listOf(item) }, { limits: [] }).prefault({}) });
+export const endpointSlice = struct<k8s.EndpointSlice>({
+  ...header,
+  addressType: textOrEmpty,
+  endpoints: ifZero(listOf(endpoint), []),
+  ports: listOf(
+    struct({ name: textOrEmpty, protocol: ifZero(text, "TCP"), ...unread("appProtocol", text), port: int32 }),
+  ),
+}).schema;
+
+export const event = struct<k8s.Event>({
+  ...header,
+  type: ifZero(text, "Normal"),
+  ...each("reason message", textOrEmpty),
+  ...unread("action reportingComponent reportingInstance", text),
+  involvedObject: ifZero(objectReference, {}),
+  source: openStruct({ component: text, host: text }),
+  ...unread("related series", opaque),
+  ...each("firstTimestamp lastTimestamp", setElsewhere(time)),
+  ...unread("eventTime", time),
+  count: ifZero(int32, 1),
+}).schema;
+
+const scopeRequirement = struct<k8s.ScopeRequirement>({ scopeName: textOrEmpty, operator: textOrEmpty, values: texts });
+
+export const resourceQuota = struct<k8s.ResourceQuota>({
+  ...header,
+  spec: orEmpty(
+    struct({
+      hard: resourceList,
+      scopes: texts,
+      scopeSelector: struct({ matchExpressions: listOf(scopeRequirement) }),
+    }),
+  ),
+  status: orEmpty(openStruct({ hard: resourceList, used: resourceList })),
+}).schema;
+
+const limit = struct<k8s.LimitRangeItem>({
+  type: textOrEmpty,
+  ...each("max min default defaultRequest maxLimitRequestRatio", resourceList),
 });
 
-export const priorityClass = lazily(() => {
-  const { text, flag, int32 } = fields();
-  return kubeObject(
-    { value: int32, globalDefault: flag, ...each("description preemptionPolicy", text) },
-    { value: 0, preemptionPolicy: "PreemptLowerPriority" },
-  );
-});
+export const limitRange = struct<k8s.LimitRange>({
+  ...header,
+  spec: orEmpty(struct({ limits: ifZero(listOf(limit), []) })),
+}).schema;
 
-export const podDisruptionBudget = lazily(() => {
-  const { text, int32, int64, intOrString, textMap } = fields();
-  return kubeObject({
-    spec: struct({
-      selector: labelSelector(),
+export const priorityClass = struct<k8s.PriorityClass>({
+  ...header,
+  value: ifZero(int32, 0),
+  globalDefault: flag,
+  description: text,
+  preemptionPolicy: ifZero(text, "PreemptLowerPriority"),
+}).schema;
+
+export const podDisruptionBudget = struct<k8s.PodDisruptionBudget>({
+  ...header,
+  spec: orEmpty(
+    struct({
+      selector: labelSelector,
       ...each("minAvailable maxUnavailable", intOrString),
       unhealthyPodEvictionPolicy: text,
-    }).prefault({}),
-    status: status(() => ({
+    }),
+  ),
+  status: orEmpty(
+    openStruct({
       observedGeneration: int64,
       ...each("disruptionsAllowed currentHealthy desiredHealthy expectedPods", int32),
       disruptedPods: textMap,
-      conditions: conditions(),
-    })),
-  });
-});
+      conditions,
+    }),
+  ),
+}).schema;

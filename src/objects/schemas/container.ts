@@ -1,110 +1,125 @@
-import { lazily } from "../settings";
-import { each, fields, listOf, rarely, type Schema, type Shape, struct } from "./fields";
+import type * as k8s from "../types";
+import {
+  flag,
+  int32,
+  int32s,
+  int64,
+  intOrString,
+  opaque,
+  opaques,
+  resourceList,
+  text,
+  textOrEmpty,
+  texts,
+  time,
+} from "./fields";
+import { ifAbsent, ifZero, omitZero, orEmpty, required, setElsewhere } from "./presence";
+import { each, listOf, openStruct, struct, unread } from "./struct";
 
-const actions = lazily((): Shape => {
-  const { text, texts, intOrString } = fields();
-  const httpHeaders = rarely(() => listOf(struct({ name: text, value: text }, { name: "", value: "" })));
-  return {
-    exec: rarely(() => struct({ command: texts }, { command: [] })),
-    httpGet: rarely(() =>
-      struct(
-        { path: text, port: intOrString, ...each("host scheme protocol", text), httpHeaders },
-        { path: "/", port: 0, scheme: "HTTP" },
-      ),
-    ),
-    tcpSocket: rarely(() => struct({ port: intOrString, host: text }, { port: 0 })),
-  };
+const exec = struct<k8s.ExecAction>({ command: ifZero(texts, []) });
+const tcpSocket = struct<k8s.TcpSocketAction>({ port: ifZero(intOrString, 0), host: text });
+const httpGet = struct<k8s.HttpGetAction>({
+  path: ifZero(text, "/"),
+  port: ifZero(intOrString, 0),
+  host: text,
+  scheme: ifZero(text, "HTTP"),
+  ...unread("protocol", text),
+  httpHeaders: listOf(struct({ name: textOrEmpty, value: textOrEmpty })),
 });
 
-function probe(): Schema {
-  const { text, int32, int64 } = fields();
-  return struct(
-    {
-      ...actions(),
-      grpc: rarely(() => struct({ port: int32, service: text, mode: text }, { port: 0, service: "" })),
-      ...each("initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold", int32),
-      terminationGracePeriodSeconds: int64,
-    },
-    { initialDelaySeconds: undefined, timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 },
-  );
-}
-
-function lifecycle(): Schema {
-  const { text, int64 } = fields();
-  const handler = struct({ ...actions(), sleep: struct({ seconds: int64 }, { seconds: 0 }).optional() }).optional();
-  return struct({ postStart: handler, preStop: handler, stopSignal: text });
-}
-
-function env(): Schema {
-  const { text, flag, opaque } = fields();
-  const valueFrom = rarely(() =>
-    struct({
-      ...each(
-        "configMapKeyRef secretKeyRef",
-        struct({ name: text, key: text, optional: flag }, { key: "" }).optional(),
-      ),
-      fieldRef: struct({ apiVersion: text, fieldPath: text }, { apiVersion: "v1", fieldPath: "" }).optional(),
-      ...each("resourceFieldRef fileKeyRef", opaque),
-    }),
-  );
-  return listOf(struct({ name: text, value: text, valueFrom }, { name: "" }));
-}
-
-export const resources = lazily(() => {
-  const { resourceList, opaques } = fields();
-  return struct({ limits: resourceList, requests: resourceList, claims: opaques });
+const probe = struct<k8s.Probe>({
+  exec,
+  httpGet,
+  tcpSocket,
+  grpc: struct({ port: ifZero(int32, 0), service: textOrEmpty, ...unread("mode", text) }),
+  initialDelaySeconds: omitZero(int32),
+  timeoutSeconds: ifZero(int32, 1),
+  periodSeconds: ifZero(int32, 10),
+  successThreshold: ifZero(int32, 1),
+  failureThreshold: ifZero(int32, 3),
+  terminationGracePeriodSeconds: int64,
 });
 
-export const container = lazily(() => {
-  const { text, texts, flag, int32, int32s, opaque, opaques } = fields();
-  return struct(
-    {
-      ...each("name image", text),
-      ...each("command args", texts),
-      ports: rarely(() =>
-        listOf(
-          struct(
-            { name: text, ...each("containerPort hostPort", int32), ...each("hostIP protocol", text) },
-            { containerPort: 0, hostPort: undefined, protocol: "TCP" },
-          ),
-        ),
-      ),
-      env: rarely(env),
-      envFrom: rarely(() => {
-        const reference = struct({ name: text, optional: flag }).optional();
-        return listOf(struct({ prefix: text, configMapRef: reference, secretRef: reference }));
-      }),
-      resources: rarely(resources),
-      ...each("startupProbe livenessProbe readinessProbe", rarely(probe)),
-      lifecycle: rarely(lifecycle),
-      restartPolicy: text,
-      restartPolicyRules: rarely(() => {
-        const exitCodes = struct({ operator: text, values: int32s }, { operator: "" }).optional();
-        return listOf(struct({ action: text, exitCodes }, { action: "" }));
-      }),
-      volumeMounts: rarely(() =>
-        listOf(
-          struct(
-            {
-              ...each("name mountPath subPath subPathExpr mountPropagation recursiveReadOnly", text),
-              readOnly: flag,
-              bindMountOptions: texts,
-            },
-            { name: "", mountPath: "", readOnly: undefined },
-          ),
-        ),
-      ),
-      ...each("volumeDevices resizePolicy", opaques),
-      ...each("imagePullPolicy workingDir terminationMessagePath terminationMessagePolicy", text),
-      securityContext: opaque,
-      ...each("stdin stdinOnce tty", flag),
-    },
-    {
-      name: "",
-      image: "",
-      resources: {},
-      terminationMessagePath: "/dev/termination-log",
-      terminationMessagePolicy: "File",
-    },
-  );
+const hook = struct<k8s.LifecycleHandler>({ exec, httpGet, tcpSocket, sleep: struct({ seconds: ifZero(int64, 0) }) });
+
+const port = struct<k8s.ContainerPort>({
+  name: text,
+  containerPort: ifZero(int32, 0),
+  hostPort: omitZero(int32),
+  hostIP: text,
+  protocol: ifZero(text, "TCP"),
+});
+
+const reference = struct<k8s.NamedReference>({ name: text, optional: flag });
+const keyReference = struct<k8s.NamedReference & { key: string }>({ name: text, key: textOrEmpty, optional: flag });
+
+const envVar = struct<k8s.EnvVar>({
+  name: textOrEmpty,
+  value: text,
+  valueFrom: struct({
+    ...each("configMapKeyRef secretKeyRef", keyReference),
+    fieldRef: struct({ apiVersion: ifZero(text, "v1"), fieldPath: textOrEmpty }),
+    ...each("resourceFieldRef fileKeyRef", opaque),
+  }),
+});
+
+export const resources = struct<k8s.ResourceRequirements>({
+  ...each("limits requests", resourceList),
+  claims: opaques,
+});
+
+const exitCodes = struct<k8s.ExitCodeRequirement>({ operator: textOrEmpty, values: int32s });
+
+const volumeMount = struct<k8s.VolumeMount>({
+  ...each("name mountPath", textOrEmpty),
+  subPath: text,
+  ...unread("subPathExpr mountPropagation recursiveReadOnly", text),
+  readOnly: omitZero(flag),
+  ...unread("bindMountOptions", texts),
+});
+
+export const container = struct<k8s.Container>({
+  ...each("name image", textOrEmpty),
+  ...each("command args", texts),
+  ports: listOf(port),
+  env: listOf(envVar),
+  envFrom: listOf(struct({ prefix: text, configMapRef: reference, secretRef: reference })),
+  resources: ifZero(resources, {}),
+  ...each("startupProbe livenessProbe readinessProbe", probe),
+  lifecycle: struct({ postStart: hook, preStop: hook, stopSignal: text }),
+  restartPolicy: text,
+  restartPolicyRules: listOf(struct({ action: textOrEmpty, exitCodes: setElsewhere(exitCodes) })),
+  volumeMounts: listOf(volumeMount),
+  ...unread("volumeDevices resizePolicy", opaques),
+  imagePullPolicy: setElsewhere(text),
+  ...unread("workingDir", text),
+  ...unread("terminationMessagePath", ifZero(text, "/dev/termination-log")),
+  ...unread("terminationMessagePolicy", ifZero(text, "File")),
+  securityContext: opaque,
+  stdin: flag,
+  ...unread("stdinOnce", flag),
+  tty: flag,
+});
+
+const state = openStruct<k8s.ContainerState>({
+  waiting: openStruct({ reason: text, message: text }),
+  running: openStruct({ startedAt: setElsewhere(time) }),
+  terminated: openStruct({
+    exitCode: ifAbsent(int32, 0),
+    signal: int32,
+    ...each("reason message", text),
+    ...each("startedAt finishedAt", time),
+    containerID: text,
+  }),
+});
+
+export const containerStatus = openStruct<k8s.ContainerStatus>({
+  name: required(text),
+  state: orEmpty(state),
+  lastState: orEmpty(state),
+  ready: ifAbsent(flag, false),
+  started: flag,
+  restartCount: ifAbsent(int32, 0),
+  image: textOrEmpty,
+  ...each("imageID containerID stopSignal", text),
 });

@@ -1,149 +1,109 @@
-import { lazily } from "../settings";
 import { z } from "zod";
-import { container, resources } from "./container";
-import {
-  conditions,
-  each,
-  fields,
-  kubeObject,
-  labelSelector,
-  listOf,
-  objectMeta,
-  rarely,
-  type Schema,
-  selectorRequirements,
-  type Shape,
-  status,
-  struct,
-} from "./fields";
+import { lazily } from "../settings";
+import type * as k8s from "../types";
+import { container, containerStatus, resources } from "./container";
+import { flag, int32, int64, opaque, opaques, resourceList, text, textMap, textOrEmpty, texts, time } from "./fields";
+import { conditions, header, labelSelector, selectorRequirements, templateMeta } from "./meta";
+import { ifAbsent, ifZero, omitZero, orEmpty, setElsewhere } from "./presence";
+import { each, type Field, listOf, openStruct, struct, unread } from "./struct";
 
-const OTHER_VOLUME_SOURCES =
-  "awsElasticBlockStore azureDisk azureFile cephfs cinder csi downwardAPI emptyDir ephemeral fc flexVolume flocker gcePersistentDisk gitRepo glusterfs hostPath image iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume";
+const reference = openStruct<k8s.NamedReference>({ name: text, optional: flag });
 
-function volumes(): Schema {
-  const { text, flag, opaque } = fields();
-  const configMap = z.looseObject({ name: text, optional: flag }).optional();
-  const projection = z.looseObject({ configMap, secret: configMap });
-  return listOf(
-    struct(
-      {
-        name: text,
-        configMap,
-        secret: z.looseObject({ secretName: text, optional: flag }).optional(),
-        persistentVolumeClaim: struct({ claimName: text, readOnly: flag }, { claimName: "" }).optional(),
-        projected: z.looseObject({ sources: listOf(projection) }).optional(),
-        ...each(OTHER_VOLUME_SOURCES, opaque),
-      },
-      { name: "" },
-    ),
-  );
-}
-
-function affinity(): Schema {
-  const { text, texts, int32 } = fields();
-  const nodeTerm = struct(each("matchExpressions matchFields", selectorRequirements()));
-  const podTerm = struct(
-    {
-      ...each("labelSelector namespaceSelector", labelSelector()),
-      ...each("namespaces matchLabelKeys mismatchLabelKeys", texts),
-      topologyKey: text,
-    },
-    { topologyKey: "" },
-  );
-  const terms = (required: Schema, preferred: Shape): Schema =>
-    struct({
-      requiredDuringSchedulingIgnoredDuringExecution: required,
-      preferredDuringSchedulingIgnoredDuringExecution: listOf(struct({ weight: int32, ...preferred }, { weight: 0 })),
-    }).optional();
-  const nodeSelector = struct({ nodeSelectorTerms: listOf(nodeTerm) }, { nodeSelectorTerms: [] });
-  return struct({
-    nodeAffinity: terms(nodeSelector.optional(), { preference: nodeTerm.prefault({}) }),
-    ...each("podAffinity podAntiAffinity", terms(listOf(podTerm), { podAffinityTerm: podTerm.prefault({}) })),
-  });
-}
-
-function topologySpreadConstraints(): Schema {
-  const { text, texts, int32 } = fields();
-  return listOf(
-    struct(
-      {
-        ...each("maxSkew minDomains", int32),
-        ...each("topologyKey whenUnsatisfiable nodeAffinityPolicy nodeTaintsPolicy", text),
-        labelSelector: labelSelector(),
-        matchLabelKeys: texts,
-      },
-      { maxSkew: 0, topologyKey: "", whenUnsatisfiable: "" },
-    ),
-  );
-}
-
-const podSpec = lazily(() => {
-  const { text, flag, int32, int64, textMap, resourceList, opaque, opaques } = fields();
-  const named = (): Schema => struct({ name: text }, { name: "" });
-  return struct(
-    {
-      ...each("initContainers containers", listOf(container())),
-      restartPolicy: text,
-      ...each("terminationGracePeriodSeconds activeDeadlineSeconds", int64),
-      readinessGates: rarely(() => listOf(struct({ conditionType: text }, { conditionType: "" }))),
-      ...each("schedulerName nodeName priorityClassName preemptionPolicy runtimeClassName", text),
-      priority: int32,
-      nodeSelector: textMap,
-      affinity: rarely(affinity),
-      tolerations: rarely(() =>
-        listOf(struct({ ...each("key operator value effect", text), tolerationSeconds: int64 })),
-      ),
-      topologySpreadConstraints: rarely(topologySpreadConstraints),
-      schedulingGates: rarely(() => listOf(named())),
-      resources: rarely(resources),
-      overhead: resourceList,
-      os: rarely(named),
-      volumes: rarely(volumes),
-      imagePullSecrets: rarely(() => listOf(struct({ name: text }))),
-      ...each("serviceAccountName serviceAccount dnsPolicy hostname hostnameOverride subdomain", text),
-      ...each("hostNetwork hostPID hostIPC hostUsers shareProcessNamespace", flag),
-      ...each("automountServiceAccountToken enableServiceLinks setHostnameAsFQDN", flag),
-      ...each("securityContext dnsConfig workloadRef schedulingGroup", opaque),
-      ...each("ephemeralContainers hostAliases resourceClaims evictionResponders", opaques),
-    },
-    {
-      containers: [],
-      restartPolicy: "Always",
-      schedulerName: "default-scheduler",
-      dnsPolicy: "ClusterFirst",
-      securityContext: {},
-      hostNetwork: undefined,
-      hostPID: undefined,
-      hostIPC: undefined,
-    },
-  ).prefault({});
+const volume = struct<k8s.Volume>({
+  name: textOrEmpty,
+  configMap: reference,
+  secret: openStruct({ secretName: text, optional: flag }),
+  persistentVolumeClaim: struct({ claimName: textOrEmpty, readOnly: flag }),
+  projected: openStruct({ sources: listOf(openStruct({ configMap: reference, secret: reference })) }),
+  ...each("emptyDir ephemeral hostPath", opaque),
+  ...unread("awsElasticBlockStore azureDisk azureFile cephfs cinder csi downwardAPI fc flexVolume flocker", opaque),
+  ...unread("gcePersistentDisk gitRepo glusterfs image iscsi nfs photonPersistentDisk portworxVolume", opaque),
+  ...unread("quobyte rbd scaleIO storageos vsphereVolume", opaque),
 });
 
-export const podTemplate = lazily(() => struct({ metadata: objectMeta(), spec: podSpec() }).prefault({}));
+const weight = ifZero(int32, 0);
+const nodeTerm = struct<k8s.NodeSelectorTerm>(each("matchExpressions matchFields", selectorRequirements));
+const nodeAffinity = struct<k8s.NodeAffinity>({
+  requiredDuringSchedulingIgnoredDuringExecution: struct({ nodeSelectorTerms: ifZero(listOf(nodeTerm), []) }),
+  preferredDuringSchedulingIgnoredDuringExecution: listOf(struct({ weight, preference: orEmpty(nodeTerm) })),
+});
 
-function podStatus(): Shape {
-  const { text, flag, int32, time } = fields();
-  const why = each("reason message", text);
-  const state = z.looseObject({
-    waiting: z.looseObject(why).optional(),
-    running: z.looseObject({ startedAt: time }).optional(),
-    terminated: z.looseObject({ exitCode: int32.default(0), ...why, ...each("startedAt finishedAt", time) }).optional(),
-  });
-  const containerStatus = z.looseObject({
-    name: z.string(),
-    ...each("state lastState", state.default({})),
-    ready: flag.default(false),
-    started: flag,
-    restartCount: int32.default(0),
-  });
-  return {
-    phase: z.enum(["Pending", "Running", "Succeeded", "Failed", "Unknown"]).default("Pending"),
-    ...why,
-    conditions: conditions(),
-    ...each("initContainerStatuses containerStatuses", listOf(containerStatus)),
-    ...each("podIP hostIP qosClass", text),
-    startTime: time,
-  };
-}
+const podTerm = struct<k8s.PodAffinityTerm>({
+  labelSelector,
+  namespaceSelector: labelSelector,
+  ...each("namespaces matchLabelKeys mismatchLabelKeys", texts),
+  topologyKey: textOrEmpty,
+});
+const podAffinity = struct<k8s.PodAffinity>({
+  requiredDuringSchedulingIgnoredDuringExecution: listOf(podTerm),
+  preferredDuringSchedulingIgnoredDuringExecution: listOf(struct({ weight, podAffinityTerm: orEmpty(podTerm) })),
+});
 
-export const pod = lazily(() => kubeObject({ spec: podSpec(), status: status(podStatus, { phase: "Pending" }) }));
+const spreadConstraint = struct<k8s.TopologySpreadConstraint>({
+  maxSkew: ifZero(int32, 0),
+  ...unread("minDomains", int32),
+  ...each("topologyKey whenUnsatisfiable", textOrEmpty),
+  ...unread("nodeAffinityPolicy nodeTaintsPolicy", text),
+  labelSelector,
+  ...unread("matchLabelKeys", texts),
+});
+
+const podSpec = struct<k8s.PodSpec>({
+  initContainers: listOf(container),
+  containers: ifZero(listOf(container), []),
+  restartPolicy: ifZero(text, "Always"),
+  terminationGracePeriodSeconds: setElsewhere(int64),
+  activeDeadlineSeconds: int64,
+  readinessGates: listOf(struct({ conditionType: textOrEmpty })),
+  schedulerName: ifZero(text, "default-scheduler"),
+  ...each("nodeName priorityClassName preemptionPolicy runtimeClassName", text),
+  priority: int32,
+  nodeSelector: textMap,
+  affinity: struct({ nodeAffinity, podAffinity, podAntiAffinity: podAffinity }),
+  tolerations: listOf(struct({ key: text, operator: text, value: text, effect: text, tolerationSeconds: int64 })),
+  topologySpreadConstraints: listOf(spreadConstraint),
+  schedulingGates: listOf(struct({ name: textOrEmpty })),
+  resources,
+  overhead: resourceList,
+  os: struct({ name: textOrEmpty }),
+  volumes: listOf(volume),
+  imagePullSecrets: listOf(struct({ name: text })),
+  serviceAccountName: text,
+  ...unread("serviceAccount", text),
+  ...unread("dnsPolicy", ifZero(text, "ClusterFirst")),
+  hostname: text,
+  ...unread("hostnameOverride", text),
+  subdomain: text,
+  ...each("hostNetwork hostPID", omitZero(flag)),
+  ...unread("hostIPC", omitZero(flag)),
+  ...unread("hostUsers", flag),
+  shareProcessNamespace: flag,
+  ...unread("automountServiceAccountToken", flag),
+  enableServiceLinks: flag,
+  ...unread("setHostnameAsFQDN", flag),
+  ...unread("securityContext", ifZero(opaque, {})),
+  ...unread("dnsConfig workloadRef schedulingGroup", opaque),
+  ephemeralContainers: opaques,
+  ...unread("hostAliases", opaques),
+  resourceClaims: opaques,
+  ...unread("evictionResponders", opaques),
+});
+
+export const podTemplate = orEmpty(struct<k8s.PodTemplateSpec>({ metadata: templateMeta, spec: orEmpty(podSpec) }));
+
+const phase: Field<string> = { schema: lazily(() => z.enum(["Pending", "Running", "Succeeded", "Failed", "Unknown"])) };
+const addresses = listOf(openStruct<{ ip: string }>({ ip: textOrEmpty }));
+
+const podStatus = openStruct<k8s.PodStatus>({
+  phase: ifAbsent(phase, "Pending"),
+  ...each("reason message", text),
+  conditions,
+  initContainerStatuses: listOf(containerStatus),
+  containerStatuses: listOf(containerStatus),
+  ...each("podIP hostIP qosClass", text),
+  startTime: time,
+  ...each("hostIPs podIPs", addresses),
+  observedGeneration: int64,
+});
+
+export const pod = struct<k8s.Pod>({ ...header, spec: orEmpty(podSpec), status: orEmpty(podStatus) }).schema;

@@ -1,151 +1,169 @@
-import type { RawObject } from "../types";
+import { getField } from "../plain";
 import { lazily } from "../settings";
-import {
-  conditions,
-  each,
-  fields,
-  kubeObject,
-  labelSelector,
-  listOf,
-  objectMeta,
-  rarely,
-  type Schema,
-  type Shape,
-  status,
-  struct,
-} from "./fields";
+import type * as k8s from "../types";
 import { podTemplate } from "./pod";
+import { flag, int32, int32s, int64, intOrString, opaque, opaques, text, textOrEmpty, time } from "./fields";
+import { conditions, header, labelSelector, objectReference, templateMeta } from "./meta";
+import { ifAbsent, ifZero, omitZero, orEmpty, setElsewhere } from "./presence";
+import { each, type Field, JITLESS, listOf, openStruct, type Shape, struct, unread } from "./struct";
 
-const REPLICA_COUNTS = "replicas readyReplicas availableReplicas updatedReplicas";
-
-function workload(spec: Shape, counts: string, whenZero: RawObject = {}): Schema {
-  const { int32, int64 } = fields();
-  return kubeObject({
-    spec: struct(
-      { selector: labelSelector(), template: podTemplate(), minReadySeconds: int32, ...spec },
-      { minReadySeconds: undefined, ...whenZero },
-    ).prefault({}),
-    status: status(() => ({ observedGeneration: int64, ...each(counts, int32), conditions: conditions() })),
-  });
-}
+const workloadSpec: Shape<k8s.WorkloadSpec> = {
+  selector: setElsewhere(labelSelector),
+  template: podTemplate,
+  minReadySeconds: omitZero(int32),
+};
+const workloadStatus: Shape<k8s.WorkloadStatus> = { observedGeneration: int64, conditions };
+const replicaCounts: Shape<k8s.ReplicaCounts> = { replicas: int32, readyReplicas: int32, availableReplicas: int32 };
+const replicas = ifAbsent(int32, 1);
+const revisionHistoryLimit = ifAbsent(int32, 10);
+const type = ifZero(text, "RollingUpdate");
 
 /** `rollingUpdate` is filled in, and gets its own defaults, only if the type calls for it. */
-function strategy(rollingUpdate: Shape): Schema {
-  const parameters = struct(rollingUpdate);
-  const given = struct({ type: fields().text, rollingUpdate: parameters.optional() }, { type: "RollingUpdate" });
-  const filled = given.overwrite((value) => {
-    const { type, rollingUpdate = parameters.parse({}) } = value as RawObject;
-    return type === "RollingUpdate" ? { type, rollingUpdate } : value;
-  });
-  return filled.prefault({});
+function strategy<T>({ schema }: Field<T>): Field<T, true> {
+  const complete = (value: unknown): unknown => {
+    if (getField(value, "type") !== "RollingUpdate") return value;
+    return schema().parse({ type: "RollingUpdate", rollingUpdate: getField(value, "rollingUpdate") ?? {} }, JITLESS);
+  };
+  return orEmpty({ schema: lazily(() => schema().overwrite(complete)) });
 }
 
-export const replicaSet = lazily(() => workload({ replicas: fields().int32.default(1) }, REPLICA_COUNTS));
-
-export const deployment = lazily(() => {
-  const { flag, int32, intOrString } = fields();
-  const spec = {
-    replicas: int32.default(1),
-    strategy: strategy(each("maxSurge maxUnavailable", intOrString.default("25%"))),
-    revisionHistoryLimit: int32.default(10),
-    progressDeadlineSeconds: int32.default(600),
-    paused: flag,
-  };
-  return workload(spec, REPLICA_COUNTS, { paused: undefined });
-});
-
-export const statefulSet = lazily(() => {
-  const { text, int32, intOrString, opaque } = fields();
-  const claim = struct({ ...each("apiVersion kind", text), metadata: objectMeta(), ...each("spec status", opaque) });
-  const spec = {
-    replicas: int32.default(1),
-    ...each("serviceName podManagementPolicy", text),
-    updateStrategy: strategy({ partition: int32.default(0), maxUnavailable: intOrString }),
-    revisionHistoryLimit: int32.default(10),
-    ordinals: struct({ start: int32 }).optional(),
-    volumeClaimTemplates: listOf(claim),
-    persistentVolumeClaimRetentionPolicy: opaque,
-  };
-  return workload(spec, REPLICA_COUNTS, { podManagementPolicy: "OrderedReady" });
-});
-
-export const daemonSet = lazily(() => {
-  const { int32, intOrString } = fields();
-  const spec = {
-    updateStrategy: strategy({ maxSurge: intOrString.default(0), maxUnavailable: intOrString.default(1) }),
-    revisionHistoryLimit: int32.default(10),
-  };
-  return workload(spec, "desiredNumberScheduled updatedNumberScheduled numberReady numberAvailable");
-});
-
-function podFailurePolicy(): Schema {
-  const { text, int32s } = fields();
-  const onExitCodes = struct({ ...each("containerName operator", text), values: int32s }, { operator: "", values: [] });
-  const onPodConditions = listOf(struct(each("type status", text), { type: "", status: "True" }));
-  const rule = struct({ action: text, onExitCodes: onExitCodes.optional(), onPodConditions }, { action: "" });
-  return struct({ rules: listOf(rule) }, { rules: [] });
+function rollingUpdate(maxSurge: k8s.IntOrString, maxUnavailable: k8s.IntOrString): Field<k8s.RollingUpdate> {
+  return struct({ maxSurge: ifAbsent(intOrString, maxSurge), maxUnavailable: ifAbsent(intOrString, maxUnavailable) });
 }
 
-const jobSpec = lazily(() => {
-  const { text, flag, int32, int64, opaque } = fields();
-  return struct({
-    selector: labelSelector(),
-    template: podTemplate(),
-    ...each(
-      "parallelism completions backoffLimit backoffLimitPerIndex maxFailedIndexes ttlSecondsAfterFinished",
-      int32,
-    ),
-    activeDeadlineSeconds: int64,
-    ...each("completionMode podReplacementPolicy managedBy", text),
-    ...each("manualSelector suspend", flag),
-    podFailurePolicy: rarely(podFailurePolicy),
-    ...each("successPolicy scheduling", opaque),
-  }).prefault({});
+export const replicaSet = struct<k8s.ReplicaSet>({
+  ...header,
+  spec: orEmpty(struct({ ...workloadSpec, replicas })),
+  status: orEmpty(
+    openStruct({ ...workloadStatus, ...replicaCounts, fullyLabeledReplicas: int32, terminatingReplicas: int32 }),
+  ),
+}).schema;
+
+const deploymentSpec = struct<k8s.Deployment["spec"]>({
+  ...workloadSpec,
+  replicas,
+  strategy: strategy(struct({ type, rollingUpdate: rollingUpdate("25%", "25%") })),
+  revisionHistoryLimit,
+  progressDeadlineSeconds: ifAbsent(int32, 600),
+  paused: omitZero(flag),
 });
 
-export const job = lazily(() => {
-  const { int32, time } = fields();
-  return kubeObject({
-    spec: jobSpec(),
-    status: status(() => ({
-      ...each("active succeeded failed", int32),
-      ...each("startTime completionTime", time),
-      conditions: conditions(),
-    })),
-  });
+const deploymentStatus = openStruct<k8s.Deployment["status"]>({
+  ...workloadStatus,
+  ...replicaCounts,
+  ...each("updatedReplicas unavailableReplicas terminatingReplicas collisionCount", int32),
 });
 
-export const cronJob = lazily(() => {
-  const { text, flag, int32, int64, time, opaques } = fields();
-  return kubeObject({
-    spec: struct(
-      {
-        ...each("schedule timeZone concurrencyPolicy", text),
-        startingDeadlineSeconds: int64,
-        suspend: flag.default(false),
-        jobTemplate: struct({ metadata: objectMeta(), spec: jobSpec() }).prefault({}),
-        successfulJobsHistoryLimit: int32.default(3),
-        failedJobsHistoryLimit: int32.default(1),
-      },
-      { schedule: "", concurrencyPolicy: "Allow" },
-    ).prefault({}),
-    status: status(() => ({ active: opaques, ...each("lastScheduleTime lastSuccessfulTime", time) })),
-  });
+export const deployment = struct<k8s.Deployment>({
+  ...header,
+  spec: orEmpty(deploymentSpec),
+  status: orEmpty(deploymentStatus),
+}).schema;
+
+const statefulSetSpec = struct<k8s.StatefulSet["spec"]>({
+  ...workloadSpec,
+  replicas,
+  serviceName: text,
+  podManagementPolicy: ifZero(text, "OrderedReady"),
+  updateStrategy: strategy(
+    struct({ type, rollingUpdate: struct({ partition: ifAbsent(int32, 0), maxUnavailable: intOrString }) }),
+  ),
+  revisionHistoryLimit,
+  ordinals: struct({ start: int32 }),
+  volumeClaimTemplates: listOf(
+    struct({ ...unread("apiVersion kind", text), metadata: templateMeta, spec: opaque, ...unread("status", opaque) }),
+  ),
+  ...unread("persistentVolumeClaimRetentionPolicy", opaque),
 });
 
-export const horizontalPodAutoscaler = lazily(() => {
-  const { text, int32, opaque, opaques } = fields();
-  return kubeObject({
-    spec: struct(
-      {
-        scaleTargetRef: struct(each("apiVersion kind name", text), { kind: "", name: "" }).prefault({}),
-        minReplicas: int32.default(1),
-        ...each("maxReplicas targetCPUUtilizationPercentage", int32),
-        metrics: opaques,
-        behavior: opaque,
-      },
-      { maxReplicas: 0 },
-    ).prefault({}),
-    status: opaque,
-  });
+const statefulSetStatus = openStruct<k8s.StatefulSet["status"]>({
+  ...workloadStatus,
+  ...replicaCounts,
+  ...each("currentReplicas updatedReplicas", int32),
+  ...each("currentRevision updateRevision", text),
+  collisionCount: int32,
 });
+
+export const statefulSet = struct<k8s.StatefulSet>({
+  ...header,
+  spec: orEmpty(statefulSetSpec),
+  status: orEmpty(statefulSetStatus),
+}).schema;
+
+const daemonSetSpec = struct<k8s.DaemonSet["spec"]>({
+  ...workloadSpec,
+  updateStrategy: strategy(struct({ type, rollingUpdate: rollingUpdate(0, 1) })),
+  revisionHistoryLimit,
+});
+
+const daemonSetStatus = openStruct<k8s.DaemonSet["status"]>({
+  ...workloadStatus,
+  ...each("desiredNumberScheduled currentNumberScheduled updatedNumberScheduled numberMisscheduled", int32),
+  ...each("numberReady numberAvailable numberUnavailable collisionCount", int32),
+});
+
+export const daemonSet = struct<k8s.DaemonSet>({
+  ...header,
+  spec: orEmpty(daemonSetSpec),
+  status: orEmpty(daemonSetStatus),
+}).schema;
+
+const failureRule = struct<k8s.PodFailurePolicyRule>({
+  action: textOrEmpty,
+  onExitCodes: struct({ containerName: text, operator: textOrEmpty, values: ifZero(int32s, []) }),
+  onPodConditions: listOf(struct({ type: textOrEmpty, status: ifZero(text, "True") })),
+});
+
+const jobSpec = struct<k8s.JobSpec>({
+  selector: labelSelector,
+  template: podTemplate,
+  ...each("parallelism completions backoffLimit backoffLimitPerIndex maxFailedIndexes", int32),
+  ttlSecondsAfterFinished: int32,
+  activeDeadlineSeconds: int64,
+  ...each("completionMode podReplacementPolicy managedBy", text),
+  ...each("manualSelector suspend", flag),
+  podFailurePolicy: struct({ rules: ifZero(listOf(failureRule), []) }),
+  successPolicy: opaque,
+  ...unread("scheduling", opaque),
+});
+
+const jobStatus = openStruct<k8s.Job["status"]>({
+  ...each("active ready terminating succeeded failed", int32),
+  ...each("completedIndexes failedIndexes", text),
+  ...each("startTime completionTime", time),
+  conditions,
+});
+
+export const job = struct<k8s.Job>({ ...header, spec: orEmpty(jobSpec), status: orEmpty(jobStatus) }).schema;
+
+const cronJobSpec = struct<k8s.CronJob["spec"]>({
+  schedule: textOrEmpty,
+  timeZone: text,
+  concurrencyPolicy: ifZero(text, "Allow"),
+  startingDeadlineSeconds: int64,
+  suspend: ifAbsent(flag, false),
+  jobTemplate: orEmpty(struct({ metadata: templateMeta, spec: orEmpty(jobSpec) })),
+  successfulJobsHistoryLimit: ifAbsent(int32, 3),
+  failedJobsHistoryLimit: ifAbsent(int32, 1),
+});
+
+export const cronJob = struct<k8s.CronJob>({
+  ...header,
+  spec: orEmpty(cronJobSpec),
+  status: orEmpty(openStruct({ active: listOf(objectReference), lastScheduleTime: time, lastSuccessfulTime: time })),
+}).schema;
+
+const autoscalerSpec = struct<k8s.HorizontalPodAutoscaler["spec"]>({
+  scaleTargetRef: orEmpty(struct({ apiVersion: text, kind: textOrEmpty, name: textOrEmpty })),
+  minReplicas: replicas,
+  maxReplicas: ifZero(int32, 0),
+  ...unread("targetCPUUtilizationPercentage", int32),
+  ...unread("metrics", opaques),
+  ...unread("behavior", opaque),
+});
+
+export const horizontalPodAutoscaler = struct<k8s.HorizontalPodAutoscaler>({
+  ...header,
+  spec: orEmpty(autoscalerSpec),
+  ...unread("status", opaque),
+}).schema;

@@ -11,18 +11,18 @@ import type {
 } from "./meta";
 import type { PodTemplateSpec } from "./pod";
 
-interface WorkloadSpec {
+export interface WorkloadSpec {
   readonly selector: LabelSelector;
   readonly template: PodTemplateSpec;
   readonly minReadySeconds?: number;
 }
 
-interface WorkloadStatus {
+export interface WorkloadStatus {
   readonly observedGeneration?: number;
   readonly conditions?: readonly Condition[];
 }
 
-interface ReplicaCounts {
+export interface ReplicaCounts {
   readonly replicas?: number;
   readonly readyReplicas?: number;
   readonly availableReplicas?: number;
