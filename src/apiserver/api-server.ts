@@ -1,55 +1,63 @@
-import type { Clock } from "../clock/clock";
-import { storageKind } from "../objects/kinds";
-import { controllerOf, isTerminating } from "../objects/pod";
-import { isEqual } from "../objects/plain";
+import { groupKindOf } from "../objects/kinds";
+import { getField, isEqual } from "../objects/plain";
+import { controllerOf, isPod, isTerminating } from "../objects/pod";
 import { snapshot } from "../objects/snapshot";
 import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import { qosClass } from "../objects/usage";
-import type { Trace } from "../trace/trace";
-import type { Rules } from "../versions/rules";
-import type { Cell, Collection, Index } from "./collection";
+import type { Environment } from "../trace/environment";
+import { Admission, type AdmissionPlugin } from "./admission";
+import { assumeAbout, type Cluster } from "./cluster";
+import type { Index, Lister, LiveObject, Watcher } from "./collection";
 import { isUnheld, plainDeletion, podDeletion } from "./deletion";
 import { EventLog } from "./events";
 import { Heartbeats } from "./heartbeats";
 import { generateName, makeUid } from "./identity";
+import { KindRegistry } from "./kind-registry";
 import { LabelIndex } from "./labels";
 import { alreadyExists, notFound } from "./refusals";
+import { checkResourceVersion, review, withServerFields, type Reviewed, type WriteRequest } from "./review";
 import { Store } from "./store";
 
-/** Sees each object before it is created. It returns the object, changed or not, or throws an `ApiError`. */
-export type AdmissionPlugin = (object: KubeObject) => KubeObject;
+export interface DeleteRequest {
+  readonly gracePeriodSeconds?: number;
+  /** A precondition. The UID of the target is always one. */
+  readonly resourceVersion?: string;
+}
+
+/** A write to an object leaves its status alone, and one to `status` all else. `*` is both in one write. */
+export type Subresource = "status" | "*";
 
 const NO_GENERATION = new Set(["Node", "Service", "ResourceQuota", "LimitRange", "ConfigMap", "Secret", "Namespace"]);
 
-export function isPod(object: KubeObject): object is Pod {
-  return object.kind === "Pod" && object.apiVersion === "v1";
-}
-
-/** The verbs of the API. Objects that reach it are valid: users' input has been through objects/decode.ts. */
+/**
+ * The only way to read or change an object. A client's write is `review` (conflict check, decode, validate) and then
+ * `write` (admit, store). Controllers and kubelets make valid objects, and so call the verbs that `write` calls.
+ */
 export class ApiServer {
-  readonly store: Store;
+  readonly kinds = new KindRegistry((groupKind) => this.of(groupKind).size > 0);
   readonly events: EventLog;
   readonly heartbeats = new Heartbeats();
-  /** In order: those that change an object, then those that only judge it. */
-  readonly admission: AdmissionPlugin[] = [];
-
-  readonly pods: Collection<Pod>;
-  readonly nodes: Collection<Node>;
+  readonly pods: Lister<Pod>;
+  readonly nodes: Lister<Node>;
   readonly podsByNode: Index<Pod>;
   readonly podsByLabel: LabelIndex<Pod>;
 
+  readonly #cluster: Cluster;
+  readonly #store: Store;
+  readonly #admission: Admission;
   #created = 0;
   readonly #unowned = { namesGenerated: 0 };
 
   constructor(
-    private readonly clock: Clock,
-    trace: Trace,
-    private readonly rules: Rules,
+    environment: Environment,
     private readonly seed: number,
   ) {
-    this.store = new Store(clock, trace);
-    this.events = new EventLog(clock, trace, this.store, rules);
+    const { assumptions, clock, trace, rules } = environment;
+    this.#cluster = { ...environment, api: this };
+    this.#store = new Store(clock, trace);
+    this.#admission = new Admission(this.#cluster);
+    this.events = new EventLog(clock, trace, this.#store, rules);
     this.pods = this.of("Pod");
     this.nodes = this.of("Node");
     this.podsByNode = this.pods.index(
@@ -57,20 +65,57 @@ export class ApiServer {
       ({ spec }) => (spec.nodeName ? [spec.nodeName] : []),
     );
     this.podsByLabel = new LabelIndex(this.pods);
+    this.watch((previous, current) => {
+      if (previous && !current) assumptions.release(previous.metadata.uid);
+    });
   }
 
-  of<Kind extends keyof Kinds>(kind: Kind): Collection<Kinds[Kind]> {
-    return this.store.of(kind);
+  // Reading
+
+  /** How many objects there are. */
+  get size(): number {
+    return this.#store.size;
+  }
+
+  /** By `groupKindOf`. */
+  of<Kind extends keyof Kinds>(kind: Kind): Lister<Kinds[Kind]>;
+  of(groupKind: string): Lister<KubeObject>;
+  of(groupKind: string): unknown {
+    return this.#store.of(groupKind);
+  }
+
+  /** The objects of every kind in a namespace. */
+  inNamespace(namespace: string): KubeObject[] {
+    return [...this.#store.collections.values()].flatMap((collection) => collection.list(namespace));
+  }
+
+  /** Follows one object for as long as it is held. */
+  live(uid: string): Readonly<LiveObject> | undefined {
+    return this.#store.live(uid);
+  }
+
+  byUid<T extends KubeObject>(uid: string): T | undefined {
+    return this.#store.live(uid)?.object as T | undefined;
   }
 
   /** The newest version of an object; `undefined` once it has gone, even if another has taken its name. */
   latest<T extends KubeObject>(object: T): T | undefined {
-    return this.store.cell(object.metadata.uid)?.object as T | undefined;
+    return this.byUid(object.metadata.uid);
+  }
+
+  /** The object that has the draft's kind, namespace and name. */
+  named(draft: Draft): KubeObject | undefined {
+    return this.of(groupKindOf(draft)).get(draft.metadata.namespace, draft.metadata.name ?? "");
+  }
+
+  /** The objects that name this UID as an owner. */
+  dependentsOf(uid: string): KubeObject[] {
+    return this.#store.dependents.get(uid);
   }
 
   controllerOf(object: KubeObject): KubeObject | undefined {
     const owner = controllerOf(object);
-    return owner && this.store.cell(owner.uid)?.object;
+    return owner && this.byUid(owner.uid);
   }
 
   /** The object and its controllers, nearest first: a pod, its ReplicaSet, their Deployment. */
@@ -81,80 +126,117 @@ export class ApiServer {
     return chain;
   }
 
-  create<T extends KubeObject>(draft: Draft<T>): T {
-    const collection = this.store.collectionOf(draft);
-    const name = draft.metadata.name ?? this.#generateName(draft, collection);
-    const existing = collection.get(draft.metadata.namespace, name);
-    if (existing) throw alreadyExists(storageKind(draft.apiVersion, draft.kind), name, isTerminating(existing));
+  /**
+   * Hears of the writes to every kind. Returns the function that ends the watch.
+   * @param resourceVersion It first hears what came after this, or gets a 410 if the history does not go back so far.
+   */
+  watch(watcher: Watcher<KubeObject>, resourceVersion?: string): () => void {
+    return this.#store.watch(watcher, resourceVersion);
+  }
 
+  // Writing
+
+  /** It sees each new object after the built-in plugins that change objects, and before those that only judge them. */
+  addWebhook(webhook: AdmissionPlugin): void {
+    this.#admission.addWebhook(webhook);
+  }
+
+  review(request: WriteRequest): Reviewed {
+    return review(request, this.#cluster.rules);
+  }
+
+  write(verb: "create" | "replace", { draft, dropped }: Reviewed, subresource?: Subresource): KubeObject {
+    const object = verb === "create" ? this.create(draft) : this.#replace(draft, subresource);
+    for (const path of this.latest(object) ? dropped : [])
+      assumeAbout(this.#cluster, object, "ignored", path, () => ({
+        message: `This Kubernetes version silently drops ${path}.`,
+      }));
+    return object;
+  }
+
+  create<T extends KubeObject>(draft: Draft<T>): T {
+    const groupKind = groupKindOf(draft);
+    const name = draft.metadata.name ?? this.#generateName(draft, groupKind);
+    const existing = this.of(groupKind).get(draft.metadata.namespace, name);
+    if (existing) throw alreadyExists(groupKind, name, isTerminating(existing));
+
+    const hasGeneration = groupKind === "Pod" ? this.#cluster.rules.podsHaveGeneration : !NO_GENERATION.has(groupKind);
     const metadata = {
       name,
       ...draft.metadata,
       uid: makeUid(`${draft.kind}/${name}`, ++this.#created, this.seed),
       resourceVersion: "",
-      generation: this.#hasGeneration(draft) ? 1 : undefined,
-      creationTimestamp: formatTime(this.clock.wallTime),
+      generation: hasGeneration ? 1 : undefined,
+      creationTimestamp: formatTime(this.#cluster.clock.wallTime),
     };
-    let object: KubeObject = { ...draft, metadata };
-    for (const admit of this.admission) object = admit(object);
+    let object = this.#admission.admit({ ...draft, metadata });
     if (isPod(object)) object = { ...object, status: { phase: "Pending", qosClass: qosClass(object.spec) } } as Pod;
-    return this.store.add(object) as T;
+    else this.kinds.learnFrom(object);
+    return this.#store.add(object) as T;
   }
 
-  /** Stores a changed copy of the newest version. */
+  /** Stores a changed copy of the newest version, but for its status. */
   update<T extends KubeObject>(object: T): T {
-    const cell = this.#cellOf(object);
-    const { generation } = cell.object.metadata;
-    const specOf = (each: KubeObject): unknown => (each as { spec?: unknown }).spec;
-    let next = snapshot(object, cell.object);
-    if (generation && !isEqual(specOf(next), specOf(cell.object)))
-      next = { ...next, metadata: { ...next.metadata, generation: generation + 1 } };
-    if (isTerminating(next) && isUnheld(next.metadata)) {
-      this.store.remove(cell);
-      return next;
-    }
-    return this.store.replace(cell, next);
+    return this.#update({ ...object, status: getField(this.#liveOf(object).object, "status") });
   }
 
+  /** The `status` subresource. */
   updateStatus<T extends KubeObject & { readonly status: unknown }>(object: T, status: T["status"]): T {
-    return this.store.replaceStatus(this.#cellOf(object), status);
+    return this.#store.replaceStatus(this.#liveOf(object), status);
   }
 
-  /** Places a pod, which is no change of its generation. */
+  /** The `binding` subresource. It places a pod, which is no change of its generation. */
   bind(pod: Pod, nodeName: string, status: Pod["status"]): Pod {
-    const cell = this.#cellOf(pod);
-    return this.store.replace(cell, { ...cell.object, spec: { ...(cell.object as Pod).spec, nodeName }, status });
+    const live = this.#liveOf(pod);
+    return this.#store.replace(live, { ...live.object, spec: { ...(live.object as Pod).spec, nodeName }, status });
   }
 
-  delete(target: KubeObject, gracePeriodSeconds?: number): void {
-    const cell = this.#cellOf(target);
-    const { object } = cell;
-    const { wallTime } = this.clock;
+  delete(target: KubeObject, { gracePeriodSeconds, resourceVersion }: DeleteRequest = {}): void {
+    const { clock, rules } = this.#cluster;
+    const live = this.#liveOf(target);
+    const { object } = live;
+    checkResourceVersion(resourceVersion, object);
     const deletion = isPod(object)
-      ? podDeletion(object, gracePeriodSeconds, wallTime, this.rules)
-      : plainDeletion(object, wallTime);
+      ? podDeletion(object, gracePeriodSeconds, clock.wallTime, rules)
+      : plainDeletion(object, clock.wallTime);
     if (deletion) {
       const generation = object.metadata.generation && object.metadata.generation + (isTerminating(object) ? 0 : 1);
-      this.store.replace(cell, { ...object, metadata: { ...object.metadata, ...deletion, generation } });
+      this.#store.replace(live, { ...object, metadata: { ...object.metadata, ...deletion, generation } });
     }
-    if (!cell.gone && isUnheld(cell.object.metadata)) this.store.remove(cell);
+    if (!live.gone && isUnheld(live.object.metadata)) this.#store.remove(live);
   }
 
-  #cellOf({ kind, metadata }: KubeObject): Cell {
-    const cell = this.store.cell(metadata.uid);
-    if (!cell) throw notFound(kind, metadata.name);
-    return cell;
+  #replace(draft: Draft, subresource: Subresource | undefined): KubeObject {
+    const stored = this.named(draft);
+    if (!stored) throw notFound(groupKindOf(draft), draft.metadata.name ?? "");
+    if (subresource === "status") return this.#store.replaceStatus(this.#liveOf(stored), getField(draft, "status"));
+    const object = withServerFields(draft, stored.metadata) as KubeObject;
+    this.kinds.learnFrom(object);
+    return subresource === "*" ? this.#update(object) : this.update(object);
   }
 
-  #hasGeneration({ kind }: Draft): boolean {
-    return kind === "Pod" ? this.rules.podsHaveGeneration : !NO_GENERATION.has(kind);
+  #update<T extends KubeObject>(object: T): T {
+    const live = this.#liveOf(object);
+    const { generation } = live.object.metadata;
+    let next = snapshot(object, live.object);
+    if (generation && !isEqual(getField(next, "spec"), getField(live.object, "spec")))
+      next = { ...next, metadata: { ...next.metadata, generation: generation + 1 } };
+    if (!isTerminating(next) || !isUnheld(next.metadata)) return this.#store.replace(live, next);
+    this.#store.remove(live);
+    return next;
   }
 
-  #generateName(draft: Draft, collection: Collection<KubeObject>): string {
-    const counter = this.store.cell(controllerOf(draft)?.uid ?? "") ?? this.#unowned;
+  #liveOf(object: KubeObject): LiveObject {
+    const live = this.#store.live(object.metadata.uid);
+    if (!live) throw notFound(groupKindOf(object), object.metadata.name);
+    return live;
+  }
+
+  #generateName(draft: Draft, groupKind: string): string {
+    const counter = this.#store.live(controllerOf(draft)?.uid ?? "") ?? this.#unowned;
     for (;;) {
       const name = generateName(draft.metadata.generateName ?? "", counter.namesGenerated++, this.seed);
-      if (!collection.get(draft.metadata.namespace, name)) return name;
+      if (!this.of(groupKind).get(draft.metadata.namespace, name)) return name;
     }
   }
 }

@@ -1,28 +1,16 @@
-import type { Clock } from "../clock/clock";
-import type { Random } from "../clock/random";
 import type { KubeObject } from "../objects/types";
-import type { AssumptionKind, Assumptions, Wording } from "../trace/assumptions";
-import type { Trace } from "../trace/trace";
-import type { Rules } from "../versions/rules";
+import { ownerNamed, type AssumptionKind, type Owner, type Wording } from "../trace/assumptions";
+import type { Environment } from "../trace/environment";
 import type { ApiServer } from "./api-server";
 
-/** What every component of one simulation shares. */
-export interface Cluster {
-  readonly clock: Clock;
-  readonly trace: Trace;
-  readonly assumptions: Assumptions;
-  readonly rules: Rules;
-  /** Fork it by name, and draw only from the fork. */
-  readonly random: Random;
+/** What the control plane and kubectl see. */
+export interface Cluster extends Environment {
   readonly api: ApiServer;
-  /** The namespace that goes without saying in ids and messages. */
-  readonly namespace: string;
 }
 
-/** How an assumption's id names an object: by its outermost controller, so that replicas share one entry. */
-export function subjectOf({ api, namespace }: Cluster, object: KubeObject): string {
-  const { metadata } = api.lineage(object).at(-1) ?? object;
-  return (metadata.namespace ?? namespace) === namespace ? metadata.name : `${metadata.namespace}/${metadata.name}`;
+/** An assumption names an object by its outermost controller, so that replicas share one entry. */
+export function outermostOwner({ api }: Cluster, object: KubeObject): Owner {
+  return ownerNamed(api.lineage(object).at(-1) ?? object);
 }
 
 /** Makes an assumption that bears on an object, and on the pods that it controls. `part` narrows it, as to a field. */
@@ -33,6 +21,6 @@ export function assumeAbout(
   part: string,
   wording: Wording,
 ): void {
-  const subject = part ? `${subjectOf(cluster, object)}/${part}` : subjectOf(cluster, object);
+  const subject = { owner: outermostOwner(cluster, object), part };
   cluster.assumptions.assume(kind, subject, wording, cluster.assumptions.about(object.metadata.uid));
 }

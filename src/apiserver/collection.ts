@@ -1,7 +1,7 @@
 import type { KubeObject } from "../objects/types";
 
 /** Holds the newest version of one object, and its last one after it has gone. */
-export interface Cell<T extends KubeObject = KubeObject> {
+export interface LiveObject<T extends KubeObject = KubeObject> {
   object: T;
   gone: boolean;
   /** How many names have been generated for this object's dependents. */
@@ -13,7 +13,7 @@ export type Watcher<T> = (previous: T | undefined, current: T | undefined) => vo
 
 /** Objects by a key that is derived from them, so that no lookup scans a collection. */
 export class Index<T extends KubeObject> {
-  readonly #cells = new Map<string, Set<Cell<T>>>();
+  readonly #members = new Map<string, Set<LiveObject<T>>>();
 
   /** @param source The part of an object that its keys depend on. It is compared by identity on each write. */
   constructor(
@@ -23,46 +23,61 @@ export class Index<T extends KubeObject> {
 
   /** In the order in which they gained the key. */
   get(key: string): T[] {
-    return Array.from(this.#cells.get(key) ?? [], (cell) => cell.object);
+    return Array.from(this.#members.get(key) ?? [], (live) => live.object);
   }
 
   count(key: string): number {
-    return this.#cells.get(key)?.size ?? 0;
+    return this.#members.get(key)?.size ?? 0;
   }
 
-  update(cell: Cell<T>, previous: T | undefined, current: T | undefined): void {
+  update(live: LiveObject<T>, previous: T | undefined, current: T | undefined): void {
     if (previous && current && this.source(previous) === this.source(current)) return;
     for (const key of previous ? this.keys(previous) : []) {
-      const cells = this.#cells.get(key);
-      if (cells?.delete(cell) && cells.size === 0) this.#cells.delete(key);
+      const members = this.#members.get(key);
+      if (members?.delete(live) && members.size === 0) this.#members.delete(key);
     }
     for (const key of current ? this.keys(current) : []) {
-      const cells = this.#cells.get(key);
-      if (cells) cells.add(cell);
-      else this.#cells.set(key, new Set([cell]));
+      const members = this.#members.get(key);
+      if (members) members.add(live);
+      else this.#members.set(key, new Set([live]));
     }
   }
 }
 
+/** Watchers run within the write. They take note and queue work, but do none. */
+export class Watchers<T> {
+  /** Replaced and never changed, so that a watch can end while it is being told. */
+  all: readonly Watcher<T>[] = [];
+
+  /** Returns the function that ends the watch. */
+  add(watcher: Watcher<T>): () => void {
+    this.all = this.all.concat(watcher);
+    return () => void (this.all = this.all.filter((other) => other !== watcher));
+  }
+}
+
+/** A collection as all but the store see it. */
+export type Lister<T extends KubeObject> = Omit<Collection<T>, "write" | "watchersOf">;
+
 /** The stored objects of one kind. Those outside namespaces are in the namespace "". */
 export class Collection<T extends KubeObject> {
   size = 0;
-  readonly watchers: Watcher<T>[] = [];
-  readonly #namespaces = new Map<string, Map<string, Cell<T>>>();
+  readonly #namespaces = new Map<string, Map<string, LiveObject<T>>>();
   readonly #indexes: Index<T>[] = [];
+  readonly #watchers = new Watchers<T>();
+  readonly #watchersByNode = new Map<string | undefined, Watchers<T>>();
 
-  cell(namespace: string | undefined, name: string): Cell<T> | undefined {
-    return this.#namespaces.get(namespace ?? "")?.get(name);
-  }
+  /** @param nodeOf The node whose kubelet is concerned with an object. */
+  constructor(private readonly nodeOf?: (object: T) => string | undefined) {}
 
   get(namespace: string | undefined, name: string): T | undefined {
-    return this.cell(namespace, name)?.object;
+    return this.#namespaces.get(namespace ?? "")?.get(name)?.object;
   }
 
   /** In order of creation within each namespace. */
   list(namespace?: string): T[] {
     if (namespace === undefined) return [...this.#namespaces.keys()].flatMap((each) => this.list(each));
-    return Array.from(this.#namespaces.get(namespace)?.values() ?? [], (cell) => cell.object);
+    return Array.from(this.#namespaces.get(namespace)?.values() ?? [], (live) => live.object);
   }
 
   count(namespace: string): number {
@@ -70,32 +85,46 @@ export class Collection<T extends KubeObject> {
   }
 
   namespacesWith(name: string): string[] {
-    return [...this.#namespaces].filter(([, cells]) => cells.has(name)).map(([namespace]) => namespace);
+    return [...this.#namespaces].filter(([, members]) => members.has(name)).map(([namespace]) => namespace);
   }
 
-  /** Watchers run within the write. They keep their books and queue work, but do none. */
-  watch(watcher: Watcher<T>): void {
-    this.watchers.push(watcher);
+  /** Returns the function that ends the watch. */
+  watch(watcher: Watcher<T>): () => void {
+    return this.#watchers.add(watcher);
+  }
+
+  /** As with a kubelet's field selector, the writes for other nodes cost this watch nothing. */
+  watchNode(node: string, watcher: Watcher<T>): () => void {
+    const watchers = this.#watchersByNode.get(node) ?? new Watchers();
+    this.#watchersByNode.set(node, watchers);
+    return watchers.add(watcher);
+  }
+
+  watchersOf(object: T): readonly Watcher<T>[] {
+    const ofNode = this.#watchersByNode.get(this.nodeOf?.(object));
+    return ofNode ? this.#watchers.all.concat(ofNode.all) : this.#watchers.all;
   }
 
   index(source: (object: T) => unknown, keys: (object: T) => readonly string[]): Index<T> {
     const index = new Index(source, keys);
-    for (const cells of this.#namespaces.values())
-      for (const cell of cells.values()) index.update(cell, undefined, cell.object);
+    for (const members of this.#namespaces.values())
+      for (const live of members.values()) index.update(live, undefined, live.object);
     this.#indexes.push(index);
     return index;
   }
 
-  /** For the store alone. */
-  write(cell: Cell<T>, previous: T | undefined, current: T | undefined): void {
-    const { namespace = "", name } = cell.object.metadata;
+  write(live: LiveObject<T>, previous: T | undefined, current: T | undefined): void {
+    const { namespace = "", name } = live.object.metadata;
     if (!previous) {
-      this.#namespaces.set(namespace, (this.#namespaces.get(namespace) ?? new Map<string, Cell<T>>()).set(name, cell));
+      this.#namespaces.set(
+        namespace,
+        (this.#namespaces.get(namespace) ?? new Map<string, LiveObject<T>>()).set(name, live),
+      );
       this.size++;
     } else if (!current) {
       this.#namespaces.get(namespace)?.delete(name);
       this.size--;
     }
-    for (const index of this.#indexes) index.update(cell, previous, current);
+    for (const index of this.#indexes) index.update(live, previous, current);
   }
 }

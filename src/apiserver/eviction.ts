@@ -3,8 +3,8 @@ import { withCondition } from "../objects/conditions";
 import { isActive, isReady } from "../objects/pod";
 import { matchesSelector } from "../objects/selector";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
-import { budgetSelector, budgetStatus, Census, spend } from "./budget";
 import type { Cluster } from "./cluster";
+import { budgetSelector, budgetStatus, SelectedPods, spend } from "./pod-disruption-budget";
 import { notFound } from "./refusals";
 
 const WOULD_VIOLATE = "Cannot evict pod as it would violate the pod's disruption budget.";
@@ -29,7 +29,7 @@ function chargeBudget(cluster: Cluster, pod: Pod): void {
   if (others.length > 0) throw new ApiError(500, "InternalError", SEVERAL_BUDGETS);
 
   // The stored status may be a step behind, since a user's requests can follow each other within an instant.
-  const status = budgetStatus(cluster, budget, new Census(cluster.api, budget));
+  const status = budgetStatus(cluster, budget, new SelectedPods(cluster.api, budget));
   const { currentHealthy = 0, desiredHealthy = 0, disruptionsAllowed } = status;
   const isHealthy = currentHealthy >= desiredHealthy && desiredHealthy > 0;
   if (!isReady(pod) && (isHealthy || budget.spec.unhealthyPodEvictionPolicy === "AlwaysAllow")) return;
@@ -43,5 +43,5 @@ export function evict(cluster: Cluster, target: Pod, gracePeriodSeconds?: number
   if (!pod) throw notFound("Pod", target.metadata.name);
   if (isActive(pod) && pod.status.phase !== "Pending") chargeBudget(cluster, pod);
   markDisrupted(cluster, pod, "EvictionByEvictionAPI", "Eviction API: evicting");
-  cluster.api.delete(pod, gracePeriodSeconds);
+  cluster.api.delete(pod, { gracePeriodSeconds });
 }

@@ -1,6 +1,6 @@
 import { matchesSelector } from "../objects/selector";
 import type { KubeObject, Labels, LabelSelector } from "../objects/types";
-import type { Collection, Index } from "./collection";
+import type { Index, Lister } from "./collection";
 
 function labelKeys(namespace: string | undefined, labels: Labels | undefined): string[] {
   return Object.entries(labels ?? {}).map(([key, value]) => `${namespace ?? ""} ${key}=${value}`);
@@ -10,7 +10,7 @@ function labelKeys(namespace: string | undefined, labels: Labels | undefined): s
 export class LabelIndex<T extends KubeObject> {
   #index: Index<T> | undefined;
 
-  constructor(private readonly collection: Collection<T>) {}
+  constructor(private readonly collection: Lister<T>) {}
 
   matching(namespace: string, selector: LabelSelector | undefined): T[] {
     const index = (this.#index ??= this.collection.index(
@@ -30,7 +30,7 @@ export class SelectorIndex<T extends KubeObject & { readonly spec: { readonly se
   readonly #filedUnder = new WeakMap<object, string>();
 
   constructor(
-    private readonly collection: Collection<T>,
+    private readonly collection: Lister<T>,
     private readonly selectorOf: (object: T) => LabelSelector | undefined,
   ) {
     this.#index = collection.index(

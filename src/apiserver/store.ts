@@ -1,16 +1,21 @@
 import type { Clock } from "../clock/clock";
-import { LimitError } from "../errors";
+import { ApiError, LimitError } from "../errors";
 import { LIMITS } from "../limits";
-import { storageKind } from "../objects/kinds";
+import { groupKindOf } from "../objects/kinds";
 import { snapshot } from "../objects/snapshot";
-import type { Kinds, KubeObject } from "../objects/types";
+import type { KubeObject, Pod } from "../objects/types";
 import type { Trace } from "../trace/trace";
-import { Collection, Index, type Cell, type Watcher } from "./collection";
+import { Collection, Index, Watchers, type LiveObject, type Watcher } from "./collection";
 
-interface Write {
+/** How many changes back a watch can resume. */
+export const HISTORY_LENGTH = 1000;
+
+interface Change {
+  readonly revision: number;
   readonly collection: Collection<KubeObject>;
   readonly previous: KubeObject | undefined;
   readonly current: KubeObject | undefined;
+  /** The id of its record in the trace. */
   readonly record: number;
 }
 
@@ -21,11 +26,20 @@ export class Store {
     (object) => object.metadata.ownerReferences,
     (object) => object.metadata.ownerReferences?.map((owner) => owner.uid) ?? [],
   );
+  /** By `groupKindOf`. */
+  readonly collections = new Map([
+    ["Pod", new Collection((pod) => (pod as Pod).spec.nodeName)],
+    ["Node", new Collection((node) => node.metadata.name)],
+  ]);
 
-  readonly #collections = new Map<string, Collection<KubeObject>>();
-  readonly #byUid = new Map<string, Cell>();
-  readonly #watchers: Watcher<KubeObject>[] = [];
-  readonly #unannounced: Write[] = [];
+  readonly #byUid = new Map<string, LiveObject>();
+  readonly #watchers = new Watchers<KubeObject>();
+  readonly #unannounced: Change[] = [];
+  /** A ring of the latest changes that have been announced. */
+  readonly #history: Change[] = [];
+  #announced = 0;
+  /** The revision of the newest change that has left the history. */
+  #compactedTo = 0;
   #revision = 0;
 
   constructor(
@@ -37,30 +51,20 @@ export class Store {
     return this.#byUid.size;
   }
 
-  /** The kinds that have been stored or asked for. */
-  get kinds(): string[] {
-    return [...this.#collections.keys()];
-  }
-
-  of<Kind extends keyof Kinds>(kind: Kind): Collection<Kinds[Kind]>;
-  of(kind: string): Collection<KubeObject>;
-  of(kind: string): unknown {
-    let collection = this.#collections.get(kind);
-    if (!collection) this.#collections.set(kind, (collection = new Collection()));
+  of(groupKind: string): Collection<KubeObject> {
+    let collection = this.collections.get(groupKind);
+    if (!collection) this.collections.set(groupKind, (collection = new Collection()));
     return collection;
   }
 
-  collectionOf({ apiVersion, kind }: Pick<KubeObject, "apiVersion" | "kind">): Collection<KubeObject> {
-    return this.of(storageKind(apiVersion, kind));
-  }
-
-  cell(uid: string): Cell | undefined {
+  live(uid: string): LiveObject | undefined {
     return this.#byUid.get(uid);
   }
 
-  /** Hears of the writes to every kind. */
-  watch(watcher: Watcher<KubeObject>): void {
-    this.#watchers.push(watcher);
+  watch(watcher: Watcher<KubeObject>, resourceVersion?: string): () => void {
+    const missed = resourceVersion === undefined ? [] : this.#changesAfter(Number(resourceVersion));
+    for (const { previous, current } of missed) watcher(previous, current);
+    return this.#watchers.add(watcher);
   }
 
   nextRevision(): number {
@@ -71,38 +75,38 @@ export class Store {
     if (this.size >= LIMITS.liveObjects)
       throw new LimitError(`A simulation holds at most ${LIMITS.liveObjects} objects`);
     const stored = this.#versioned(snapshot(object));
-    const cell = { object: stored, gone: false, namesGenerated: 0 };
-    this.#byUid.set(stored.metadata.uid, cell);
-    this.#write(cell, undefined, stored);
+    const live = { object: stored, gone: false, namesGenerated: 0 };
+    this.#byUid.set(stored.metadata.uid, live);
+    this.#commit(live, undefined, stored);
     return stored;
   }
 
   /** A write that changes nothing is no write. */
-  replace<T extends KubeObject>(cell: Cell, object: T): T {
-    const previous = cell.object;
+  replace<T extends KubeObject>(live: LiveObject, object: T): T {
+    const previous = live.object;
     const next = snapshot(object, previous);
     if (next === previous) return next;
-    const stored = (cell.object = this.#versioned(next));
-    this.#write(cell, previous, stored);
+    const stored = (live.object = this.#versioned(next));
+    this.#commit(live, previous, stored);
     return stored;
   }
 
   /** The same, for the commonest write. */
-  replaceStatus<T extends KubeObject>(cell: Cell, next: unknown): T {
-    const previous = cell.object as T & { readonly status?: unknown };
+  replaceStatus<T extends KubeObject>(live: LiveObject, next: unknown): T {
+    const previous = live.object as T & { readonly status?: unknown };
     const status = snapshot(next, previous.status);
     if (status === previous.status) return previous;
-    cell.object = this.#versioned(previous, { status });
-    this.#write(cell, previous, cell.object);
-    return cell.object as T;
+    live.object = this.#versioned(previous, { status });
+    this.#commit(live, previous, live.object);
+    return live.object as T;
   }
 
-  remove(cell: Cell): void {
-    const previous = cell.object;
-    cell.object = this.#versioned(previous);
-    cell.gone = true;
+  remove(live: LiveObject): void {
+    const previous = live.object;
+    live.object = this.#versioned(previous);
+    live.gone = true;
     this.#byUid.delete(previous.metadata.uid);
-    this.#write(cell, previous, undefined);
+    this.#commit(live, previous, undefined);
   }
 
   #versioned<T extends KubeObject>(object: T, changes?: object): T {
@@ -112,25 +116,50 @@ export class Store {
     return Object.freeze(Object.assign({}, object, changes, { metadata }));
   }
 
-  #write(cell: Cell, previous: KubeObject | undefined, current: KubeObject | undefined): void {
-    const collection = this.collectionOf(cell.object);
-    collection.write(cell, previous, current);
-    this.dependents.update(cell, previous, current);
+  #commit(live: LiveObject, previous: KubeObject | undefined, current: KubeObject | undefined): void {
+    const { object } = live;
+    const collection = this.of(groupKindOf(object));
+    collection.write(live, previous, current);
+    this.dependents.update(live, previous, current);
 
-    const { cause } = this.clock;
     const type = !previous ? "object.added" : current ? "object.modified" : "object.deleted";
-    const record = this.trace.record({ type, object: cell.object });
+    const record = this.trace.recordAside(type, () => ({ type, object }));
     // A write made by a watcher waits its turn, so that every watcher hears the same order.
-    if (this.#unannounced.push({ collection, previous, current, record }) === 1) {
-      for (const write of this.#unannounced) this.#announce(write);
-      this.#unannounced.length = 0;
-    }
-    this.clock.cause = cause;
+    if (this.#unannounced.push({ revision: this.#revision, collection, previous, current, record }) === 1)
+      this.#announceAll();
   }
 
-  #announce({ collection, previous, current, record }: Write): void {
-    this.clock.cause = record;
-    for (const watcher of collection.watchers) watcher(previous, current);
-    for (const watcher of this.#watchers) watcher(previous, current);
+  /** A watcher that throws costs no other its change. The writer gets the first such error. */
+  #announceAll(): void {
+    const errors: unknown[] = [];
+    for (const change of this.#unannounced) {
+      const { collection, previous, current, record } = change;
+      const tell = (watcher: Watcher<KubeObject>): void => {
+        try {
+          watcher(previous, current);
+        } catch (error) {
+          errors.push(error);
+        }
+      };
+      this.#remember(change);
+      this.clock.because(record, () => {
+        collection.watchersOf((current ?? previous) as KubeObject).forEach(tell);
+        this.#watchers.all.forEach(tell);
+      });
+    }
+    this.#unannounced.length = 0;
+    if (errors.length > 0) throw errors[0];
+  }
+
+  #remember(change: Change): void {
+    const slot = this.#announced++ % HISTORY_LENGTH;
+    this.#compactedTo = this.#history[slot]?.revision ?? 0;
+    this.#history[slot] = change;
+  }
+
+  #changesAfter(revision: number): Change[] {
+    if (!(revision >= this.#compactedTo))
+      throw new ApiError(410, "Expired", `too old resource version: ${revision} (${this.#compactedTo})`);
+    return this.#history.filter((change) => change.revision > revision).sort((a, b) => a.revision - b.revision);
   }
 }

@@ -47,7 +47,6 @@ export class Timer implements Linked<Timer> {
 /** Virtual time, in whole milliseconds from 0. Events of one instant fire in the order queued. */
 export class Clock {
   now = 0;
-  cause: Cause = undefined;
   /** How many queue events have fired. */
   fired = 0;
 
@@ -55,6 +54,7 @@ export class Clock {
   /** Ticks that come in order wait here instead. */
   readonly #ticks = new Line<Timer>();
   #queued = 0;
+  #cause: Cause = undefined;
   #lastRank = Infinity;
 
   /** @param epoch The wall-clock time of instant 0, in milliseconds since 1970. */
@@ -63,6 +63,26 @@ export class Clock {
   /** The wall-clock time, in milliseconds since 1970. */
   get wallTime(): number {
     return this.epoch + this.now;
+  }
+
+  get cause(): Cause {
+    return this.#cause;
+  }
+
+  /** Does some work that is put down to `cause`, and then goes on with the cause from before. */
+  because<T>(cause: Cause, work: () => T): T {
+    const outer = this.#cause;
+    this.#cause = cause;
+    try {
+      return work();
+    } finally {
+      this.#cause = outer;
+    }
+  }
+
+  /** The same for all the rest of the present work, where that cannot be wrapped: after a record, or in a coroutine. */
+  continueBecause(cause: Cause): void {
+    this.#cause = cause;
   }
 
   /** When the next event is due; `Infinity` if nothing is pending. */
@@ -91,7 +111,7 @@ export class Clock {
     if (timer.at > this.now) this.#lastRank = -1;
     if (timer.rank !== undefined) this.#lastRank = Math.max(this.#lastRank, timer.rank);
     this.now = timer.at;
-    this.cause = timer.cause;
+    this.#cause = timer.cause;
     this.fired++;
     if (timer.owner?.alive !== false) timer.fire();
   }
@@ -99,7 +119,7 @@ export class Clock {
   /** Moves to the end of the instant `at`. Nothing may be due until then. */
   restAt(at: number): void {
     this.now = at;
-    this.cause = undefined;
+    this.#cause = undefined;
     this.#lastRank = Infinity;
   }
 
@@ -108,7 +128,7 @@ export class Clock {
     if (at === Infinity) return;
     timer.at = Math.max(at, this.now);
     timer.order = timer.rank === undefined ? this.#queued++ : FIRST_TICK + timer.rank;
-    timer.cause = this.cause;
+    timer.cause = this.#cause;
     timer.isSet = true;
     if (timer.rank === undefined || !this.#ticks.join(timer)) this.#queue.add(timer);
   }

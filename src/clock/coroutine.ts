@@ -80,10 +80,8 @@ export class Scope {
 
   /** Runs the coroutine up to its first wait, at once. The signal fires when it ends. */
   spawn(coroutine: Coroutine<unknown>): Signal {
-    const { cause } = this.clock;
     const task = new Task(this, coroutine);
-    task.resume();
-    this.clock.cause = cause;
+    this.clock.because(this.clock.cause, () => task.resume());
     return task.done;
   }
 

@@ -1,6 +1,6 @@
-import { budgetSelector, budgetStatus, Census } from "../apiserver/budget";
 import type { Cluster } from "../apiserver/cluster";
 import { SelectorIndex } from "../apiserver/labels";
+import { budgetSelector, budgetStatus, SelectedPods } from "../apiserver/pod-disruption-budget";
 import { isReady, isTerminating } from "../objects/pod";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
 import { WorkQueue } from "./work-queue";
@@ -24,7 +24,7 @@ function isSameToBudgets(a: Pod, b: Pod): boolean {
 /** Keeps the status of each PodDisruptionBudget. */
 export class DisruptionController {
   /** By the budget's UID. There is none from a change of the budget's spec until its next sync. */
-  readonly #censuses = new Map<string, Census>();
+  readonly #selectedPods = new Map<string, SelectedPods>();
   readonly #budgets: SelectorIndex<PodDisruptionBudget>;
   readonly #queue: WorkQueue;
 
@@ -34,7 +34,7 @@ export class DisruptionController {
     this.#budgets = new SelectorIndex(budgets, budgetSelector);
     this.#queue = new WorkQueue(clock, (uid) => this.#sync(uid));
     budgets.watch((previous, current) => {
-      if (previous && previous.spec !== current?.spec) this.#censuses.delete(previous.metadata.uid);
+      if (previous && previous.spec !== current?.spec) this.#selectedPods.delete(previous.metadata.uid);
       if (current && (previous?.spec !== current.spec || current.status.disruptedPods))
         this.#queue.add(current.metadata.uid);
     });
@@ -50,18 +50,18 @@ export class DisruptionController {
 
   #count(budgets: readonly PodDisruptionBudget[], pod: Pod, change: number): void {
     for (const { metadata } of budgets) {
-      this.#censuses.get(metadata.uid)?.count(pod, change);
+      this.#selectedPods.get(metadata.uid)?.count(pod, change);
       this.#queue.add(metadata.uid);
     }
   }
 
   #sync(uid: string): void {
     const { api } = this.cluster;
-    const budget = api.store.cell(uid)?.object as PodDisruptionBudget | undefined;
+    const budget = api.byUid<PodDisruptionBudget>(uid);
     if (!budget) return;
-    const census = this.#censuses.get(uid) ?? new Census(api, budget);
-    this.#censuses.set(uid, census);
-    if (census.pods === 0) api.events.record(budget, NO_PODS);
-    api.updateStatus(budget, budgetStatus(this.cluster, budget, census));
+    const selected = this.#selectedPods.get(uid) ?? new SelectedPods(api, budget);
+    this.#selectedPods.set(uid, selected);
+    if (selected.pods === 0) api.events.record(budget, NO_PODS);
+    api.updateStatus(budget, budgetStatus(this.cluster, budget, selected));
   }
 }

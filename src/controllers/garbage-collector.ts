@@ -1,4 +1,6 @@
 import type { ApiServer } from "../apiserver/api-server";
+import { kindDefinedBy } from "../apiserver/kind-registry";
+import { groupKindOf } from "../objects/kinds";
 import { isTerminating } from "../objects/pod";
 import type { KubeObject } from "../objects/types";
 import type { ControlPlane } from "./control-plane";
@@ -10,21 +12,21 @@ import { WorkQueue } from "./work-queue";
  */
 export function startGarbageCollector({ api, clock }: ControlPlane): void {
   const removed = new WorkQueue<KubeObject>(clock, (owner) => {
-    if (isNamespace(owner)) emptyNamespace(api, owner.metadata.name);
-    for (const dependent of api.store.dependents.get(owner.metadata.uid)) disown(api, dependent, owner);
+    for (const object of contentsOf(api, owner)) api.delete(object);
+    for (const dependent of api.dependentsOf(owner.metadata.uid)) disown(api, dependent, owner);
   });
-  api.store.watch((previous, current) => {
+  api.watch((previous, current) => {
     if (!previous || current) return;
-    if (isNamespace(previous) || api.store.dependents.count(previous.metadata.uid) > 0) removed.add(previous);
+    if (contentsOf(api, previous).length > 0 || api.dependentsOf(previous.metadata.uid).length > 0)
+      removed.add(previous);
   });
 }
 
-function isNamespace({ apiVersion, kind }: KubeObject): boolean {
-  return kind === "Namespace" && apiVersion === "v1";
-}
-
-function emptyNamespace(api: ApiServer, namespace: string): void {
-  for (const kind of api.store.kinds) for (const object of api.store.of(kind).list(namespace)) api.delete(object);
+/** What goes with a Namespace or a CustomResourceDefinition, though it is not its owner. */
+function contentsOf(api: ApiServer, object: KubeObject): KubeObject[] {
+  if (groupKindOf(object) === "Namespace") return api.inNamespace(object.metadata.name);
+  const defined = kindDefinedBy(object);
+  return defined ? api.of(defined.groupKind).list() : [];
 }
 
 /** An object goes with the last of its owners. */

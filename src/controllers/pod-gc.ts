@@ -101,8 +101,8 @@ export class PodGc {
       }
       this.#missing.delete(node);
       for (const pod of api.podsByNode.get(node)) {
-        clock.cause = cause;
-        if (!isTerminal(pod)) markDisrupted(this.plane, pod, "DeletionByPodGC", "PodGC: node no longer exists");
+        if (!isTerminal(pod))
+          clock.because(cause, () => markDisrupted(this.plane, pod, "DeletionByPodGC", "PodGC: node no longer exists"));
         this.#delete(pod, cause, `its node ${node} does not exist`);
       }
     }
@@ -127,10 +127,11 @@ export class PodGc {
     // Only a finalizer holds a pod whose grace period is 0, and deleting it again would change nothing.
     if (!pod || (pod.metadata.deletionGracePeriodSeconds === 0 && !mustFail)) return;
     const { name, namespace } = pod.metadata;
-    clock.cause = cause;
     const message = `Pod GC force-deletes the pod, because ${why}.`;
-    trace.record({ type: "controller.decided", subject: `pod/${name}`, namespace, message });
-    if (mustFail) api.updateStatus(pod, { ...pod.status, phase: "Failed" });
-    api.delete(pod, 0);
+    clock.because(cause, () => {
+      trace.record({ type: "controller.decided", subject: `pod/${name}`, namespace, message });
+      if (mustFail) api.updateStatus(pod, { ...pod.status, phase: "Failed" });
+      api.delete(pod, { gracePeriodSeconds: 0 });
+    });
   }
 }

@@ -43,9 +43,6 @@ export class WorkQueue<Key = string> {
   #syncReady(): void {
     const batch = this.#ready;
     this.#ready = new Map();
-    for (const [key, cause] of batch) {
-      this.clock.cause = cause;
-      this.sync(key);
-    }
+    for (const [key, cause] of batch) this.clock.because(cause, () => this.sync(key));
   }
 }

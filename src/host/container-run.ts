@@ -1,10 +1,10 @@
-import type { Cluster } from "../apiserver/cluster";
 import type { Cause, Timer } from "../clock/clock";
 import { Signal } from "../clock/coroutine";
 import type { Container } from "../objects/types";
 import type { Window } from "../process/behavior";
 import type { Program, Reaction } from "../process/program";
 import type { ExecRequest } from "../runtime/adapter";
+import type { Environment } from "../trace/environment";
 import type { AboutContainer, EndedBy, ProbeKind } from "../trace/records";
 
 export interface Exit {
@@ -45,14 +45,14 @@ export class ContainerRun {
 
   /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
   constructor(
-    private readonly cluster: Cluster,
+    private readonly environment: Environment,
     readonly spec: RunSpec,
     private readonly onChange: (run: ContainerRun) => void,
   ) {
     const { about, program, restartCount, node } = spec;
-    this.startedAt = cluster.clock.now;
+    this.startedAt = environment.clock.now;
     this.listensAt = this.startedAt + program.listensAfter;
-    this.lastChange = cluster.trace.record({
+    this.lastChange = environment.trace.record({
       type: "container.started",
       ...about,
       node,
@@ -64,7 +64,7 @@ export class ContainerRun {
   }
 
   get isListening(): boolean {
-    const { now } = this.cluster.clock;
+    const { now } = this.environment.clock;
     return !this.exit && now >= this.listensAt && now < this.closesPortAt;
   }
 
@@ -72,18 +72,18 @@ export class ContainerRun {
     if (!this.isListening) return "notListening";
     if (this.hung) return "hung";
     if (this.isWithin(probe, "hanging")) return "hanging";
-    const isDraining = probe === "readiness" && this.cluster.clock.now >= this.#failsReadinessAt;
+    const isDraining = probe === "readiness" && this.environment.clock.now >= this.#failsReadinessAt;
     return isDraining || this.isWithin(probe, "failing") ? "failing" : "healthy";
   }
 
   isWithin(probe: ProbeKind, windows: "failing" | "hanging"): boolean {
-    const age = this.cluster.clock.now - this.startedAt;
+    const age = this.environment.clock.now - this.startedAt;
     return this.#windows(probe, windows).some(({ from = 0, to = Infinity }) => from <= age && age < to);
   }
 
   /** Until when a healthy process stays so, unless `onChange` is called first. */
   healthyUntil(probe: ProbeKind): number {
-    const age = this.cluster.clock.now - this.startedAt;
+    const age = this.environment.clock.now - this.startedAt;
     let until = this.closesPortAt;
     for (const kind of ["failing", "hanging"] as const)
       for (const { from = 0 } of this.#windows(probe, kind))
@@ -94,10 +94,10 @@ export class ContainerRun {
   /** The preStop hook has begun, and may do more than take time. */
   beginPreStop(): void {
     const { signals, failsReadiness } = this.spec.program.declared.hooks?.preStop ?? {};
-    if (failsReadiness) this.#failsReadinessAt = this.cluster.clock.now;
+    if (failsReadiness) this.#failsReadinessAt = this.environment.clock.now;
     if (signals && !this.hung)
       this.#react(this.spec.program.reactionAt(this.#age, signals === true ? undefined : signals));
-    this.#changed(this.cluster.clock.cause);
+    this.#changed(this.environment.clock.cause);
   }
 
   /** Runtimes send the stop signal only once, however often they are asked. */
@@ -106,7 +106,7 @@ export class ContainerRun {
     this.state = "stopping";
     const reaction = this.hung ? undefined : this.spec.program.reactionAt(this.#age);
     const ignored = !reaction || reaction.exitAfter === Infinity;
-    const record = this.cluster.trace.record({
+    const record = this.environment.trace.record({
       type: "container.signaled",
       ...this.spec.about,
       signal,
@@ -124,7 +124,7 @@ export class ContainerRun {
     this.state = "killing";
     this.#ending?.cancel();
     this.#endWithin(unkillableFor, 137, "SIGKILL");
-    this.#changed(this.cluster.clock.cause);
+    this.#changed(this.environment.clock.cause);
   }
 
   /** From now on it does nothing at all, not even exit. */
@@ -132,24 +132,24 @@ export class ContainerRun {
     if (this.hung) return;
     this.hung = true;
     if (this.state !== "killing") this.#ending?.cancel();
-    if (this.closesPortAt > this.cluster.clock.now) this.closesPortAt = Infinity;
-    if (!this.isListening) this.closesPortAt = this.cluster.clock.now;
-    this.#changed(this.cluster.trace.record({ type: "container.hung", ...this.spec.about }));
+    if (this.closesPortAt > this.environment.clock.now) this.closesPortAt = Infinity;
+    if (!this.isListening) this.closesPortAt = this.environment.clock.now;
+    this.#changed(this.environment.trace.record({ type: "container.hung", ...this.spec.about }));
   }
 
   end(code: number, endedBy: EndedBy, reason = code === 0 ? "Completed" : "Error"): void {
     if (this.exit) return;
     this.#ending?.cancel();
-    this.exit = { at: this.cluster.clock.now, code, reason, endedBy };
+    this.exit = { at: this.environment.clock.now, code, reason, endedBy };
     this.state = "exited";
     this.#changed(
-      this.cluster.trace.record({ type: "container.exited", ...this.spec.about, exitCode: code, reason, endedBy }),
+      this.environment.trace.record({ type: "container.exited", ...this.spec.about, exitCode: code, reason, endedBy }),
     );
     this.exited.fire();
   }
 
   get #age(): number {
-    return this.cluster.clock.now - this.startedAt;
+    return this.environment.clock.now - this.startedAt;
   }
 
   #windows(probe: ProbeKind, kind: "failing" | "hanging"): readonly Window<number>[] {
@@ -157,7 +157,7 @@ export class ContainerRun {
   }
 
   #react({ exitAfter, code, closesPortAfter, failsReadiness }: Reaction): void {
-    const { now } = this.cluster.clock;
+    const { now } = this.environment.clock;
     this.closesPortAt = Math.min(this.closesPortAt, now + closesPortAfter);
     if (failsReadiness) this.#failsReadinessAt = now;
     this.#endWithin(exitAfter, code, "stopSignal");
@@ -165,7 +165,7 @@ export class ContainerRun {
 
   /** The earliest ending wins. */
   #endWithin(delay: number, code: number, endedBy: EndedBy, reason?: string): void {
-    const { clock } = this.cluster;
+    const { clock } = this.environment;
     if (this.#ending?.isSet && this.#ending.at <= clock.now + delay) return;
     this.#ending?.cancel();
     this.#ending = clock.after(delay, () => this.end(code, endedBy, reason));

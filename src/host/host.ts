@@ -1,14 +1,10 @@
-import type { Cluster } from "../apiserver/cluster";
 import type { Pod } from "../objects/types";
-import type { RuntimeAdapter } from "../runtime/adapter";
-import { RuntimeClient } from "../runtime/client";
-import { Sandbox } from "./sandbox";
-import type { Site } from "./site";
+import type { RuntimeClient } from "../runtime/client";
+import type { Environment } from "../trace/environment";
+import { Sandbox, type HostServices, type SandboxHost } from "./sandbox";
 
-/** A machine: its power, its link to the API, and what runs on it. */
-export class Host {
-  readonly cluster: Cluster;
-  readonly runtime: RuntimeClient;
+/** A machine: its power, its network, and what runs on it. */
+export class Host implements SandboxHost {
   powered = true;
   partitioned = false;
   /** By pod UID. */
@@ -17,14 +13,12 @@ export class Host {
   readonly pulledImages = new Set<string>();
 
   constructor(
-    readonly site: Site,
+    readonly environment: Environment,
+    readonly services: HostServices,
     readonly name: string,
     readonly ip: string,
-    adapter: RuntimeAdapter,
-  ) {
-    this.cluster = site.cluster;
-    this.runtime = new RuntimeClient(adapter, site.kubernetesVersion, site.cluster.clock);
-  }
+    readonly runtime: RuntimeClient,
+  ) {}
 
   sandboxFor(pod: Pod): Sandbox {
     const sandbox = this.sandboxes.get(pod.metadata.uid) ?? new Sandbox(this, pod);
@@ -33,12 +27,9 @@ export class Host {
   }
 
   powerOff(): void {
+    const { clock, trace } = this.environment;
     this.powered = false;
-    const cause = this.cluster.trace.record({ type: "node.poweredOff", node: this.name });
-    for (const sandbox of this.sandboxes.values()) {
-      this.cluster.clock.cause = cause;
-      sandbox.losePower();
-    }
-    this.cluster.clock.cause = cause;
+    const record = trace.record({ type: "node.poweredOff", node: this.name });
+    for (const sandbox of this.sandboxes.values()) clock.because(record, () => sandbox.losePower());
   }
 }

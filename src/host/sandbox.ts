@@ -2,12 +2,14 @@ import { hex } from "../apiserver/identity";
 import { hash } from "../clock/random";
 import type { Container, KubeObject, Pod } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
-import type { Answers, Placement } from "../process/behaviors";
+import type { Answers, Behaviors, Placement } from "../process/behaviors";
 import { guessesAbout } from "../process/guesses";
 import { Program } from "../process/program";
+import type { RuntimeClient } from "../runtime/client";
+import { ownerNamed, type AssumptionKind, type Subject, type Wording } from "../trace/assumptions";
+import type { Environment } from "../trace/environment";
 import type { AboutPod } from "../trace/records";
 import { ContainerRun, type Exit } from "./container-run";
-import type { Host } from "./host";
 
 export interface EndedRun {
   readonly id: string;
@@ -31,6 +33,24 @@ export interface RuntimeStatus {
   readonly ready: boolean;
   readonly ip: string | undefined;
   readonly containers: readonly ContainerRecord[];
+}
+
+/** What all machines have in common. */
+export interface HostServices {
+  readonly behaviors: Behaviors;
+  /** Each hears of every change to a pod's processes that their behaviour did not foretell. */
+  readonly watchers: Set<(sandbox: Sandbox) => void>;
+  allocatePodIp(): string;
+}
+
+/** What a sandbox knows of its machine. */
+export interface SandboxHost {
+  readonly environment: Environment;
+  readonly services: HostServices;
+  readonly name: string;
+  readonly ip: string;
+  readonly powered: boolean;
+  readonly runtime: RuntimeClient;
 }
 
 const NOTHING_YET: RuntimeStatus = { attempt: 0, ready: false, ip: undefined, containers: [] };
@@ -65,13 +85,14 @@ export class Sandbox {
   #answers: Map<string, Answers> | undefined;
 
   constructor(
-    readonly host: Host,
+    readonly host: SandboxHost,
+    /** As its kubelet last heard of it. */
     public pod: Pod,
   ) {
     const { namespace = "", name, uid } = pod.metadata;
     this.about = { namespace, pod: name, uid };
-    this.assumptions = host.cluster.assumptions.about(uid);
-    this.#owners = host.cluster.api.lineage(pod).slice(1);
+    this.assumptions = host.environment.assumptions.about(uid);
+    this.#owners = host.services.behaviors.ownersOf(pod);
   }
 
   /** The container's newest run, ended or not. */
@@ -87,8 +108,13 @@ export class Sandbox {
     return new LivePlacement(this, this.#owners, container);
   }
 
+  assume(kind: AssumptionKind, subject: Omit<Subject, "owner">, wording: Wording): void {
+    const owner = ownerNamed(this.#owners.at(-1) ?? this.pod);
+    this.host.environment.assumptions.assume(kind, { owner, ...subject }, wording, this.assumptions);
+  }
+
   start(): void {
-    const ip = this.pod.spec.hostNetwork ? this.host.ip : this.host.site.allocatePodIp();
+    const ip = this.pod.spec.hostNetwork ? this.host.ip : this.host.services.allocatePodIp();
     this.#update({ ...this.status, attempt: this.status.attempt + 1, ready: true, ip });
   }
 
@@ -103,7 +129,7 @@ export class Sandbox {
 
   /** What is declared for the container's next run. */
   nextBehavior(container: Container): RunBehavior<number> {
-    const { behaviors } = this.host.site;
+    const { behaviors } = this.host.services;
     if (behaviors.isEmpty) return {};
     const answers = this.#answers?.get(container.name) ?? new Map();
     (this.#answers ??= new Map()).set(container.name, answers);
@@ -111,19 +137,19 @@ export class Sandbox {
   }
 
   startContainer(container: Container): ContainerRun {
-    const { cluster, runtime, name: node } = this.host;
+    const { environment, runtime, name: node } = this.host;
     const placement = this.placementOf(container);
     const program = new Program(
       placement,
       this.nextBehavior(container),
-      guessesAbout(cluster, placement, this.assumptions),
+      guessesAbout(environment, placement, this.assumptions),
     );
     if (this.#answers?.delete(container.name) && this.#answers.size === 0) this.#answers = undefined;
 
     const restartCount = this.#nextRestartCount(container);
     const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
     const about = { container: container.name, ...this.about };
-    const run = new ContainerRun(cluster, { about, container, program, id, restartCount, node }, (changed) =>
+    const run = new ContainerRun(environment, { about, container, program, id, restartCount, node }, (changed) =>
       this.#runChanged(changed),
     );
     this.#replaceRecord(run);
@@ -152,7 +178,7 @@ export class Sandbox {
   #update(status: RuntimeStatus, run?: ContainerRun): void {
     this.status = status;
     this.onChange?.(run);
-    for (const watcher of this.host.site.watchers) watcher(this);
+    for (const watcher of this.host.services.watchers) watcher(this);
   }
 }
 

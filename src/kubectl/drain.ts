@@ -51,6 +51,7 @@ class NodeDrain implements Drain {
   readonly #evicted: string[] = [];
   readonly #errors: string[] = [];
   readonly #timers: Readonly<Record<"retry" | "poll" | "timeout", Timer>>;
+  readonly #endWatches: readonly (() => void)[];
   readonly #startedAt: number;
   #finishedAt: number | undefined;
 
@@ -72,8 +73,7 @@ class NodeDrain implements Drain {
         state: "evicting",
       });
     }
-    api.pods.watch(this.#onChange);
-    api.of("PodDisruptionBudget").watch(this.#onChange);
+    this.#endWatches = [api.pods.watch(this.#onChange), api.of("PodDisruptionBudget").watch(this.#onChange)];
     if (timeout > 0) this.#timers.timeout.set(clock.now + timeout);
     this.#evictAll();
   }
@@ -176,11 +176,9 @@ class NodeDrain implements Drain {
 
   #finish(): void {
     if (this.#finishedAt !== undefined) return;
-    const { api, clock } = this.#cluster;
-    this.#finishedAt = clock.now;
+    this.#finishedAt = this.#cluster.clock.now;
     for (const timer of Object.values(this.#timers)) timer.cancel();
-    for (const { watchers } of [api.pods, api.of("PodDisruptionBudget")])
-      watchers.splice(watchers.indexOf(this.#onChange), 1);
+    for (const endWatch of this.#endWatches) endWatch();
   }
 }
 

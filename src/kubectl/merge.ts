@@ -1,6 +1,13 @@
+import {
+  byMergeKey,
+  inMergedOrder,
+  isUnionAt,
+  mergeKeyAt,
+  rootOf,
+  type Place,
+} from "../apiserver/patch/merge-strategy";
 import { getField, isRecord, setField } from "../objects/plain";
 import type { RawObject } from "../objects/types";
-import { byMergeKey, inMergedOrder, isUnionAt, mergeKeyAt, type Place, rootOf } from "./merge-strategy";
 
 function mergeLists(last: unknown, applied: unknown[], live: unknown, place: Place, mergeKey: string): unknown[] {
   const [lastItems, appliedItems] = [byMergeKey(last, mergeKey), byMergeKey(applied, mergeKey)];

@@ -1,6 +1,7 @@
+import type { Sandbox } from "../host/sandbox";
 import { allContainers } from "../objects/pod";
 import type { NamedReference, PodSpec } from "../objects/types";
-import type { ManagedPod } from "./managed-pod";
+import type { KubeletContext } from "./context";
 
 type Need = readonly [kind: string, name: string];
 
@@ -33,15 +34,16 @@ function needsOf(spec: PodSpec): Need[] {
 }
 
 /** A real pod would wait for these. A test seldom applies them, so they are taken to exist, with a note. */
-export function noteAbsentObjects({ kubelet: { cluster }, pod, sandbox }: ManagedPod): void {
+export function noteAbsentObjects(kubelet: KubeletContext, sandbox: Sandbox): void {
+  const { pod } = sandbox;
   const { namespace = "" } = pod.metadata;
   const note = (kind: string, name: string, scope: string | undefined): void => {
-    if (cluster.api.store.of(kind).get(scope, name)) return;
-    const subject = `${scope && scope !== cluster.namespace ? `${scope}/` : ""}${kind.toLowerCase()}/${name}`;
+    if (kubelet.client.get(kind, scope, name)) return;
+    const part = `${scope && scope !== kubelet.namespace ? `${scope}/` : ""}${kind.toLowerCase()}/${name}`;
     const message = `The ${kind} "${name}" was not applied, and is taken to exist.`;
-    cluster.assumptions.assume("absent", subject, () => ({ message }), sandbox.assumptions);
+    kubelet.assumptions.assume("absent", { part }, () => ({ message }), sandbox.assumptions);
   };
-  if (namespace !== cluster.namespace && !/^(default|kube-system)$/.test(namespace))
+  if (namespace !== kubelet.namespace && !/^(default|kube-system)$/.test(namespace))
     note("Namespace", namespace, undefined);
   for (const [kind, name] of needsOf(pod.spec)) note(kind, name, namespace);
 }

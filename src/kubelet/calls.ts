@@ -6,10 +6,10 @@ import type { ExecResponse } from "../runtime/adapter";
 import type { RuntimeClient } from "../runtime/client";
 
 /** How a call into a container ends, given how long the container has left. Its verdict is fixed when it starts. */
-export type Call<Outcome> = (diesAfter: number) => Outcome & { readonly after: number };
+export type Call<Response> = (diesAfter: number) => Response & { readonly after: number };
 
 /** Waits for a call to end. The container may die first, and that ends it differently. */
-export function* awaitCall<Outcome>(clock: Clock, run: ContainerRun, call: Call<Outcome>): Coroutine<Outcome> {
+export function* awaitCall<Response>(clock: Clock, run: ContainerRun, call: Call<Response>): Coroutine<Response> {
   const began = clock.now;
   const undisturbed = call(Infinity);
   yield { signal: run.exited, atMost: undisturbed.after };

@@ -1,12 +1,10 @@
-import type { Cluster } from "../apiserver/cluster";
-import type { EventSource } from "../apiserver/events";
-import type { Clock } from "../clock/clock";
 import type { Scope, Signal } from "../clock/coroutine";
 import type { Grid } from "../clock/grid";
 import type { Host } from "../host/host";
 import type { Latencies } from "../host/latencies";
+import type { Environment } from "../trace/environment";
 import type { Rules } from "../versions/rules";
-import type { ApiLink } from "./api-link";
+import type { KubeletClient } from "./client";
 import type { Pleg } from "./pleg";
 
 export interface ShutdownGroup {
@@ -27,9 +25,7 @@ export interface KubeletConfig {
 }
 
 /** What the parts of one kubelet process share. */
-export interface KubeletContext {
-  readonly cluster: Cluster;
-  readonly clock: Clock;
+export interface KubeletContext extends Environment {
   readonly host: Host;
   readonly config: KubeletConfig;
   readonly latencies: Latencies;
@@ -37,9 +33,8 @@ export interface KubeletContext {
   readonly rules: Rules;
   /** Everything in it ends with the kubelet. */
   readonly scope: Scope;
-  readonly link: ApiLink;
+  readonly client: KubeletClient;
   readonly pleg: Pleg;
-  readonly eventSource: EventSource;
   /** `-Infinity` for a kubelet that was there before the simulation began. */
   readonly startedAt: number;
   /** When the main loop looks for pods that are due for a sync. */

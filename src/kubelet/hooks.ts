@@ -1,28 +1,32 @@
 import type { Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
+import type { Sandbox } from "../host/sandbox";
 import { resolvePort } from "../objects/pod";
 import type { ExecAction, HttpGetAction, LifecycleHandler } from "../objects/types";
 import type { HookKind } from "../trace/records";
 import { awaitCall, execCall, rpcError } from "./calls";
-import type { ManagedPod } from "./managed-pod";
+import { formatPod } from "./client";
+import type { KubeletContext } from "./context";
 
 const NAMES = { postStart: "PostStartHook", preStop: "PreStopHook" } as const;
 
 /** Runs a hook, which has no timeout of its own. Returns why it failed, if it did. */
 export function* runHook(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
   run: ContainerRun,
   hook: HookKind,
   handler: LifecycleHandler,
 ): Coroutine<string | undefined> {
-  const { clock, cluster, rules } = managed.kubelet;
+  const { client, clock, rules, trace } = kubelet;
   const { about } = run.spec;
   const began = clock.now;
-  const error = yield* runHandler(managed, run, hook, handler);
-  cluster.trace.record({ type: "hook.finished", ...about, hook, took: clock.now - began, ...(error && { error }) });
+  const error = yield* runHandler(kubelet, sandbox, run, hook, handler);
+  trace.record({ type: "hook.finished", ...about, hook, took: clock.now - began, ...(error && { error }) });
   if (error)
-    managed.recordEvent(
+    client.recordEvent(
+      sandbox.pod,
       "Warning",
       `Failed${NAMES[hook]}`,
       rules.terseHookEvents ? `${NAMES[hook]} failed` : error,
@@ -32,46 +36,47 @@ export function* runHook(
 }
 
 function* runHandler(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
   run: ContainerRun,
   hook: HookKind,
   { exec, httpGet, sleep }: LifecycleHandler,
 ): Coroutine<string | undefined> {
   const failed = (what: string, error: string): string =>
-    `${what} for Container "${run.spec.about.container}" in Pod "${managed.ref}" failed - error: ${error}`;
+    `${what} for Container "${run.spec.about.container}" in Pod "${formatPod(sandbox.pod)}" failed - error: ${error}`;
 
   if (exec) {
-    const error = yield* runExec(managed, run, hook, exec);
+    const error = yield* runExec(kubelet, run, hook, exec);
     return error && failed(`Exec lifecycle hook ([${exec.command.join(" ")}])`, `${error}, message: ""`);
   }
   if (httpGet) {
-    const error = yield* runHttpGet(managed, run, hook, httpGet);
+    const error = yield* runHttpGet(kubelet, sandbox, run, hook, httpGet);
     return error && failed(`HTTP lifecycle hook (${httpGet.path})`, error);
   }
   // A tcpSocket hook passes validation, but the kubelet has no handler for it (lifecycle/handlers.go).
   if (!sleep) return "Cannot run handler: invalid handler";
 
-  managed.kubelet.cluster.trace.record({ type: "hook.sleeping", ...run.spec.about, hook, seconds: sleep.seconds });
+  kubelet.trace.record({ type: "hook.sleeping", ...run.spec.about, hook, seconds: sleep.seconds });
   yield sleep.seconds * SECOND;
   return undefined;
 }
 
-function reach({ kubelet }: ManagedPod, run: ContainerRun, hook: HookKind): void {
-  kubelet.cluster.trace.record({ type: "hook.started", ...run.spec.about, hook });
+function reach(kubelet: KubeletContext, run: ContainerRun, hook: HookKind): void {
+  kubelet.trace.record({ type: "hook.started", ...run.spec.about, hook });
   if (hook === "preStop") run.beginPreStop();
 }
 
 function* runExec(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
   run: ContainerRun,
   hook: HookKind,
   action: ExecAction,
 ): Coroutine<string | undefined> {
-  const { clock, host, latencies } = managed.kubelet;
+  const { clock, host, latencies } = kubelet;
   yield latencies.execHook;
   const call = execCall(host.runtime, run, action.command, Infinity, run.spec.program.exec(hook, action, Infinity));
   const undisturbed = call(Infinity);
-  if (!("error" in undisturbed) || undisturbed.after > 0) reach(managed, run, hook);
+  if (!("error" in undisturbed) || undisturbed.after > 0) reach(kubelet, run, hook);
   const response = yield* awaitCall(clock, run, call);
   if ("error" in response) return rpcError(response.error);
   return response.exitCode === 0
@@ -81,7 +86,8 @@ function* runExec(
 
 /** Any answer is a success, whatever its status code. */
 function* runHttpGet(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
   run: ContainerRun,
   hook: HookKind,
   action: HttpGetAction,
@@ -89,14 +95,14 @@ function* runHttpGet(
   const { container, program } = run.spec;
   const port = resolvePort(container, action.port);
   if (port === undefined) return `couldn't find port: ${action.port} in ${container.name}`;
-  const address = `${action.host ?? managed.sandbox.status.ip}:${port}`;
+  const address = `${action.host ?? sandbox.status.ip}:${port}`;
   const request = `Get "${action.scheme.toLowerCase()}://${address}${action.path}"`;
   if (!run.isListening) return `${request}: dial tcp ${address}: connect: connection refused`;
 
   const declared = program.declared.hooks?.[hook];
   if (declared?.takes === undefined && declared?.code === undefined) program.guessHook(hook, 0);
-  reach(managed, run, hook);
-  const answersAt = run.hung ? Infinity : managed.kubelet.clock.now + (declared?.takes ?? 0);
-  yield { signal: run.exited, atMost: answersAt - managed.kubelet.clock.now };
-  return managed.kubelet.clock.now < answersAt ? `${request}: EOF` : undefined;
+  reach(kubelet, run, hook);
+  const answersAt = run.hung ? Infinity : kubelet.clock.now + (declared?.takes ?? 0);
+  yield { signal: run.exited, atMost: answersAt - kubelet.clock.now };
+  return kubelet.clock.now < answersAt ? `${request}: EOF` : undefined;
 }

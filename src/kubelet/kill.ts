@@ -1,11 +1,11 @@
-import { allOf, type Coroutine, Signal } from "../clock/coroutine";
+import { allOf, Signal, type Coroutine } from "../clock/coroutine";
 import { floorToSecond, SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
-import type { RuntimeStatus } from "../host/sandbox";
+import type { RuntimeStatus, Sandbox } from "../host/sandbox";
 import { allContainers, isSidecar } from "../objects/pod";
 import type { Pod } from "../objects/types";
+import type { KubeletContext } from "./context";
 import { runHook } from "./hooks";
-import type { ManagedPod } from "./managed-pod";
 import type { Kill } from "./pod-actions";
 
 /** However little of the grace period is left, a process gets this long after its stop signal. */
@@ -28,17 +28,18 @@ function statedGrace({ metadata, spec }: Pod, { run, reason }: Kill): number {
 
 /** Stops one container: its preStop hook, the stop signal, SIGKILL. Returns false if it outlasts even that. */
 export function* killContainer(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
   pod: Pod,
   kill: Kill,
   { graceOverride, turn }: KillOptions = {},
 ): Coroutine<boolean> {
-  const { clock, cluster, rules, scope } = managed.kubelet;
+  const { client, clock, rules, scope, trace } = kubelet;
   const { run, reason, message } = kill;
   const { about, container } = run.spec;
   const gracePeriodSeconds = (rules.preStopCountsAgainstGrace ? graceOverride : undefined) ?? statedGrace(pod, kill);
-  cluster.trace.record({ type: "container.killing", ...about, reason, gracePeriodSeconds });
-  managed.recordEvent("Normal", "Killing", message, container.name);
+  trace.record({ type: "container.killing", ...about, reason, gracePeriodSeconds });
+  client.recordEvent(pod, "Normal", "Killing", message, container.name);
 
   let left = gracePeriodSeconds * SECOND;
   const spendOn = function* (signal: Signal): Coroutine {
@@ -49,18 +50,18 @@ export function* killContainer(
 
   const preStop = container.lifecycle?.preStop;
   if (preStop && left > 0) {
-    const hook = scope.spawn(runHook(managed, run, "preStop", preStop));
+    const hook = scope.spawn(runHook(kubelet, sandbox, run, "preStop", preStop));
     yield* spendOn(hook);
     if (!hook.fired)
-      cluster.trace.record({ type: "hook.abandoned", ...about, hook: "preStop", took: gracePeriodSeconds * SECOND });
+      trace.record({ type: "hook.abandoned", ...about, hook: "preStop", took: gracePeriodSeconds * SECOND });
   }
   if (turn && left > 0) yield* spendOn(turn);
 
   const startsOver = !rules.preStopCountsAgainstGrace && graceOverride !== undefined;
-  return yield* stopContainer(managed, run, startsOver ? graceOverride * SECOND : Math.max(left, MINIMUM_GRACE));
+  return yield* stopContainer(kubelet, run, startsOver ? graceOverride * SECOND : Math.max(left, MINIMUM_GRACE));
 }
 
-function* stopContainer({ kubelet }: ManagedPod, run: ContainerRun, timeout: number): Coroutine<boolean> {
+function* stopContainer(kubelet: KubeletContext, run: ContainerRun, timeout: number): Coroutine<boolean> {
   const { clock, config, host, scope } = kubelet;
   if (run.exit) return true;
   const { signal, killAfter, outlivesCaller } = host.runtime.stopContainer(
@@ -76,18 +77,19 @@ function* stopContainer({ kubelet }: ManagedPod, run: ContainerRun, timeout: num
 
 /** Stops all that `runtime` shows running, in parallel, and then the sandbox. Returns false if anything still runs. */
 export function* killPod(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
   pod: Pod,
   runtime: RuntimeStatus,
   graceOverride?: number,
 ): Coroutine<boolean> {
-  const { latencies, rules, scope } = managed.kubelet;
+  const { client, latencies, rules, scope } = kubelet;
   const running = runtime.containers.filter(({ exit }) => !exit).map(({ run }) => run);
   const stops = new Map<string, Signal>();
   const stop = (name: string, turn?: Signal): void => {
     const run = running.find(({ spec }) => spec.container.name === name);
     const kill = run && ({ run, reason: "PodStopping", message: `Stopping container ${name}` } as const);
-    if (kill) stops.set(name, scope.spawn(killContainer(managed, pod, kill, { graceOverride, turn })));
+    if (kill) stops.set(name, scope.spawn(killContainer(kubelet, sandbox, pod, kill, { graceOverride, turn })));
   };
 
   const sidecars = rules.sidecarsStopLast ? (pod.spec.initContainers ?? []).filter(isSidecar) : [];
@@ -101,15 +103,15 @@ export function* killPod(
   }
   yield allOf([...stops.values()]);
 
-  const stuck = managed.sandbox.running[0];
+  const stuck = sandbox.running[0];
   if (stuck && running.includes(stuck)) {
     const error = `failed to "KillContainer" for "${stuck.spec.container.name}" with KillContainerError: "context deadline exceeded"`;
-    managed.recordEvent("Warning", "FailedKillPod", `error killing pod: ${error}`);
+    client.recordEvent(pod, "Warning", "FailedKillPod", `error killing pod: ${error}`);
     return false;
   }
-  if (managed.sandbox.status.ready) {
+  if (sandbox.status.ready) {
     yield latencies.sandboxStop;
-    managed.sandbox.stop();
+    sandbox.stop();
   }
   return true;
 }

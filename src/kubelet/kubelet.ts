@@ -1,13 +1,15 @@
+import type { Timer } from "../clock/clock";
 import { Scope, type Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
 import { Grid } from "../clock/grid";
 import type { Host } from "../host/host";
+import type { Latencies } from "../host/latencies";
 import { isTerminal, isTerminating } from "../objects/pod";
 import { formatTime } from "../objects/time";
 import type { Draft, Node, Pod } from "../objects/types";
 import type { Rules } from "../versions/rules";
 import { checkFit, type Rejection } from "./admit-pod";
-import { ApiLink } from "./api-link";
+import type { KubeletClient, PodWatcher } from "./client";
 import type { KubeletConfig, KubeletContext } from "./context";
 import { shutDownPods, shutdownRejection } from "./node-shutdown";
 import { NodeStatus } from "./node-status";
@@ -19,6 +21,8 @@ export interface KubeletSetup {
   readonly host: Host;
   readonly config: KubeletConfig;
   readonly rules: Rules;
+  readonly latencies: Latencies;
+  readonly newClient: () => KubeletClient;
   readonly registration: Draft<Node>;
   readonly nextProbeRank: () => number;
 }
@@ -26,7 +30,7 @@ export interface KubeletSetup {
 export interface KubeletStart {
   /** `-Infinity` for a kubelet that was there before the simulation began. */
   readonly at: number;
-  /** When its heartbeats and its status pass began, to within a second. By default that is chance. */
+  /** When its heartbeats and its status pass began, to within a second. By default that is random. */
   readonly timersBeganAt?: number;
 }
 
@@ -46,45 +50,45 @@ function differsInSpecOrMetadata({ spec, metadata: a }: Pod, other: Pod): boolea
 }
 
 /** One kubelet process: it hears of its node's pods from the API, and gives each a worker. */
-export class Kubelet {
+export class Kubelet implements PodWatcher {
   readonly context: KubeletContext;
-  readonly nodeStatus: NodeStatus;
+  readonly #nodeStatus: NodeStatus;
   /** By pod UID. */
-  readonly workers = new Map<string, PodWorker>();
+  readonly #workers = new Map<string, PodWorker>();
   readonly #rejected = new Set<string>();
-  #isWatching = false;
+  #delayedList: Timer | undefined;
 
-  constructor({ host, config, rules, registration, nextProbeRank }: KubeletSetup, start: KubeletStart) {
-    const { cluster, site } = host;
-    const { clock } = cluster;
-    const random = cluster.random.fork(`node/${host.name}@${start.at}`);
-    const anywhere = (period: number): Grid => new Grid(random.below(period), Math.round(period));
+  constructor(
+    { host, config, rules, latencies, newClient, registration, nextProbeRank }: KubeletSetup,
+    start: KubeletStart,
+  ) {
+    const { environment } = host;
+    const random = environment.random.fork(`node/${host.name}@${start.at}`);
+    const withRandomPhase = (period: number): Grid => new Grid(random.below(period), Math.round(period));
     const timed = (period: number): Grid =>
       start.timersBeganAt === undefined
-        ? anywhere(period)
+        ? withRandomPhase(period)
         : new Grid(start.timersBeganAt + random.below(SECOND), Math.round(period));
 
-    const scope = new Scope(clock);
+    const scope = new Scope(environment.clock);
     this.context = {
-      cluster,
-      clock,
+      ...environment,
       host,
       config,
       rules,
       scope,
       nextProbeRank,
-      latencies: site.latencies,
-      link: new ApiLink(cluster),
-      pleg: new Pleg(scope, anywhere(RELIST_PERIOD)),
-      eventSource: Object.freeze({ component: "kubelet", host: host.name }),
+      latencies,
+      client: newClient(),
+      pleg: new Pleg(scope, withRandomPhase(RELIST_PERIOD)),
       startedAt: start.at,
-      syncTicks: anywhere(SECOND),
-      seconds: anywhere(SECOND),
-      housekeeping: anywhere(2 * SECOND),
+      syncTicks: withRandomPhase(SECOND),
+      seconds: withRandomPhase(SECOND),
+      housekeeping: withRandomPhase(2 * SECOND),
       statusPasses: timed(10 * SECOND),
     };
     const updates = timed(config.nodeStatusUpdateFrequency * HEARTBEAT_DRIFT);
-    this.nodeStatus = new NodeStatus(
+    this.#nodeStatus = new NodeStatus(
       this.context,
       registration,
       updates,
@@ -94,91 +98,90 @@ export class Kubelet {
 
   /** The API can be reached. The pods are listed after `listDelay`, and watched from then on. */
   connect(listDelay = 0): void {
-    const { link, scope } = this.context;
-    link.connect();
-    this.nodeStatus.connected();
+    const { client, scope } = this.context;
+    if (client.isConnected) return;
+    client.connect((node) => this.#nodeStatus.nodeChanged(node));
+    this.#nodeStatus.connected();
     if (listDelay === 0) this.#listPods();
-    else scope.after(listDelay, () => link.isUp && this.#listPods());
+    else this.#delayedList = scope.after(listDelay, () => this.#listPods());
   }
 
   disconnect(): void {
-    if (this.context.link.isUp) this.nodeStatus.disconnected();
-    this.context.link.disconnect();
-    this.#isWatching = false;
+    const { client } = this.context;
+    if (client.isConnected) this.#nodeStatus.disconnected();
+    client.disconnect();
+    this.#delayedList?.cancel();
   }
 
   /** The process dies. Its containers do not. */
   stop(): void {
     this.disconnect();
     this.context.scope.close();
-    for (const { managed } of this.workers.values()) managed.sandbox.onChange = undefined;
+    for (const { sandbox } of this.#workers.values()) sandbox.onChange = undefined;
   }
 
   /** Ends when the kubelet lets the machine's shutdown go on. */
   *shutDown(): Coroutine {
-    const { cluster, config, eventSource: source, host, link } = this.context;
+    const { client, config } = this.context;
     if (config.shutdownGroups.length === 0) return;
-    const node = cluster.api.nodes.get("", host.name);
-    if (node)
-      link.recordEvent(node, {
-        source,
-        type: "Normal",
-        reason: "NodeShutdown",
-        message: "Shutdown manager detected shutdown event",
-      });
-    this.nodeStatus.isShuttingDown = true;
-    this.nodeStatus.update();
+    if (client.node)
+      client.recordEvent(client.node, "Normal", "NodeShutdown", "Shutdown manager detected shutdown event");
+    this.#nodeStatus.isShuttingDown = true;
+    this.#nodeStatus.update();
     yield* shutDownPods(this.context, this.#activeWorkers());
   }
 
+  /** Someone has begun to watch passing probes. */
+  resumeEchoes(): void {
+    for (const { prober } of this.#workers.values()) prober.resumeEchoes();
+  }
+
   podChanged(pod: Pod): void {
-    if (!this.#isWatching) return;
-    const worker = this.workers.get(pod.metadata.uid);
+    const worker = this.#workers.get(pod.metadata.uid);
     if (!worker) return this.#add(pod);
-    const { managed } = worker;
-    const known = managed.pod;
-    managed.pod = managed.sandbox.pod = pod;
-    if (managed.status.isWriting) return;
+    const known = worker.sandbox.pod;
+    worker.sandbox.pod = pod;
+    if (worker.status.isWriting) return;
     if (differsInSpecOrMetadata(pod, known)) worker.update(pod);
     else if (pod.spec.readinessGates && pod.status !== known.status) worker.requestSync();
-    if (pod.status !== known.status) managed.status.reconcile();
+    if (pod.status !== known.status) worker.status.reconcile();
   }
 
   /** @param gracePeriodSeconds Overrides what the kubelet last knew of the pod. */
   podRemoved(uid: string, gracePeriodSeconds?: number): void {
-    const worker = this.workers.get(uid);
+    const worker = this.#workers.get(uid);
     this.#rejected.delete(uid);
-    if (!this.#isWatching || !worker) return;
+    if (!worker) return;
     const { clock, host, housekeeping, scope } = this.context;
     const drop = (): void => {
-      this.workers.delete(uid);
+      this.#workers.delete(uid);
       host.sandboxes.delete(uid);
     };
     if (worker.finished.fired) return drop();
     worker.finished.subscribe(drop);
     worker.terminate({ reason: "Deleted", gracePeriodSeconds });
-    scope.timer(() => worker.managed.status.forget()).set(housekeeping.after(clock.now));
+    scope.timer(() => worker.status.forget()).set(housekeeping.after(clock.now));
   }
 
   #activeWorkers(): PodWorker[] {
-    return [...this.workers.values()].filter((worker) => worker.couldHaveRunningContainers);
+    return [...this.#workers.values()].filter((worker) => worker.couldHaveRunningContainers);
   }
 
   #listPods(): void {
-    const { cluster, host } = this.context;
-    this.#isWatching = true;
+    const { client, host } = this.context;
+    const pods = client.listAndWatchPods(this);
     for (const [uid, { pod }] of host.sandboxes) {
-      if (cluster.api.latest(pod)) continue;
+      if (client.getPod(pod)) continue;
       // What an earlier kubelet left behind, and the API knows nothing of, gets the shortest grace there is.
-      const isOrphan = !this.workers.has(uid);
-      if (isOrphan) this.workers.set(uid, new PodWorker(this.context, pod));
+      const isOrphan = !this.#workers.has(uid);
+      if (isOrphan) this.#workers.set(uid, new PodWorker(this.context, pod));
       this.podRemoved(uid, isOrphan ? 1 : undefined);
     }
-    for (const pod of cluster.api.podsByNode.get(host.name)) {
+    for (const pod of pods) {
       this.podChanged(pod);
-      const worker = this.workers.get(pod.metadata.uid);
-      if (worker?.finished.fired) worker.managed.status.flush();
-      else worker?.managed.status.reconcile();
+      const worker = this.#workers.get(pod.metadata.uid);
+      if (worker?.finished.fired) worker.status.flush();
+      else worker?.status.reconcile();
     }
   }
 
@@ -192,23 +195,22 @@ export class Kubelet {
       return;
     }
     const worker = new PodWorker(this.context, pod);
-    this.workers.set(uid, worker);
+    this.#workers.set(uid, worker);
     worker.update(pod);
   }
 
   #admit(pod: Pod): Rejection | undefined {
-    const { cluster, host, rules } = this.context;
-    if (this.nodeStatus.isShuttingDown) return shutdownRejection(rules);
-    const node = cluster.api.nodes.get("", host.name);
-    const others = { atMost: this.workers.size, list: () => this.#activeWorkers().map(({ managed }) => managed.pod) };
-    return node && checkFit(pod, node, others, rules);
+    const { client, rules } = this.context;
+    if (this.#nodeStatus.isShuttingDown) return shutdownRejection(rules);
+    const others = { atMost: this.#workers.size, list: () => this.#activeWorkers().map(({ sandbox }) => sandbox.pod) };
+    return client.node && checkFit(pod, client.node, others, rules);
   }
 
   #reject(pod: Pod, { reason, message }: Rejection): void {
-    const { clock, cluster, eventSource: source, link, rules } = this.context;
-    if (!link.isUp || !cluster.api.latest(pod)) return void this.#rejected.delete(pod.metadata.uid);
-    link.recordEvent(pod, { source, type: "Warning", reason, message });
-    cluster.api.updateStatus(pod, {
+    const { client, clock, rules } = this.context;
+    if (!client.getPod(pod)) return void this.#rejected.delete(pod.metadata.uid);
+    client.recordEvent(pod, "Warning", reason, message);
+    client.updatePodStatus(pod, {
       phase: "Failed",
       reason,
       message: `${rules.rejectionSaysRejected ? "Pod was rejected: " : "Pod "}${message}`,

@@ -24,6 +24,10 @@ export class Machine {
     this.kubelet = new Kubelet(setup, { at: -Infinity, timersBeganAt });
   }
 
+  connect(listDelay?: number): void {
+    if (!this.host.partitioned) this.kubelet?.connect(listDelay);
+  }
+
   /** Throws if the fault cannot happen to the machine as it is. */
   check(fault: NodeFault): void {
     const { name, powered, partitioned } = this.host;
@@ -53,7 +57,7 @@ export class Machine {
   }
 
   boot(): void {
-    const { bootToReady, bootToSync } = this.host.site.latencies;
+    const { bootToReady, bootToSync } = this.setup.latencies;
     this.host.powered = true;
     this.#record("node.booted");
     this.#startKubelet(bootToReady, Math.max(0, bootToSync - bootToReady));
@@ -62,7 +66,7 @@ export class Machine {
   restartKubelet(): void {
     this.#record("node.kubeletRestarted");
     this.#stopKubelet();
-    this.#startKubelet(this.host.site.latencies.kubeletRestart, 0);
+    this.#startKubelet(this.setup.latencies.kubeletRestart, 0);
   }
 
   partition(): void {
@@ -73,31 +77,27 @@ export class Machine {
   }
 
   heal(): void {
-    const { cluster, site } = this.host;
     this.host.partitioned = false;
     this.#record("node.healed");
-    this.#reconnect = cluster.clock.after(site.latencies.reconnect, () => {
-      if (this.kubelet && !this.kubelet.context.link.isUp) this.kubelet.connect();
-    });
+    this.#reconnect = this.host.environment.clock.after(this.setup.latencies.reconnect, () => this.connect());
   }
 
   *#shutDownGracefully(kubelet: Kubelet): Coroutine {
-    const { clock } = this.host.cluster;
+    const { clock } = this.host.environment;
     const { cause } = clock;
     yield* kubelet.shutDown();
-    clock.cause = cause;
-    this.#cutPowerSoon();
+    clock.because(cause, () => this.#cutPowerSoon());
   }
 
   #cutPowerSoon(): void {
-    this.#powerCut = this.host.cluster.clock.after(this.host.site.latencies.powerOff, () => this.powerOff());
+    this.#powerCut = this.host.environment.clock.after(this.setup.latencies.powerOff, () => this.powerOff());
   }
 
   #startKubelet(delay: number, listDelay: number): void {
-    const { clock } = this.host.cluster;
+    const { clock } = this.host.environment;
     this.#nextKubelet = clock.after(delay, () => {
       this.kubelet = new Kubelet(this.setup, { at: clock.now, timersBeganAt: clock.now });
-      if (!this.host.partitioned) this.kubelet.connect(listDelay);
+      this.connect(listDelay);
     });
   }
 
@@ -110,6 +110,6 @@ export class Machine {
   #record(
     type: "node.shuttingDown" | "node.booted" | "node.kubeletRestarted" | "node.partitioned" | "node.healed",
   ): void {
-    this.host.cluster.trace.record({ type, node: this.host.name });
+    this.host.environment.trace.record({ type, node: this.host.name });
   }
 }

@@ -36,15 +36,15 @@ function markShutDown({ clock, rules }: KubeletContext, status: PodStatus): PodS
 }
 
 function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): Coroutine {
-  const { cluster, link, rules } = kubelet;
-  const { pod } = worker.managed;
+  const { client, rules } = kubelet;
+  const { pod } = worker.sandbox;
   const gracePeriodSeconds = Math.min(Math.floor(period / SECOND), pod.spec.terminationGracePeriodSeconds);
   const termination = { reason: "NodeShutdown", gracePeriodSeconds } as const;
   if (rules.shutdownLeavesPodsToRestart) worker.terminate({ ...termination, isTemporary: true });
   else worker.terminate({ ...termination, amendStatus: (status) => markShutDown(kubelet, status) });
 
-  const deletes = rules.shutdownDeletesPods && link.isUp && cluster.api.latest(pod);
-  if (deletes) cluster.api.delete(pod, Math.max(1, gracePeriodSeconds));
+  const deletes = rules.shutdownDeletesPods && client.getPod(pod);
+  if (deletes) client.deletePod(pod, Math.max(1, gracePeriodSeconds));
   yield {
     signal: deletes ? worker.finished : worker.terminated,
     atMost: Math.max(SHORTEST_KILL_WAIT, 1.5 * gracePeriodSeconds * SECOND),
@@ -58,17 +58,18 @@ function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): C
 export function* shutDownPods(kubelet: KubeletContext, workers: readonly PodWorker[]): Coroutine {
   const { clock, config, rules, scope } = kubelet;
   const groups = config.shutdownGroups;
-  const groupOf = ({ managed }: PodWorker): number =>
+  const groupOf = ({ sandbox }: PodWorker): number =>
     Math.max(
       0,
-      groups.findLastIndex(({ priority }) => priority <= (managed.pod.spec.priority ?? 0)),
+      groups.findLastIndex(({ priority }) => priority <= (sandbox.pod.spec.priority ?? 0)),
     );
   const { cause } = clock;
 
   for (const [index, { period }] of groups.entries()) {
-    clock.cause = cause;
     const members = workers.filter((worker) => groupOf(worker) === index);
-    const stopped = allOf(members.map((worker) => scope.spawn(stopPod(kubelet, worker, period))));
+    const stopped = allOf(
+      clock.because(cause, () => members.map((worker) => scope.spawn(stopPod(kubelet, worker, period)))),
+    );
     // Time that a group leaves unused is not passed on.
     if (rules.shutdownWaitsWholeShare && workers.some((worker) => groupOf(worker) > index)) yield period;
     else yield { signal: stopped, atMost: period };

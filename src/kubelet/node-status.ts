@@ -53,7 +53,7 @@ export class NodeStatus {
     private readonly renewals: Grid,
   ) {
     this.#update = kubelet.scope.timer(() => this.update());
-    this.#renewal = kubelet.scope.timer(() => kubelet.cluster.api.heartbeats.resume(kubelet.host.name));
+    this.#renewal = kubelet.scope.timer(() => kubelet.client.renewLease());
   }
 
   get #ready(): Condition {
@@ -61,18 +61,18 @@ export class NodeStatus {
   }
 
   connected(): void {
-    const { clock, rules } = this.kubelet;
+    const { client, clock, rules } = this.kubelet;
     const atOnce = !this.#isRegistered || rules.nodeStatusRetriesUntilHealed;
     if (this.#isRegistered) this.#renewal.set(atOnce ? clock.now : this.renewals.atOrAfter(clock.now));
-    else this.kubelet.cluster.api.heartbeats.resume(this.kubelet.host.name);
+    else client.renewLease();
     if (atOnce) this.update();
     else this.#update.set(this.updates.atOrAfter(clock.now));
   }
 
   disconnected(): void {
-    const { clock, cluster, host, startedAt } = this.kubelet;
+    const { client, clock, startedAt } = this.kubelet;
     this.#renewal.cancel();
-    cluster.api.heartbeats.stop(host.name, Math.max(startedAt, this.renewals.atOrBefore(clock.now)));
+    client.stopRenewingLease(Math.max(startedAt, this.renewals.atOrBefore(clock.now)));
   }
 
   /** Someone has written the Node. If it no longer says what the kubelet knows, the next update corrects it. */
@@ -83,9 +83,9 @@ export class NodeStatus {
 
   /** A kubelet registers only once, so a Node that is deleted stays away until the kubelet restarts. */
   update(): void {
-    const { clock, cluster, host, link } = this.kubelet;
-    if (!link.isUp) return;
-    const node = cluster.api.nodes.get("", host.name);
+    const { client, clock } = this.kubelet;
+    if (!client.isConnected) return;
+    const { node } = client;
     const lastHeartbeatTime = formatTime(clock.wallTime);
     const conditions = [...NO_PRESSURE, this.#ready].map(({ type, status, reason, message }): Condition => {
       const lastTransitionTime = transitionTime(node && findCondition(node.status, type), status, clock.wallTime);
@@ -93,8 +93,8 @@ export class NodeStatus {
     });
     const others = node?.status.conditions?.filter(({ type }) => !conditions.some((own) => own.type === type)) ?? [];
     const status = { ...this.registration.status, ...node?.status, conditions: [...others, ...conditions] };
-    if (node) cluster.api.updateStatus(node, status);
-    else if (!this.#isRegistered) cluster.api.create<Node>({ ...this.registration, status });
+    if (node) client.updateNodeStatus(node, status);
+    else if (!this.#isRegistered) client.createNode({ ...this.registration, status });
     this.#isRegistered = true;
   }
 }

@@ -45,10 +45,7 @@ export class Pleg {
   #relist(): void {
     const { clock } = this.scope;
     this.#lastRelist = clock.now;
-    for (const [pod, cause] of this.#changed) {
-      clock.cause = cause;
-      pod.relist();
-    }
+    for (const [pod, cause] of this.#changed) clock.because(cause, () => pod.relist());
     this.#changed.clear();
     this.#next?.fire();
     this.#next = undefined;

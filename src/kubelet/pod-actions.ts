@@ -2,8 +2,8 @@ import type { ContainerRun } from "../host/container-run";
 import { findRecord, type ContainerRecord, type RuntimeStatus } from "../host/sandbox";
 import { isSidecar } from "../objects/pod";
 import type { Container, PodSpec } from "../objects/types";
-import type { KillReason, ProbeKind } from "../trace/records";
-import type { ProbeResult } from "./prober/worker";
+import type { KillReason } from "../trace/records";
+import type { ProbeResults } from "./prober/results";
 import { restartsOnFailure, shouldRestart } from "./restart-policy";
 
 export interface Kill {
@@ -25,7 +25,7 @@ export interface PodActions {
 export interface PodFacts {
   readonly spec: PodSpec;
   readonly runtime: RuntimeStatus;
-  readonly probeResult: (run: ContainerRun, probe: ProbeKind) => ProbeResult | undefined;
+  readonly probes: ProbeResults;
 }
 
 export function computePodActions(facts: PodFacts): PodActions {
@@ -52,13 +52,14 @@ function withNewSandbox({ spec, runtime }: PodFacts): PodActions {
 
 /** Why a running container must be stopped, if it must. */
 function faultOf(
-  { probeResult }: PodFacts,
+  { probes }: PodFacts,
   container: Container,
   run: ContainerRun,
 ): { reason: KillReason; what: string } | undefined {
   if (run.spec.container.image !== container.image) return { reason: "DefinitionChanged", what: "definition changed" };
-  if (probeResult(run, "liveness") === "failure") return { reason: "LivenessProbe", what: "failed liveness probe" };
-  if (probeResult(run, "startup") === "failure") return { reason: "StartupProbe", what: "failed startup probe" };
+  if (probes.resultFor(run, "liveness") === "failure")
+    return { reason: "LivenessProbe", what: "failed liveness probe" };
+  if (probes.resultFor(run, "startup") === "failure") return { reason: "StartupProbe", what: "failed startup probe" };
   return undefined;
 }
 
@@ -89,7 +90,8 @@ function planInitContainers(facts: PodFacts, actions: PodActions): boolean {
   const current = initContainers[reached];
   const record = current && recordOf(current);
   if (record && isSidecar(current)) {
-    if (record.exit || (current.startupProbe && facts.probeResult(record.run, "startup") !== "success")) return false;
+    if (record.exit || (current.startupProbe && facts.probes.resultFor(record.run, "startup") !== "success"))
+      return false;
   } else if (record && record.exit?.code !== 0) {
     if (record.exit && shouldRestart(spec, current, record.exit.code)) actions.start.push(current);
     else if (record.exit) actions.killPod = true;

@@ -1,12 +1,17 @@
 import type { Cause, Timer } from "../clock/clock";
 import { Signal, type Coroutine } from "../clock/coroutine";
 import { MINUTE, SECOND } from "../clock/duration";
+import type { Random } from "../clock/random";
+import type { RuntimeStatus, Sandbox } from "../host/sandbox";
 import { isTerminal, isTerminating } from "../objects/pod";
+import { parseTime } from "../objects/time";
 import type { Pod } from "../objects/types";
 import type { KubeletContext } from "./context";
-import { ManagedPod, type SyncRequests } from "./managed-pod";
 import type { Relisted } from "./pleg";
-import { activeDeadlineOf } from "./status/generate";
+import { Prober, type ProbedPod } from "./prober/prober";
+import { StartHistory } from "./start-history";
+import { StatusManager, type StatusOwner } from "./status/manager";
+import type { SyncContext } from "./sync-context";
 import { syncPod, type SyncResult } from "./sync-pod";
 import { effectiveGracePeriod, syncTerminatedPod, syncTerminatingPod, type Termination } from "./terminate-pod";
 
@@ -21,17 +26,31 @@ export type WorkerState =
   /** Nothing is left to do but to delete the object, if that has been asked for. */
   | "Finished";
 
+interface Work {
+  readonly state: WorkerState;
+  readonly pod: Pod;
+  readonly termination: Termination;
+}
+
 const ERROR_BACK_OFF = 10 * SECOND;
 const JITTER = 0.5;
 
 /** Syncs one pod, one sync at a time. Requests that arrive meanwhile collapse into one. */
-export class PodWorker implements SyncRequests, Relisted {
+export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted {
   state: WorkerState = "SyncPod";
-  readonly managed: ManagedPod;
+  readonly sandbox: Sandbox;
+  runtimeStatus: RuntimeStatus;
+  readonly status: StatusManager;
+  readonly prober: Prober;
+  readonly starts = new StartHistory();
+  readonly random: Random;
+  volumesMounted = false;
   /** Fires when no container of the pod runs any more. */
   readonly terminated = new Signal();
   readonly finished = new Signal();
 
+  /** The virtual time that `status.startTime` stands for. */
+  readonly #startTime: number;
   readonly #stopRequested = new Signal();
   #termination: Termination = { reason: "Finished" };
   #pending: { cause: Cause } | undefined;
@@ -42,17 +61,27 @@ export class PodWorker implements SyncRequests, Relisted {
   #deadline: Timer | undefined;
 
   constructor(
-    private readonly kubelet: KubeletContext,
+    readonly kubelet: KubeletContext,
     pod: Pod,
   ) {
-    this.#wakeUp = kubelet.scope.timer(() => kubelet.scope.spawn(this.#work()));
-    this.managed = new ManagedPod(kubelet, pod, this);
-    const { sandbox, prober } = this.managed;
-    sandbox.onChange = () => {
-      if (sandbox.status !== this.managed.runtimeStatus) kubelet.pleg.noteChange(this);
-      prober.wake();
+    const { clock, host, pleg, scope, seconds } = kubelet;
+    const { metadata, status } = pod;
+    this.sandbox = host.sandboxFor(pod);
+    this.runtimeStatus = this.sandbox.status;
+    this.status = new StatusManager(kubelet, this);
+    this.prober = new Prober(kubelet, this);
+    this.random = kubelet.random.fork(`${metadata.namespace}/${metadata.name}@${clock.now}`);
+    this.#startTime = status.startTime ? parseTime(status.startTime) - clock.epoch : seconds.atOrBefore(clock.now);
+    this.#wakeUp = scope.timer(() => scope.spawn(this.#work()));
+    this.sandbox.onChange = () => {
+      if (this.sandbox.status !== this.runtimeStatus) pleg.noteChange(this);
+      this.prober.wake();
     };
-    if (isTerminal(pod) && sandbox.running.length === 0) this.#advanceTo("TerminatedPod");
+    if (isTerminal(pod) && this.sandbox.running.length === 0) this.#advanceTo("TerminatedPod");
+  }
+
+  get activeDeadline(): number {
+    return this.#startTime + (this.sandbox.pod.spec.activeDeadlineSeconds ?? Infinity) * SECOND;
   }
 
   get couldHaveRunningContainers(): boolean {
@@ -61,7 +90,7 @@ export class PodWorker implements SyncRequests, Relisted {
 
   /** The pod's spec or metadata has changed, or the kubelet has just heard of it. */
   update(pod: Pod): void {
-    this.managed.pod = this.managed.sandbox.pod = pod;
+    this.sandbox.pod = pod;
     if (isTerminating(pod)) this.terminate({ reason: "Deleted" });
     else this.requestSync();
     this.#watchDeadline();
@@ -70,7 +99,7 @@ export class PodWorker implements SyncRequests, Relisted {
   terminate(termination: Termination): void {
     const earlier = this.state === "SyncPod" ? undefined : this.#termination;
     const offers = [earlier?.gracePeriodSeconds, termination.gracePeriodSeconds];
-    const gracePeriodSeconds = effectiveGracePeriod(this.managed.pod, offers, this.kubelet.rules);
+    const gracePeriodSeconds = effectiveGracePeriod(this.sandbox.pod, offers, this.kubelet.rules);
     const isTemporary = termination.isTemporary && !earlier;
     this.#termination = {
       ...termination,
@@ -85,22 +114,24 @@ export class PodWorker implements SyncRequests, Relisted {
   }
 
   requestSync(): void {
-    if (this.state === "Finished") return this.managed.status.flush();
+    if (this.state === "Finished") return this.status.flush();
     this.#pending ??= { cause: this.kubelet.clock.cause };
     if (!this.#isBusy) this.#wakeUp.setNoLaterThan(this.kubelet.clock.now);
   }
 
   expectResync(): void {
     if (this.#isBusy || this.#wakeUp.isSet || this.state !== "SyncPod") return;
-    // The timer was parked, so how much of its period is left is as good as chance.
-    const { random } = this.managed;
-    this.#requeueAfter(random.below(random.jitter(this.kubelet.config.syncFrequency, JITTER)));
+    // The timer was parked, so how much of its period is left is as good as random.
+    this.#requeueAfter(this.random.below(this.random.jitter(this.kubelet.config.syncFrequency, JITTER)));
+  }
+
+  statusChanged(): void {
+    this.prober.statusChanged();
   }
 
   relist(): void {
-    const { managed } = this;
-    if (managed.runtimeStatus === managed.sandbox.status) return;
-    managed.runtimeStatus = managed.sandbox.status;
+    if (this.runtimeStatus === this.sandbox.status) return;
+    this.runtimeStatus = this.sandbox.status;
     if (this.state === "SyncPod") this.requestSync();
   }
 
@@ -110,37 +141,37 @@ export class PodWorker implements SyncRequests, Relisted {
     this.#pending ??= { cause: clock.cause };
     while (this.#pending && this.state !== "Finished") {
       // The work is taken before the wait, so a request that comes during it makes a further sync (pod_workers.go).
-      const [{ cause }, { pod }, state, termination] = [this.#pending, this.managed, this.state, this.#termination];
+      const { cause } = this.#pending;
+      const work = { state: this.state, pod: this.sandbox.pod, termination: this.#termination };
       this.#pending = undefined;
       const relist = pleg.relistAfter(this.#lastSyncEnd);
       if (relist) yield relist;
-      clock.cause = cause;
-      this.#lastSyncEnd = yield* this.#sync(state, pod, termination);
+      clock.continueBecause(cause);
+      this.#lastSyncEnd = yield* this.#sync(work);
     }
     this.#isBusy = false;
   }
 
   /** Returns the time after which the next sync needs a relist. */
-  *#sync(state: WorkerState, pod: Pod, termination: Termination): Coroutine<number> {
-    const { managed } = this;
+  *#sync({ state, pod, termination }: Work): Coroutine<number> {
     const { clock, rules } = this.kubelet;
     this.#wakeUp.cancel();
     if (state === "SyncPod") {
-      const before = managed.status.current;
-      const result = yield* syncPod(managed, pod, this.#stopRequested);
+      const before = this.status.current;
+      const result = yield* syncPod(this, pod, this.#stopRequested);
       if (result.outcome === "terminal") this.#finishRunning();
-      else this.#requeue(result, managed.status.current !== before);
+      else this.#requeue(result, this.status.current !== before);
       if (result.outcome === "acted" && rules.relistOnDemand) {
         this.relist();
         return -Infinity;
       }
     } else if (state === "TerminatingPod") {
-      if (yield* syncTerminatingPod(managed, pod, termination)) this.#advanceTo("TerminatedPod");
+      if (yield* syncTerminatingPod(this, pod, termination)) this.#advanceTo("TerminatedPod");
       else this.#requeue({ outcome: "failed" }, true);
     } else {
-      if (termination.reason === "Finished" && !managed.status.current && !rules.stoppedPodsGetTerminalPhase)
-        managed.status.finish();
-      else yield* syncTerminatedPod(managed, pod, termination);
+      if (termination.reason === "Finished" && !this.status.current && !rules.stoppedPodsGetTerminalPhase)
+        this.status.finish();
+      else yield* syncTerminatedPod(this, pod, termination);
       this.#advanceTo("Finished");
     }
     return clock.now;
@@ -149,7 +180,7 @@ export class PodWorker implements SyncRequests, Relisted {
   #finishRunning(): void {
     if (this.state !== "SyncPod") return;
     this.#termination = {
-      reason: this.managed.status.current?.reason === "DeadlineExceeded" ? "DeadlineExceeded" : "Finished",
+      reason: this.status.current?.reason === "DeadlineExceeded" ? "DeadlineExceeded" : "Finished",
     };
     this.#advanceTo("TerminatingPod");
   }
@@ -165,7 +196,7 @@ export class PodWorker implements SyncRequests, Relisted {
 
   #requeue(result: SyncResult, statusChanged: boolean): void {
     const { clock, config, rules } = this.kubelet;
-    const { random, prober } = this.managed;
+    const { random, prober } = this;
     if (result.outcome === "failed") {
       const due =
         rules.backOffRequeuesWhenDue && result.retryAt !== undefined && Math.min(result.retryAt - clock.now, MINUTE);
@@ -182,7 +213,7 @@ export class PodWorker implements SyncRequests, Relisted {
   }
 
   #watchDeadline(): void {
-    const deadline = activeDeadlineOf(this.managed);
+    const deadline = this.activeDeadline;
     if (deadline === Infinity || this.state !== "SyncPod") return;
     (this.#deadline ??= this.kubelet.scope.timer(() => this.requestSync())).set(
       this.kubelet.syncTicks.atOrAfter(deadline),

@@ -1,54 +1,61 @@
 import { Signal, type Coroutine } from "../clock/coroutine";
 import { formatGoDuration } from "../clock/duration";
+import type { Sandbox } from "../host/sandbox";
 import type { Container } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import { doubled, remembered, STANDARD_BACK_OFF } from "./back-off";
 import type { KubeletContext } from "./context";
-import type { ManagedPod, StartHistory } from "./managed-pod";
+import type { StartHistory, Waiting } from "./start-history";
 
 /** Makes sure that the container's image is on the node. Returns why it is not, if it is not. */
-export function* ensureImage(managed: ManagedPod, container: Container): Coroutine<StartHistory["failure"]> {
-  const { clock, host, rules } = managed.kubelet;
+export function* ensureImage(
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
+  starts: StartHistory,
+  container: Container,
+): Coroutine<Waiting | undefined> {
+  const { client, clock, host, rules } = kubelet;
+  const { pod } = sandbox;
   const { name, image, imagePullPolicy } = container;
-  const { imagePull } = managed.sandbox.nextBehavior(container);
-  const fail = (reason: string, message: string): StartHistory["failure"] => {
-    managed.recordEvent("Warning", "Failed", `Error: ${reason}`, name);
+  const { imagePull } = sandbox.nextBehavior(container);
+  const fail = (reason: string, message: string): Waiting => {
+    client.recordEvent(pod, "Warning", "Failed", `Error: ${reason}`, name);
     return { reason, message };
   };
 
   const isPresent = !imagePull || host.pulledImages.has(image);
   if (isPresent && imagePullPolicy !== "Always") {
-    managed.recordEvent("Normal", "Pulled", `Container image "${image}" already present on machine`, name);
+    client.recordEvent(pod, "Normal", "Pulled", `Container image "${image}" already present on machine`, name);
     return undefined;
   }
   if (imagePullPolicy === "Never") {
     const message = `Container image "${image}" is not present with pull policy of Never`;
-    managed.recordEvent("Warning", "ErrImageNeverPull", message, name);
+    client.recordEvent(pod, "Warning", "ErrImageNeverPull", message, name);
     return fail("ErrImageNeverPull", message);
   }
 
-  const earlier = managed.starts?.get(name)?.pullBackOff;
+  const earlier = starts.of(name).pullBackOff;
   const backOff = earlier?.image === image ? remembered(earlier, clock.now) : undefined;
   if (backOff && clock.now < backOff.updatedAt + backOff.delay) {
     const message = `Back-off pulling image "${image}"`;
-    managed.recordEvent("Normal", "BackOff", message, name);
+    client.recordEvent(pod, "Normal", "BackOff", message, name);
     return fail(
       "ImagePullBackOff",
       rules.pullBackOffCarriesError ? `${message}: ErrImagePull: ${earlier?.error}` : message,
     );
   }
 
-  managed.recordEvent("Normal", "Pulling", `Pulling image "${image}"`, name);
+  client.recordEvent(pod, "Normal", "Pulling", `Pulling image "${image}"`, name);
   const asked = clock.now;
-  const took = yield* pull(managed.kubelet, image, imagePull);
+  const took = yield* pull(kubelet, image, imagePull);
   if (imagePull?.fails) {
     const error = `failed to pull and unpack image "${image}": failed to resolve reference "${image}": not found`;
-    managed.historyOf(name).pullBackOff = { ...doubled(backOff, STANDARD_BACK_OFF, clock.now), image, error };
-    managed.recordEvent("Warning", "Failed", `Failed to pull image "${image}": ${error}`, name);
+    starts.update(name, { pullBackOff: { ...doubled(backOff, STANDARD_BACK_OFF, clock.now), image, error } });
+    client.recordEvent(pod, "Warning", "Failed", `Failed to pull image "${image}": ${error}`, name);
     return fail("ErrImagePull", error);
   }
   const times = `in ${formatGoDuration(took)} (${formatGoDuration(clock.now - asked)} including waiting)`;
-  managed.recordEvent("Normal", "Pulled", `Successfully pulled image "${image}" ${times}`, name);
+  client.recordEvent(pod, "Normal", "Pulled", `Successfully pulled image "${image}" ${times}`, name);
   return undefined;
 }
 

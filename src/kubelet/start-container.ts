@@ -3,33 +3,39 @@ import { formatGoDuration } from "../clock/duration";
 import { findRecord, type RuntimeStatus } from "../host/sandbox";
 import type { Container, Pod } from "../objects/types";
 import { crashLoopPolicy, doubled, remembered } from "./back-off";
+import { formatPod } from "./client";
+import type { KubeletContext } from "./context";
 import { runHook } from "./hooks";
 import { killContainer } from "./kill";
-import type { ManagedPod, StartHistory } from "./managed-pod";
 import { ensureImage } from "./pull-image";
+import type { StartHistory, Waiting } from "./start-history";
+import type { SyncContext } from "./sync-context";
 
-export type StartFailure = NonNullable<StartHistory["failure"]> & {
+export type StartFailure = Waiting & {
   /** When a back-off is over. */
   readonly retryAt?: number;
 };
 
 /** Back-off check, pull, start, postStart. Returns why the container is not running, if it is not. */
 export function* startContainer(
-  managed: ManagedPod,
+  { kubelet, sandbox, starts }: SyncContext,
   pod: Pod,
   runtime: RuntimeStatus,
   container: Container,
 ): Coroutine<StartFailure | undefined> {
-  const { latencies, rules } = managed.kubelet;
+  const { client, latencies, rules } = kubelet;
   const { name, lifecycle } = container;
-  const failure = checkCrashBackOff(managed, runtime, container) ?? (yield* ensureImage(managed, container));
+  const failure =
+    checkCrashBackOff(kubelet, pod, starts, runtime, container) ??
+    (yield* ensureImage(kubelet, sandbox, starts, container));
   if (failure) return failure;
 
   const created = rules.createdEventHasColon ? `Created container: ${name}` : `Created container ${name}`;
-  managed.recordEvent("Normal", "Created", rules.containerEventsOmitName ? "Container created" : created, name);
+  client.recordEvent(pod, "Normal", "Created", rules.containerEventsOmitName ? "Container created" : created, name);
   yield latencies.containerStart;
-  const run = managed.sandbox.startContainer(container);
-  managed.recordEvent(
+  const run = sandbox.startContainer(container);
+  client.recordEvent(
+    pod,
     "Normal",
     "Started",
     rules.containerEventsOmitName ? "Container started" : `Started container ${name}`,
@@ -37,9 +43,9 @@ export function* startContainer(
   );
 
   // The hook blocks the worker: later containers do not start, and this one is not reported as running.
-  const error = lifecycle?.postStart && (yield* runHook(managed, run, "postStart", lifecycle.postStart));
+  const error = lifecycle?.postStart && (yield* runHook(kubelet, sandbox, run, "postStart", lifecycle.postStart));
   if (!error) return undefined;
-  yield* killContainer(managed, pod, { run, reason: "PostStartHook", message: "FailedPostStartHook" });
+  yield* killContainer(kubelet, sandbox, pod, { run, reason: "PostStartHook", message: "FailedPostStartHook" });
   return { reason: "PostStartHookError", message: error };
 }
 
@@ -48,27 +54,29 @@ export function* startContainer(
  * run before, so a container that lives longer than its back-off is restarted at once (kuberuntime_manager.go).
  */
 function checkCrashBackOff(
-  managed: ManagedPod,
+  kubelet: KubeletContext,
+  pod: Pod,
+  starts: StartHistory,
   runtime: RuntimeStatus,
   { name, image }: Container,
 ): StartFailure | undefined {
-  const { clock, cluster, config, rules } = managed.kubelet;
+  const { client, clock, config, rules, trace } = kubelet;
   const record = findRecord(runtime, name);
   const exit = record?.exit ?? record?.previous?.exit;
   if (!record || !exit) return undefined;
 
-  const history = managed.historyOf(name);
+  const history = starts.of(name);
   const backOff = history.crashBackOff?.image === image ? remembered(history.crashBackOff, clock.now) : undefined;
   if (!backOff || clock.now >= exit.at + backOff.delay) {
-    history.crashBackOff = { ...doubled(backOff, crashLoopPolicy(rules, config), clock.now), image };
+    starts.update(name, { crashBackOff: { ...doubled(backOff, crashLoopPolicy(rules, config), clock.now), image } });
     return undefined;
   }
 
   const retryAt = exit.at + backOff.delay;
   if (history.failure?.reason !== "CrashLoopBackOff")
-    cluster.trace.record({ type: "container.backOff", ...record.run.spec.about, delay: backOff.delay, until: retryAt });
-  const which = rules.backOffEventNamesContainer ? ` ${name} in pod ${managed.ref}` : "";
-  managed.recordEvent("Warning", "BackOff", `Back-off restarting failed container${which}`, name);
-  const message = `back-off ${formatGoDuration(backOff.delay)} restarting failed container=${name} pod=${managed.ref}`;
+    trace.record({ type: "container.backOff", ...record.run.spec.about, delay: backOff.delay, until: retryAt });
+  const which = rules.backOffEventNamesContainer ? ` ${name} in pod ${formatPod(pod)}` : "";
+  client.recordEvent(pod, "Warning", "BackOff", `Back-off restarting failed container${which}`, name);
+  const message = `back-off ${formatGoDuration(backOff.delay)} restarting failed container=${name} pod=${formatPod(pod)}`;
   return { reason: "CrashLoopBackOff", message, retryAt };
 }

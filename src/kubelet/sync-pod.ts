@@ -1,12 +1,11 @@
 import type { Coroutine, Signal } from "../clock/coroutine";
 import { isTerminalPhase, roleOf } from "../objects/pod";
 import type { Pod } from "../objects/types";
-import { killContainer, killPod } from "./kill";
-import type { ManagedPod } from "./managed-pod";
 import { noteAbsentObjects } from "./absent-objects";
+import { killContainer, killPod } from "./kill";
 import { computePodActions } from "./pod-actions";
 import { startContainer } from "./start-container";
-import { generateStatus } from "./status/generate";
+import { observeStatus, type SyncContext } from "./sync-context";
 import { noteUnmodelled } from "./unmodelled";
 
 export type SyncResult =
@@ -19,37 +18,34 @@ export type SyncResult =
  * One pass over a pod that should be running. Status comes first, so what a sync does shows only in the next one's.
  * @param stopRequested Interrupts the wait for volumes, and nothing else.
  */
-export function* syncPod(managed: ManagedPod, pod: Pod, stopRequested: Signal): Coroutine<SyncResult> {
-  const { clock, latencies } = managed.kubelet;
-  const { runtimeStatus: runtime, prober, sandbox } = managed;
+export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal): Coroutine<SyncResult> {
+  const { kubelet, runtimeStatus: runtime, prober, sandbox, starts } = context;
+  const { client, clock, latencies, rules } = kubelet;
 
-  const status = generateStatus(managed, pod);
-  managed.status.set(status);
+  const status = observeStatus(context, pod, runtime);
+  context.status.set(status);
   if (isTerminalPhase(status.phase)) return { outcome: "terminal" };
 
-  if (!managed.volumesMounted) {
-    noteAbsentObjects(managed);
-    noteUnmodelled(managed);
-    if (!managed.kubelet.rules.probesStartAfterVolumes) prober.start();
+  if (!context.volumesMounted) {
+    noteAbsentObjects(kubelet, sandbox);
+    noteUnmodelled(sandbox);
+    if (!rules.probesStartAfterVolumes) prober.start();
     yield { signal: stopRequested, atMost: latencies.volumeMount };
     if (stopRequested.fired) return { outcome: "acted" };
-    managed.volumesMounted = true;
+    context.volumesMounted = true;
   }
   prober.start();
 
-  const actions = computePodActions({
-    spec: pod.spec,
-    runtime,
-    probeResult: (run, probe) => prober.resultFor(run, probe),
-  });
+  const actions = computePodActions({ spec: pod.spec, runtime, probes: prober });
   const cause = actions.kill[0] ? prober.causeOfFailure(actions.kill[0].run) : undefined;
-  clock.cause = cause ?? clock.cause;
+  if (cause) clock.continueBecause(cause);
   if (actions.killPod) {
     if (actions.createSandbox && runtime.attempt > 0)
-      managed.recordEvent("Normal", "SandboxChanged", "Pod sandbox changed, it will be killed and re-created.");
-    if (!(yield* killPod(managed, pod, runtime))) return { outcome: "failed" };
+      client.recordEvent(pod, "Normal", "SandboxChanged", "Pod sandbox changed, it will be killed and re-created.");
+    if (!(yield* killPod(kubelet, sandbox, pod, runtime))) return { outcome: "failed" };
   } else {
-    for (const kill of actions.kill) if (!(yield* killContainer(managed, pod, kill))) return { outcome: "failed" };
+    for (const kill of actions.kill)
+      if (!(yield* killContainer(kubelet, sandbox, pod, kill))) return { outcome: "failed" };
   }
 
   if (actions.createSandbox) {
@@ -59,9 +55,9 @@ export function* syncPod(managed: ManagedPod, pod: Pod, stopRequested: Signal): 
 
   const retries: (number | undefined)[] = [];
   for (const container of actions.start) {
-    const failure = yield* startContainer(managed, pod, runtime, container);
-    if (failure || managed.starts)
-      managed.historyOf(container.name).failure = failure && { reason: failure.reason, message: failure.message };
+    const failure = yield* startContainer(context, pod, runtime, container);
+    if (failure || starts.of(container.name).failure)
+      starts.update(container.name, { failure: failure && { reason: failure.reason, message: failure.message } });
     if (failure) retries.push(failure.retryAt);
     if (failure && roleOf(pod.spec, container.name) === "init") break;
   }

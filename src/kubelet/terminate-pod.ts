@@ -5,9 +5,8 @@ import type { Pod, PodStatus } from "../objects/types";
 import type { StopReason } from "../trace/records";
 import type { Rules } from "../versions/rules";
 import { killPod } from "./kill";
-import type { ManagedPod } from "./managed-pod";
 import { finalStatus } from "./status/final";
-import { generateStatus } from "./status/generate";
+import { observeStatus, type SyncContext } from "./sync-context";
 
 /** Why a pod is being stopped, and on what terms. */
 export interface Termination {
@@ -35,38 +34,38 @@ export function effectiveGracePeriod(
 }
 
 /** Stops the pod's containers. No status is generated meanwhile, so only probes can change it. Returns whether all stopped. */
-export function* syncTerminatingPod(managed: ManagedPod, pod: Pod, termination: Termination): Coroutine<boolean> {
-  const { cluster, rules } = managed.kubelet;
-  const { reason, gracePeriodSeconds, amendStatus = (status) => status, isTemporary } = termination;
+export function* syncTerminatingPod(context: SyncContext, pod: Pod, termination: Termination): Coroutine<boolean> {
+  const { kubelet, prober, sandbox, status } = context;
+  const { rules, trace } = kubelet;
+  const { reason, gracePeriodSeconds, amendStatus = (same) => same, isTemporary } = termination;
   const shown = gracePeriodSeconds ?? pod.metadata.deletionGracePeriodSeconds ?? pod.spec.terminationGracePeriodSeconds;
-  cluster.trace.record({ type: "pod.stopping", ...managed.sandbox.about, reason, gracePeriodSeconds: shown });
-  managed.status.set(amendStatus(generateStatus(managed, pod)));
-  managed.prober.beginTermination();
+  trace.record({ type: "pod.stopping", ...sandbox.about, reason, gracePeriodSeconds: shown });
+  status.set(amendStatus(observeStatus(context, pod, context.runtimeStatus)));
+  prober.beginTermination();
 
-  if (!(yield* killPod(managed, pod, managed.runtimeStatus, gracePeriodSeconds))) return false;
+  if (!(yield* killPod(kubelet, sandbox, pod, context.runtimeStatus, gracePeriodSeconds))) return false;
 
-  managed.prober.stop();
-  if (rules.stoppedPodsGetTerminalPhase)
-    managed.status.set(generateStatus(managed, pod, managed.sandbox.status, !isTemporary));
+  prober.stop();
+  if (rules.stoppedPodsGetTerminalPhase) status.set(observeStatus(context, pod, sandbox.status, !isTemporary));
   return true;
 }
 
 /** Releases what the pod held, and publishes its last status. A deleted pod's object then goes. */
-export function* syncTerminatedPod(managed: ManagedPod, pod: Pod, { isTemporary }: Termination): Coroutine {
-  const { clock, latencies, rules, statusPasses } = managed.kubelet;
+export function* syncTerminatedPod(context: SyncContext, pod: Pod, { isTemporary }: Termination): Coroutine {
+  const { clock, latencies, rules, statusPasses } = context.kubelet;
   const isForGood = rules.stoppedPodsGetTerminalPhase && !isTemporary;
   // Older kubelets erase a pod's container statuses when it fails in a shutdown, and never fill them in again.
-  if (!rules.podWorkerOwnsTermination && !isTerminating(pod) && !managed.status.current?.containerStatuses) return;
+  if (!rules.podWorkerOwnsTermination && !isTerminating(pod) && !context.status.current?.containerStatuses) return;
 
-  const status = generateStatus(managed, pod, managed.runtimeStatus, isForGood);
-  managed.status.set(status);
+  const status = observeStatus(context, pod, context.runtimeStatus, isForGood);
+  context.status.set(status);
   yield latencies.podCleanup;
   if (isTemporary) return;
-  managed.status.set(finalStatus(pod, status, isForGood));
+  context.status.set(finalStatus(pod, status, isForGood));
 
   if (!rules.podWorkerOwnsTermination) {
     // These kubelets delete the object at a status pass, once housekeeping has released what the pod held.
-    yield statusPasses.atOrAfter(clock.now + managed.random.below(3 * SECOND)) - clock.now;
+    yield statusPasses.atOrAfter(clock.now + context.random.below(3 * SECOND)) - clock.now;
   }
-  managed.status.finish();
+  context.status.finish();
 }

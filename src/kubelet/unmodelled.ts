@@ -1,12 +1,12 @@
-import { assumeAbout } from "../apiserver/cluster";
+import type { Sandbox } from "../host/sandbox";
 import { allContainers } from "../objects/pod";
-import type { ManagedPod } from "./managed-pod";
 
 /** Owns up to what a pod asks of a kubelet that this one leaves out. */
-export function noteUnmodelled({ kubelet: { cluster }, pod }: ManagedPod): void {
+export function noteUnmodelled(sandbox: Sandbox): void {
+  const { pod } = sandbox;
   for (const container of allContainers(pod.spec)) {
     const ignore = (field: string, message: string): void =>
-      assumeAbout(cluster, pod, "ignored", `${container.name}/${field}`, () => ({ message }));
+      sandbox.assume("ignored", { container: container.name, part: field }, () => ({ message }));
 
     if (container.restartPolicyRules?.some(({ action }) => action === "RestartAllContainers"))
       ignore("restartPolicyRules", `RestartAllContainers is taken to restart "${container.name}" alone.`);

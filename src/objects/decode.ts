@@ -1,7 +1,7 @@
 import type { Rules } from "../versions/rules";
 import { applyDefaults } from "./defaults";
 import { dropGatedFields } from "./gates";
-import { storageKind } from "./kinds";
+import { groupKindOf } from "./kinds";
 import { badRequest, locateCauses, ManifestError, show } from "./manifest-error";
 import { getField, isRecord, setField } from "./plain";
 import { typeOf } from "./read";
@@ -57,7 +57,7 @@ function parse(raw: object, rules: Rules, source?: Source): { kind: string; draf
   const unserved = checkServed(type.apiVersion, type.kind, rules);
   if (unserved) throw badRequest(unserved, source, subject());
 
-  const kind = storageKind(type.apiVersion, type.kind);
+  const kind = groupKindOf(type);
   const schema = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : cluster.inertObject;
   const result = schema().safeParse(object, JITLESS);
   if (result.success) return { kind, draft: result.data as Draft };

@@ -28,7 +28,7 @@ const GROUPS: Readonly<Record<string, string>> = {
   "resource.k8s.io": "ResourceClaim ResourceClaimTemplate *DeviceClass *ResourceSlice",
 };
 
-function pluralOf(kind: string): string {
+export function pluralOf(kind: string): string {
   const word = kind.toLowerCase();
   if (word === "endpoints") return word;
   if (/[^aeiou]y$/.test(word)) return `${word.slice(0, -1)}ies`;
@@ -53,9 +53,9 @@ export function resolveKind(word: string): string | undefined {
   return KIND_BY_WORD.get(word.toLowerCase());
 }
 
-/** A custom kind is taken to be namespaced, as most are. */
-export function isNamespaced(kind: string): boolean {
-  return BUILT_IN.get(kind)?.namespaced ?? true;
+/** `undefined` for a custom kind, whose scope only its simulation knows. */
+export function isBuiltInNamespaced(groupKind: string): boolean | undefined {
+  return BUILT_IN.get(groupKind)?.namespaced;
 }
 
 /** As the server's messages name a kind's objects: `pods`, `deployments.apps`. */
@@ -74,10 +74,10 @@ export function isBuiltInGroup(group: string): boolean {
   return !group.includes(".") || Object.hasOwn(GROUPS, group);
 }
 
-/** The kind to store an object under. Knative's `Service` is `Service.serving.knative.dev`, which no controller reads. */
-export function storageKind(apiVersion: string, kind: string): string {
+/** What tells kinds apart. Kubernetes' own go by their bare name, so Knative's `Service.serving.knative.dev` is no `Service`. */
+export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): string {
   const group = groupOf(apiVersion);
-  return BUILT_IN.has(kind) && !isBuiltInGroup(group) ? `${kind}.${group}` : kind;
+  return !group || (BUILT_IN.has(kind) && isBuiltInGroup(group)) ? kind : `${kind}.${group}`;
 }
 
 export function builtInKinds(): string[] {

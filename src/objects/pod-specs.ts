@@ -1,4 +1,15 @@
-import type { CronJob, Draft, Job, JobSpec, Pod, PodSpec, ReplicaSet } from "./types";
+import type {
+  CronJob,
+  Draft,
+  Job,
+  JobSpec,
+  KubeObject,
+  Labels,
+  Pod,
+  PodSpec,
+  PodTemplateSpec,
+  ReplicaSet,
+} from "./types";
 
 /** The Job spec in a decoded object, with its path. `kind` is the one that it is stored under. */
 export function jobSpecOf(kind: string, object: Draft): { spec: JobSpec; path: string } | undefined {
@@ -15,4 +26,12 @@ export function podSpecOf(kind: string, object: Draft): { spec: PodSpec; path: s
   }
   const job = jobSpecOf(kind, object);
   return job && { spec: job.spec.template.spec, path: `${job.path}.template.spec` };
+}
+
+export function isJob(object: KubeObject): object is Job {
+  return object.kind === "Job" && object.apiVersion === "batch/v1";
+}
+
+export function withLabels(template: PodTemplateSpec, labels: Labels): PodTemplateSpec {
+  return { ...template, metadata: { ...template.metadata, labels: { ...template.metadata.labels, ...labels } } };
 }

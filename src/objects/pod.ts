@@ -11,6 +11,10 @@ import type {
   PodStatus,
 } from "./types";
 
+export function isPod(object: KubeObject): object is Pod {
+  return object.kind === "Pod" && object.apiVersion === "v1";
+}
+
 export function isTerminalPhase(phase: PodPhase): boolean {
   return phase === "Succeeded" || phase === "Failed";
 }

@@ -1,7 +1,7 @@
 import { LimitError } from "../errors";
 import { LIMITS } from "../limits";
 import type { Rules } from "../versions/rules";
-import { groupOf, storageKind } from "./kinds";
+import { groupKindOf, groupOf } from "./kinds";
 import { locateCauses, ManifestError, show } from "./manifest-error";
 import { checkDnsLabel, checkDnsSubdomain, checkPathSegment, checkServiceName } from "./names";
 import { getField } from "./plain";
@@ -55,11 +55,11 @@ export function validate(
   rules: Rules,
   { previous, source }: { readonly previous?: Draft; readonly source?: Source } = {},
 ): void {
-  const kind = storageKind(object.apiVersion, object.kind);
+  const kind = groupKindOf(object);
   const causes = new Causes();
   validateMeta(causes, object.metadata, nameCheckFor(kind));
   if (previous) {
-    causes.immutable("kind", kind, storageKind(previous.apiVersion, previous.kind));
+    causes.immutable("kind", kind, groupKindOf(previous));
     validateMetaUpdate(causes, object.metadata, previous.metadata);
   }
   const validator = getField(VALIDATORS, kind) as Validator<Draft> | undefined;

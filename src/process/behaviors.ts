@@ -77,7 +77,7 @@ export class Behaviors {
   /** A misspelt name would otherwise leave the defaults in force unseen. */
   reportUnmatched(): void {
     for (const [name, match] of this.#unmatched)
-      this.cluster.assumptions.assume("unmatched", name, () => ({
+      this.cluster.assumptions.assume("unmatched", { part: name }, () => ({
         message: `The behaviour with match ${JSON.stringify(match)} has matched no container.`,
       }));
   }
@@ -93,9 +93,9 @@ export class Behaviors {
     return merge(merged, merged.runs?.[run]);
   }
 
-  placementsOf(pod: Pod): Placement[] {
-    const owners = this.cluster.api.lineage(pod).slice(1);
-    return allContainers(pod.spec).map((container) => ({ pod, owners, container }));
+  /** The pod's controllers, nearest first. */
+  ownersOf(pod: Pod): KubeObject[] {
+    return this.cluster.api.lineage(pod).slice(1);
   }
 
   #ask(behavior: BehaviorFunction, { pod, container }: Placement, run: number): Behavior<number> | undefined {
@@ -109,11 +109,12 @@ export class Behaviors {
   }
 
   #noteMatches(pod: Pod): void {
-    const placements = this.placementsOf(pod);
+    const owners = this.ownersOf(pod);
+    const placements = allContainers(pod.spec).map((container) => ({ pod, owners, container }));
     for (const [name, match] of this.#unmatched) {
       if (!placements.some((placement) => fits(match, placement))) continue;
       this.#unmatched.delete(name);
-      this.cluster.assumptions.retract("unmatched", name);
+      this.cluster.assumptions.retract("unmatched", { part: name });
     }
   }
 }

@@ -1,5 +1,5 @@
-import type { Cluster } from "../apiserver/cluster";
-import type { AssumptionKind } from "../trace/assumptions";
+import { ownerNamed, type AssumptionKind } from "../trace/assumptions";
+import type { Environment } from "../trace/environment";
 import type { Placement } from "./behaviors";
 
 /** What was guessed, and the fields of a behaviour that would settle it. */
@@ -9,18 +9,17 @@ export type GuessWording = () => readonly [message: string, fields: string];
 export type Guess = (kind: AssumptionKind, wording: GuessWording, part?: string) => void;
 
 /** @param about The pod's list, from `Assumptions.about`. */
-export function guessesAbout({ assumptions, namespace }: Cluster, placement: Placement, about: string[]): Guess {
+export function guessesAbout({ assumptions, namespace }: Environment, placement: Placement, about: string[]): Guess {
   return (kind, wording, part) => {
     const { pod, owners, container } = placement;
-    const { metadata } = owners.at(-1) ?? pod;
+    const owner = ownerNamed(owners.at(-1) ?? pod);
     const elsewhere = pod.metadata.namespace !== namespace;
-    const subject = `${elsewhere ? `${pod.metadata.namespace}/` : ""}${metadata.name}/${container.name}`;
     const words = (): { message: string; declare: string } => {
       const [message, fields] = wording();
       const scope = elsewhere ? `namespace: "${pod.metadata.namespace}", ` : "";
-      const match = `${scope}${owners.length > 0 ? "workload" : "pod"}: ${JSON.stringify(metadata.name)}, container: "${container.name}"`;
+      const match = `${scope}${owners.length > 0 ? "workload" : "pod"}: ${JSON.stringify(owner.name)}, container: "${container.name}"`;
       return { message, declare: `sim.behave({ match: { ${match} }, ${fields} })` };
     };
-    assumptions.assume(kind, part ? `${subject}/${part}` : subject, words, about);
+    assumptions.assume(kind, { owner, container: container.name, part }, words, about);
   };
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { isPod } from "../apiserver/api-server";
 import { formatDuration, type Duration } from "../clock/duration";
 import { InputError } from "../errors";
 import { referenceTo } from "../kubectl/references";
+import { isPod } from "../objects/pod";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
 import type { Event, KubeObject, TemplateMeta } from "../objects/types";
 import { ObjectView, type PodHandle, type WorkloadHandle } from "../simulation/handles";

@@ -1,7 +1,6 @@
-import { isPod } from "../apiserver/api-server";
 import { formatDuration, SECOND } from "../clock/duration";
 import { findCondition } from "../objects/conditions";
-import { allContainers, isReady, isTerminal, isTerminating } from "../objects/pod";
+import { allContainers, isPod, isReady, isTerminal, isTerminating } from "../objects/pod";
 import type { Node, Pod } from "../objects/types";
 import type { AboutContainer, TraceRecord } from "../trace/records";
 import { statusOf } from "./changes";

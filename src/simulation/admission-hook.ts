@@ -1,8 +1,9 @@
-import { isPod, type AdmissionPlugin } from "../apiserver/api-server";
+import type { AdmissionPlugin } from "../apiserver/admission";
 import type { Cluster } from "../apiserver/cluster";
 import { ApiError } from "../errors";
 import { decode, validate } from "../objects/decode";
 import { copyData } from "../objects/plain";
+import { isPod } from "../objects/pod";
 import type { Pod } from "../objects/types";
 import { callbackError, refusePromise } from "../trace/user-code";
 

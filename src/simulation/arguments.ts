@@ -1,7 +1,7 @@
 import * as z from "zod";
+import type { PatchType } from "../apiserver/patch";
 import type { Duration } from "../clock/duration";
 import { InputError } from "../errors";
-import type { PatchType } from "../kubectl/patch";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
 import type { Labels } from "../objects/types";
 

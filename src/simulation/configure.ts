@@ -92,7 +92,7 @@ function shutdownGroups(options: KubeletOptions<number>, rules: Rules): Shutdown
 
 export function noteIgnoredSettings({ assumptions }: Cluster, options: KubeletOptions<number>, rules: Rules): void {
   const ignore = (field: string, message: string): void =>
-    assumptions.assume("ignored", `kubelet/${field}`, () => ({ message }));
+    assumptions.assume("ignored", { part: `kubelet/${field}` }, () => ({ message }));
   for (const field of Object.keys(options))
     if (IGNORED_KUBELET_FIELDS.includes(field)) ignore(field, `The kubelet setting ${field} is not modelled.`);
   for (const gate of Object.keys(options.featureGates ?? {}))

@@ -69,18 +69,20 @@ export class Engine {
   step<T>(verb: string, { target, namespace }: StepTarget, act: () => T): T {
     const { api, clock, trace } = this.cluster;
     this.checkUsable();
-    const [state, { cause }, size] = [this.#state, clock, api.store.size];
+    const state = this.#state;
+    const { size } = api;
     if (state === "calling") this.#countStep();
-    trace.record({ type: "request.made", verb, target, ...(namespace && { namespace }) });
-    this.#state = "firing";
-    try {
-      return act();
-    } finally {
-      this.#instant.created += api.store.size - size;
-      this.#state = state;
-      if (state === "idle") this.#callBackAndRest();
-      clock.cause = cause;
-    }
+    return clock.because(clock.cause, () => {
+      trace.record({ type: "request.made", verb, target, ...(namespace && { namespace }) });
+      this.#state = "firing";
+      try {
+        return act();
+      } finally {
+        this.#instant.created += api.size - size;
+        this.#state = state;
+        if (state === "idle") this.#callBackAndRest();
+      }
+    });
   }
 
   /** The callback runs between queue events, as a listener does. Returns the function that cancels it. */
@@ -105,7 +107,7 @@ export class Engine {
         throw (this.#brokenBy = fault);
       }
       this.#callBack();
-      if (clock.fired - firedBefore > LIMITS.stepsAtOneInstant + EVENTS_PER_OBJECT * api.store.size)
+      if (clock.fired - firedBefore > LIMITS.stepsAtOneInstant + EVENTS_PER_OBJECT * api.size)
         this.#refuseLoop("queue events");
     } while (clock.nextAt === at);
   }
@@ -129,7 +131,7 @@ export class Engine {
   #countStep(): void {
     const { api, clock } = this.cluster;
     if (this.#instant.at !== clock.now) this.#instant = { at: clock.now, steps: 0, created: 0 };
-    const others = Math.max(0, api.store.size - this.#instant.created);
+    const others = Math.max(0, api.size - this.#instant.created);
     if (++this.#instant.steps > LIMITS.stepsAtOneInstant + STEPS_PER_OBJECT * others)
       this.#refuseLoop("steps by listeners and callbacks");
   }

@@ -1,11 +1,18 @@
-import { isPod } from "../apiserver/api-server";
-import { subjectOf } from "../apiserver/cluster";
-import type { Cell } from "../apiserver/collection";
+import { outermostOwner } from "../apiserver/cluster";
+import type { LiveObject } from "../apiserver/collection";
 import { UsageError } from "../errors";
 import { podRow } from "../kubectl/pod-table";
 import { referenceTo } from "../kubectl/references";
 import { availablePods, rolloutStatus } from "../kubectl/rollout";
-import { allContainers, allContainerStatuses, findContainerStatus, isReady, isTerminating } from "../objects/pod";
+import { isEqual } from "../objects/plain";
+import {
+  allContainers,
+  allContainerStatuses,
+  findContainerStatus,
+  isPod,
+  isReady,
+  isTerminating,
+} from "../objects/pod";
 import type { ContainerStatus, Event, KubeObject, Pod, PodPhase } from "../objects/types";
 import type { Assumption } from "../trace/assumptions";
 import { restartsOf, type PodState } from "./histories";
@@ -94,17 +101,17 @@ export class ObjectView<T extends KubeObject> implements Handle<T> {
   readonly name: string;
   readonly namespace: string;
   readonly uid: string;
-  readonly #cell: Cell;
+  readonly #live: LiveObject;
   readonly #handles: Handles;
   readonly #assumptionIds: readonly (readonly string[])[];
 
-  constructor(handles: Handles, cell: Cell) {
+  constructor(handles: Handles, live: LiveObject) {
     const { api, assumptions } = handles.world.cluster;
-    const { name, namespace = "", uid } = cell.object.metadata;
-    [this.ref, this.name, this.namespace, this.uid] = [referenceTo(cell.object), name, namespace, uid];
-    this.#cell = cell;
+    const { name, namespace = "", uid } = live.object.metadata;
+    [this.ref, this.name, this.namespace, this.uid] = [referenceTo(live.object), name, namespace, uid];
+    this.#live = live;
     this.#handles = handles;
-    this.#assumptionIds = api.lineage(cell.object).map(({ metadata }) => assumptions.about(metadata.uid));
+    this.#assumptionIds = api.lineage(live.object).map(({ metadata }) => assumptions.about(metadata.uid));
   }
 
   get simulation(): Simulation {
@@ -112,11 +119,11 @@ export class ObjectView<T extends KubeObject> implements Handle<T> {
   }
 
   get object(): T {
-    return this.#cell.object as T;
+    return this.#live.object as T;
   }
 
   get deleted(): boolean {
-    return this.#cell.gone;
+    return this.#live.gone;
   }
 
   get events(): readonly Event[] {
@@ -187,14 +194,14 @@ export function checkContainer(pod: Pod, name: string): void {
 }
 
 class WorkloadView extends ObjectView<KubeObject> implements WorkloadHandle {
-  readonly #subject = subjectOf(this.handles.world.cluster, this.object);
+  readonly #owner = outermostOwner(this.handles.world.cluster, this.object);
 
   get pods(): readonly PodHandle[] {
-    const { dependents } = this.handles.world.cluster.api.store;
+    const { api } = this.handles.world.cluster;
     const owners = new Set([this.uid]);
     const pods: Pod[] = [];
     for (const owner of owners) {
-      for (const object of dependents.get(owner)) {
+      for (const object of api.dependentsOf(owner)) {
         if (isPod(object)) pods.push(object);
         else owners.add(object.metadata.uid);
       }
@@ -214,15 +221,10 @@ class WorkloadView extends ObjectView<KubeObject> implements WorkloadHandle {
     return rolloutStatus(this.object).message;
   }
 
-  /** By subject, so that what was guessed of pods that have gone still counts. */
+  /** By its name too, so that what was guessed of pods that have gone still counts. */
   override get assumptions(): readonly Assumption[] {
-    const isOwn = ({ subject, level }: Assumption): boolean =>
-      level === "guess" && `${subject}/`.startsWith(`${this.#subject}/`);
-    const all = [
-      ...super.assumptions,
-      ...this.pods.flatMap((pod) => pod.assumptions),
-      ...this.simulation.assumptions.filter(isOwn),
-    ];
+    const byName = this.handles.world.cluster.assumptions.guessesWhere(({ owner }) => isEqual(owner, this.#owner));
+    const all = [...super.assumptions, ...this.pods.flatMap((pod) => pod.assumptions), ...byName];
     return [...new Set(all)];
   }
 }
@@ -232,7 +234,7 @@ const WORKLOAD_PROPERTIES = dataPropertiesOf(WorkloadView.prototype);
 
 /** Gives out one handle for each object, so that handles can be compared with `===`. */
 export class Handles {
-  readonly #byCell = new WeakMap<Cell, Handle>();
+  readonly #byObject = new WeakMap<LiveObject, Handle>();
 
   constructor(
     readonly simulation: Simulation,
@@ -240,17 +242,17 @@ export class Handles {
   ) {}
 
   pod(pod: KubeObject): PodHandle {
-    return this.#handleOf(pod, (cell) => asData(new PodView(this, cell), POD_PROPERTIES));
+    return this.#handleOf(pod, (live) => asData(new PodView(this, live), POD_PROPERTIES));
   }
 
   workload(workload: KubeObject): WorkloadHandle {
-    return this.#handleOf(workload, (cell) => asData(new WorkloadView(this, cell), WORKLOAD_PROPERTIES));
+    return this.#handleOf(workload, (live) => asData(new WorkloadView(this, live), WORKLOAD_PROPERTIES));
   }
 
-  #handleOf<T extends Handle>(object: KubeObject, view: (cell: Cell) => T): T {
-    const cell = this.world.cluster.api.store.cell(object.metadata.uid) as Cell;
-    const handle = (this.#byCell.get(cell) as T | undefined) ?? view(cell);
-    this.#byCell.set(cell, handle);
+  #handleOf<T extends Handle>(object: KubeObject, view: (live: LiveObject) => T): T {
+    const live = this.world.cluster.api.live(object.metadata.uid) as LiveObject;
+    const handle = (this.#byObject.get(live) as T | undefined) ?? view(live);
+    this.#byObject.set(live, handle);
     return handle;
   }
 }

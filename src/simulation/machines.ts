@@ -1,11 +1,13 @@
 import type { Cluster } from "../apiserver/cluster";
 import { InputError, LimitError, UsageError } from "../errors";
 import type { Host } from "../host/host";
-import type { Site } from "../host/site";
+import type { Hosts } from "../host/hosts";
+import { DEFAULT_LATENCIES, type Latencies } from "../host/latencies";
+import { KubeletClient } from "../kubelet/client";
 import { Machine } from "../kubelet/machine";
 import { LIMITS } from "../limits";
-import { decode, validate } from "../objects/decode";
 import { didYouMean } from "../objects/hints";
+import { groupKindOf } from "../objects/kinds";
 import { show } from "../objects/manifest-error";
 import type { Draft, Node } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
@@ -16,36 +18,35 @@ import type { Settings } from "./options-schema";
 
 const DEFAULT_MAX_PODS = 110;
 
-/** The cluster's nodes, and the API's watches on their kubelets' behalf. */
+/** The machine behind each node. */
 export class Machines {
   readonly #byName = new Map<string, Machine>();
   readonly #cluster: Cluster;
+  readonly #latencies: Latencies;
   #probeWorkers = 0;
 
   /** @param timersBeganAt Pins the phase of each kubelet's heartbeats. */
   constructor(
-    private readonly site: Site,
+    private readonly hosts: Hosts,
     private readonly settings: Settings,
     private readonly runtime: RuntimeAdapter,
     private readonly timersBeganAt: number | undefined,
   ) {
-    const { api, clock, trace } = (this.#cluster = site.cluster);
-    api.pods.watch((previous, pod) => {
-      const kubelet = this.#byName.get((pod ?? previous)?.spec.nodeName ?? "")?.kubelet;
-      if (pod) kubelet?.podChanged(pod);
-      else if (previous) kubelet?.podRemoved(previous.metadata.uid);
+    const { api, clock, trace } = (this.#cluster = hosts.cluster);
+    this.#latencies = withDefaults(DEFAULT_LATENCIES, settings.latencies);
+    // A Node that the user applies stands for a machine that joins the cluster, and so needs settings that work.
+    api.addWebhook((object) => {
+      const joins = groupKindOf(object) === "Node" && !this.#byName.has(object.metadata.name);
+      if (joins) kubeletConfig(settings.kubelet ?? {}, this.#cluster.rules);
+      return object;
     });
     api.nodes.watch((_, node) => {
-      if (!node) return;
-      const { name } = node.metadata;
-      if (this.#byName.has(name)) return this.#byName.get(name)?.kubelet?.nodeStatus.nodeChanged(node);
-      // A Node that the user applies stands for a machine that joins the cluster.
-      const { kubelet } = this.#add(name, {});
-      clock.after(0, () => kubelet?.context.scope.alive && !kubelet.context.host.partitioned && kubelet.connect());
+      if (!node || this.#byName.has(node.metadata.name)) return;
+      const machine = this.#add(node.metadata.name, {});
+      clock.after(0, () => machine.connect());
     });
     trace.onProbesShown = () => {
-      for (const { kubelet } of this.#byName.values())
-        for (const { managed } of kubelet?.workers.values() ?? []) managed.prober.resumeEchoes();
+      for (const { kubelet } of this.#byName.values()) kubelet?.resumeEchoes();
     };
 
     const { nodes = 1 } = settings;
@@ -57,7 +58,7 @@ export class Machines {
       const { name = `node-${index + 1}` } = options;
       if (this.#byName.has(name))
         throw new InputError(`options.nodes[${index}].name`, `there are two nodes named "${name}"`);
-      this.#add(name, options).kubelet?.connect();
+      this.#add(name, options).connect();
     }
   }
 
@@ -74,24 +75,26 @@ export class Machines {
   }
 
   #add(name: string, options: NodeOptions<number>): Machine {
-    const { site, settings } = this;
+    const { hosts, settings } = this;
     const kubelet = withDefaults(settings.kubelet ?? {}, options.kubelet);
     const featureGates = options.kubelet?.featureGates && {
       ...settings.kubelet?.featureGates,
       ...options.kubelet.featureGates,
     };
     const rules = featureGates
-      ? rulesFor({ kubernetesVersion: site.kubernetesVersion, featureGates, rules: settings.rules })
+      ? rulesFor({ kubernetesVersion: hosts.kubernetesVersion, featureGates, rules: settings.rules })
       : this.#cluster.rules;
     noteIgnoredSettings(this.#cluster, kubelet, rules);
 
-    const host = site.addHost(name, options.runtime ? runtimeOf(options.runtime) : this.runtime);
+    const host = hosts.add(name, options.runtime ? runtimeOf(options.runtime) : this.runtime);
     const registration = this.#registration(host, options, kubelet.maxPods || DEFAULT_MAX_PODS);
     const setup = {
       host,
       rules,
       registration,
       config: kubeletConfig(kubelet, rules),
+      latencies: this.#latencies,
+      newClient: () => new KubeletClient(this.#cluster.api, name),
       nextProbeRank: this.#nextProbeRank,
     };
     const machine = new Machine(setup, this.timersBeganAt);
@@ -119,14 +122,12 @@ export class Machines {
         allocatable,
         addresses: [{ type: "InternalIP", address: ip }],
         nodeInfo: {
-          kubeletVersion: this.site.kubernetesVersion.replace(/^v?/, "v"),
+          kubeletVersion: this.hosts.kubernetesVersion.replace(/^v?/, "v"),
           containerRuntimeVersion: `${adapter.name}://${adapter.version ?? ""}`,
         },
       },
     };
     if (Object.keys(options).length === 0) return node;
-    const draft = decode(node, this.#cluster.rules);
-    validate(draft, this.#cluster.rules);
-    return draft as Draft<Node>;
+    return this.#cluster.api.review({ verb: "create", object: node }).draft as Draft<Node>;
   }
 }

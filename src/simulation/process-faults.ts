@@ -1,12 +1,12 @@
 import { UsageError } from "../errors";
 import type { ContainerRun } from "../host/container-run";
-import type { Site } from "../host/site";
+import type { Hosts } from "../host/hosts";
 import type { Pod } from "../objects/types";
 import { fits, type BehaviorEntry } from "../process/behaviors";
 import { checkContainer } from "./handles";
 
 /** The process that `hang` or `crash` means. */
-export function runningProcess(site: Site, pod: Pod, container: string | undefined): ContainerRun {
+export function runningProcess(hosts: Hosts, pod: Pod, container: string | undefined): ContainerRun {
   const names = pod.spec.containers.map(({ name }) => name);
   if (container === undefined && names.length > 1)
     throw new UsageError(
@@ -14,7 +14,7 @@ export function runningProcess(site: Site, pod: Pod, container: string | undefin
     );
   const name = container ?? names[0] ?? "";
   checkContainer(pod, name);
-  const run = site.sandboxOf(pod)?.run(name);
+  const run = hosts.sandboxOf(pod)?.run(name);
   if (run && !run.exit) return run;
   throw new UsageError(
     `The container "${name}" of the pod "${pod.metadata.name}" ${run ? "has exited" : "has not started yet"}.`,
@@ -22,16 +22,16 @@ export function runningProcess(site: Site, pod: Pod, container: string | undefin
 }
 
 /** A user who declares a behaviour late may well think that it holds for what already runs. */
-export function noteRunningMatches(site: Site, name: string, entry: BehaviorEntry): void {
+export function noteRunningMatches(hosts: Hosts, name: string, entry: BehaviorEntry): void {
   if (typeof entry === "function") return;
-  const { assumptions } = site.cluster;
-  for (const host of site.hosts.values()) {
+  const { assumptions } = hosts.cluster;
+  for (const host of hosts.byName.values()) {
     for (const sandbox of host.sandboxes.values()) {
       const run = sandbox.running.find(({ spec }) => fits(entry.match, sandbox.placementOf(spec.container)));
       if (!run) continue;
       const { pod, container } = run.spec.about;
       const message = `The behaviour fits ${pod}/${container}, which is already running. It governs only runs that start from now on.`;
-      assumptions.assume("running", name, () => ({ message }), sandbox.assumptions);
+      assumptions.assume("running", { part: name }, () => ({ message }), sandbox.assumptions);
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { Cluster } from "../apiserver/cluster";
 import { notFound } from "../apiserver/refusals";
 import { InputError, UsageError } from "../errors";
-import { findObject, kindOf, parseReference, requireObject } from "../kubectl/references";
-import { isNamespaced } from "../objects/kinds";
+import { findObject, kindsOf, parseReference, type Named } from "../kubectl/references";
+import { groupKindOf } from "../objects/kinds";
 import { matchesSelector, parseSelector } from "../objects/selector";
 import type { Kinds, KubeObject, Service } from "../objects/types";
 import type { ListOptions } from "./arguments";
@@ -33,16 +33,16 @@ export interface ServiceEndpoint {
 }
 
 function ownHandle(cluster: Cluster, handle: Handle): KubeObject | undefined {
-  const cell = cluster.api.store.cell(handle.uid);
-  if (cell?.object === handle.object || (!cell && handle.deleted)) return cell?.object;
+  const object = cluster.api.byUid(handle.uid);
+  if (object === handle.object || (!object && handle.deleted)) return object;
   throw new UsageError(`The handle of ${handle.ref} belongs to another simulation.`);
 }
 
 export function lookUp(cluster: Cluster, reference: Reference, namespace: string | undefined): KubeObject | undefined {
   if (reference instanceof ObjectView) return ownHandle(cluster, reference);
-  const { kind, name } = parseReference(cluster, reference);
-  if (kind === "Event") return listObjects(cluster, kind, { namespace }).find(({ metadata }) => metadata.name === name);
-  return findObject(cluster, kind, name, namespace);
+  const named = parseReference(cluster, reference);
+  if (named.kinds[0] !== "Event") return findObject(cluster, named, namespace);
+  return listObjects(cluster, "event", { namespace }).find(({ metadata }) => metadata.name === named.name);
 }
 
 /** @param kind The kind that it must be. A bare name is then a reference too. */
@@ -59,42 +59,38 @@ export function resolve(
   namespace: string | undefined,
   kind?: string,
 ): KubeObject {
-  const named =
-    reference instanceof ObjectView
-      ? { kind: (reference as Handle).object.kind, name: reference.name }
-      : parseReference(
-          cluster,
-          kind && typeof reference === "string" && !reference.includes("/") ? `${kind}/${reference}` : reference,
-        );
-  if (kind && named.kind !== kind) throw new InputError("reference", `${reference} is not a ${kind}`);
-  if (!(reference instanceof ObjectView)) return requireObject(cluster, named.kind, named.name, namespace);
-  const object = ownHandle(cluster, reference);
-  if (!object) throw notFound(named.kind, named.name);
+  const isHandle = reference instanceof ObjectView;
+  const isBareName = kind && typeof reference === "string" && !reference.includes("/");
+  const named: Named = isHandle
+    ? { kinds: [groupKindOf((reference as Handle).object)], name: reference.name }
+    : parseReference(cluster, isBareName ? `${kind}/${reference}` : reference);
+  if (kind && named.kinds[0] !== kind) throw new InputError("reference", `${reference} is not a ${kind}`);
+  const object = isHandle ? ownHandle(cluster, reference) : findObject(cluster, named, namespace);
+  if (!object) throw notFound(named.kinds[0], named.name);
   return object;
 }
 
 /** By namespace and name, as kubectl lists them; Events, oldest first. */
 export function listObjects(cluster: Cluster, word: string, { namespace, labels }: ListOptions): KubeObject[] {
   const { api } = cluster;
-  const kind = kindOf(cluster, word);
+  const kinds = kindsOf(cluster, word);
   const selector = typeof labels === "string" ? parseSelector(labels, "options.labels") : { matchLabels: labels };
   const matches = ({ metadata }: KubeObject): boolean => matchesSelector(selector, metadata.labels);
-  if (kind === "Event")
+  if (kinds[0] === "Event")
     return api.events
       .list()
       .filter((event) => matches(event) && (!namespace || event.metadata.namespace === namespace));
 
   const compare = (a = "", b = ""): number => (a < b ? -1 : a > b ? 1 : 0);
-  return api.store
-    .of(kind)
-    .list(isNamespaced(kind) ? namespace : undefined)
+  return kinds
+    .flatMap((kind) => api.of(kind).list(api.kinds.isNamespaced(kind) ? namespace : undefined))
     .filter(matches)
     .sort(({ metadata: a }, { metadata: b }) => compare(a.namespace, b.namespace) || compare(a.name, b.name));
 }
 
 export function endpointsOf({ api }: Cluster, { metadata }: Service): ServiceEndpoint[] {
-  return api.store.dependents
-    .get(metadata.uid)
+  return api
+    .dependentsOf(metadata.uid)
     .flatMap((slice) => (slice.kind === "EndpointSlice" ? (slice as Kinds["EndpointSlice"]).endpoints : []))
     .map(({ targetRef, conditions: { ready = true, serving = ready, terminating = false } }) => ({
       pod: targetRef?.name ?? "",

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { parseDuration } from "../clock/duration";
 import { ApiError, InputError, UsageError } from "../errors";
-import { referenceTo } from "../kubectl/references";
+import type { Change } from "../kubectl/apply";
+import { groupKindOf } from "../objects/kinds";
 import { ManifestError } from "../objects/manifest-error";
 import { locate, readManifests, type Source } from "../objects/read";
 import { lazily, parseSettings } from "../objects/settings";
@@ -68,7 +69,7 @@ function applyEach(
   for (const [index, object] of objects.entries()) {
     const within = `${path}[${index}]`;
     const manifests = readManifests(object).map((manifest) => ({ ...manifest, source: { ...source, within } }));
-    const plan = (): ReturnType<typeof world.writer.planApply> => world.writer.planApply(manifests, namespace);
+    const plan = (): Change[] => world.applier.plan(manifests, namespace);
     // What the scenario begins with must be valid, or nothing that follows means anything.
     const planned = path === "manifests" ? plan() : undefined;
     tracingRefusal(simulation, () => world.apply(planned ?? plan()));
@@ -99,7 +100,7 @@ function takeStep(simulation: Simulation, step: ScenarioStep, path: string, sour
   const objects = simulation.list(target, { labels, namespace });
   if (objects.length === 0)
     throw new UsageError(`No ${target} has the labels ${JSON.stringify(labels)} at ${step.at}.`);
-  for (const object of objects) take(referenceTo(object), { namespace });
+  for (const object of objects) take(`${groupKindOf(object)}/${object.metadata.name}`, { namespace });
 }
 
 /** Plays a scenario, given as YAML or JSON text or as an object, with a full trace. */

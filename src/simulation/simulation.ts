@@ -1,4 +1,5 @@
 import { evict } from "../apiserver/eviction";
+import type { PatchType } from "../apiserver/patch";
 import { formatDuration, HOUR, parseDuration, type Duration } from "../clock/duration";
 import type { QuotaCharge } from "../controllers";
 import { InputError, TimeoutError, UsageError } from "../errors";
@@ -18,8 +19,8 @@ import type { TraceLevel } from "../trace/trace";
 import { refusePromise } from "../trace/user-code";
 import { RequestStream } from "../traffic/stream";
 import { hookPlugin, type AdmissionHook } from "./admission-hook";
-import { checkFunction, optionsOf } from "./arguments";
 import type * as Options from "./arguments";
+import { checkFunction, optionsOf } from "./arguments";
 import type { StepTarget } from "./engine";
 import { asData, Handles, type PodHandle, type WorkloadHandle } from "./handles";
 import type { SimulationOptions } from "./options";
@@ -76,19 +77,20 @@ export class Simulation {
 
   /** Says what processes do. It governs the runs that start afterwards. */
   behave(...behaviors: readonly (Behavior | BehaviorFunction)[]): void {
-    const { engine, site } = this.#world;
+    const { engine, hosts } = this.#world;
     engine.checkUsable();
     const path = (index: number): string => (behaviors.length > 1 ? `behavior-${index + 1}` : "behavior");
     const entries = behaviors.map((each, index) =>
       typeof each === "function" ? each : parseBehavior(each, path(index)),
     );
-    for (const entry of entries) noteRunningMatches(site, site.behaviors.add(entry), entry);
+    for (const entry of entries) noteRunningMatches(hosts, hosts.behaviors.add(entry), entry);
   }
 
   /** Has every pod pass through the hook as it is created, as through a mutating webhook. */
   admit(hook: AdmissionHook): void {
     checkFunction(hook, "hook");
-    this.#world.admissionHooks.push(hookPlugin(this.#world.cluster, hook));
+    const { cluster } = this.#world;
+    cluster.api.addWebhook(hookPlugin(cluster, hook));
   }
 
   /** Consents to guesses, those still to be made included. An id can be a glob, such as `"boot:*"`. */
@@ -145,14 +147,14 @@ export class Simulation {
   /** As `kubectl apply`. All objects are validated before any is stored; admission is then one by one. */
   apply(input: ManifestInput, options?: Options.ApplyOptions): KubeObject[] {
     const { filename, namespace } = optionsOf("apply", options);
-    return this.#world.apply(this.#world.writer.planApply(readManifests(input, filename), namespace));
+    return this.#world.apply(this.#world.applier.plan(readManifests(input, filename), namespace));
   }
 
   delete(reference: Reference, options?: Options.DeleteOptions): void {
     const { namespace, force, gracePeriodSeconds = force ? 0 : undefined } = optionsOf("delete", options);
     const { cluster, engine } = this.#world;
     const object = resolve(cluster, reference, namespace);
-    engine.step("delete", targetOf(object), () => cluster.api.delete(object, gracePeriodSeconds));
+    engine.step("delete", targetOf(object), () => cluster.api.delete(object, { gracePeriodSeconds }));
   }
 
   /** Through the Eviction API, which a PodDisruptionBudget can refuse with a 429. */
@@ -166,21 +168,17 @@ export class Simulation {
   /** It can reach `status`, as for a readiness gate. */
   patch(reference: Reference, patch: object, options?: Options.PatchOptions): KubeObject {
     const { namespace, type = "strategic" } = optionsOf("patch", options);
-    const { cluster, engine, writer } = this.#world;
-    const object = resolve(cluster, reference, namespace);
-    const change = writer.planPatch(object, patch, type);
-    return engine.step("patch", targetOf(object), () => writer.write(change));
+    return this.#patch("patch", resolve(this.#world.cluster, reference, namespace), patch, type);
   }
 
   rolloutRestart(workload: Reference, options?: Options.InNamespace): void {
-    const { cluster, engine, writer } = this.#world;
+    const { cluster } = this.#world;
     const object = resolve(cluster, workload, optionsOf("get", options).namespace);
     if (!RESTARTABLE.has(object.kind))
       throw new UsageError(`Cannot restart ${referenceTo(object)}: only a Deployment, StatefulSet or DaemonSet rolls.`);
     if ((object as ObjectOf<"deployment">).spec.paused)
       throw new UsageError(`Cannot restart ${referenceTo(object)}: it is paused.`);
-    const change = writer.planPatch(object, restartPatch(cluster.clock.wallTime), "strategic");
-    engine.step("rolloutRestart", targetOf(object), () => writer.write(change));
+    this.#patch("rolloutRestart", object, restartPatch(cluster.clock.wallTime), "strategic");
   }
 
   /** As `kubectl drain --force --ignore-daemonsets`. It goes on as time advances. */
@@ -196,18 +194,18 @@ export class Simulation {
   /** The process accepts TCP, times out HTTP and gRPC, and ignores SIGTERM. Its replacement is healthy. */
   hang(pod: Reference, options?: Options.HangOptions): void {
     const { namespace, container } = optionsOf("hang", options);
-    const { cluster, engine, site } = this.#world;
+    const { cluster, engine, hosts } = this.#world;
     const object = resolve(cluster, pod, namespace, "Pod");
-    const run = runningProcess(site, object, container);
+    const run = runningProcess(hosts, object, container);
     engine.step("hang", targetOf(object), () => run.hang());
   }
 
   /** The process exits at once. Its replacement is healthy. */
   crash(pod: Reference, options?: Options.CrashOptions): void {
     const { namespace, container, code = 1 } = optionsOf("crash", options);
-    const { cluster, engine, site } = this.#world;
+    const { cluster, engine, hosts } = this.#world;
     const object = resolve(cluster, pod, namespace, "Pod");
-    const run = runningProcess(site, object, container);
+    const run = runningProcess(hosts, object, container);
     engine.step("crash", targetOf(object), () => run.end(code, "crash"));
   }
 
@@ -241,11 +239,11 @@ export class Simulation {
 
   /** Sends requests to a Service, a workload or a pod from now on, and counts what becomes of them. It changes no pod. */
   traffic(reference: Reference, options: Options.TrafficOptions): Traffic {
-    const { cluster, engine, site } = this.#world;
+    const { cluster, engine, hosts } = this.#world;
     engine.checkUsable();
     const { namespace, ...settings } = optionsOf("traffic", options);
     const target = resolve(cluster, reference, namespace);
-    const traffic = trafficHandle(this, referenceTo(target), new RequestStream(site, target, settings));
+    const traffic = trafficHandle(this, referenceTo(target), new RequestStream(hosts, target, settings));
     this.#traffics.push(traffic);
     return traffic;
   }
@@ -316,20 +314,26 @@ export class Simulation {
 
   /** What the simulator guessed or ignored. */
   get assumptions(): readonly Assumption[] {
-    this.#world.site.behaviors.reportUnmatched();
+    this.#world.hosts.behaviors.reportUnmatched();
     return this.#world.cluster.assumptions.all;
   }
 
   get settings(): RunSettings {
-    const { cluster, runtime, seed, site } = this.#world;
+    const { cluster, runtime, seed, hosts } = this.#world;
     const { name, version } = runtime;
-    const [{ kubernetesVersion }, { namespace, trace }] = [site, cluster];
+    const [{ kubernetesVersion }, { namespace, trace }] = [hosts, cluster];
     return { kubernetesVersion, runtime: version ? `${name} ${version}` : name, seed, namespace, trace: trace.level };
   }
 
   /** How many queue events have fired: a measure of work that does not depend on the machine. */
   get eventsFired(): number {
     return this.#world.cluster.clock.fired;
+  }
+
+  #patch(step: string, previous: KubeObject, patch: object, type: PatchType): KubeObject {
+    const { cluster, engine } = this.#world;
+    const reviewed = cluster.api.review({ verb: "patch", previous, patch, type });
+    return engine.step(step, targetOf(previous), () => cluster.api.write("replace", reviewed, "*"));
   }
 
   #fault(fault: NodeFault, node: string): void {

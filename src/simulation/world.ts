@@ -1,20 +1,18 @@
-import { mutatingAdmission, validatingAdmission } from "../apiserver/admission";
-import { ApiServer, type AdmissionPlugin } from "../apiserver/api-server";
+import { ApiServer } from "../apiserver/api-server";
 import type { Cluster } from "../apiserver/cluster";
 import { Clock } from "../clock/clock";
 import { MINUTE } from "../clock/duration";
 import { Random } from "../clock/random";
 import { startClusterControllers } from "../controllers";
 import { startWorkloadControllers } from "../controllers/workloads";
-import { DEFAULT_LATENCIES } from "../host/latencies";
-import { Site } from "../host/site";
-import { Writer, type Change } from "../kubectl/writer";
+import { Hosts } from "../host/hosts";
+import { Applier, type Change } from "../kubectl/apply";
 import type { KubeObject } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { Assumptions } from "../trace/assumptions";
 import { Trace } from "../trace/trace";
 import { rulesFor } from "../versions/rules";
-import { controllerManagerConfig, runtimeOf, withDefaults } from "./configure";
+import { controllerManagerConfig, runtimeOf } from "./configure";
 import { Engine } from "./engine";
 import { Histories } from "./histories";
 import { Machines } from "./machines";
@@ -28,13 +26,12 @@ const LONGEST_PERIOD = 5 * MINUTE;
 export class World {
   readonly cluster: Cluster;
   readonly engine: Engine;
-  readonly site: Site;
+  readonly hosts: Hosts;
   readonly machines: Machines;
-  readonly writer: Writer;
+  readonly applier: Applier;
   readonly histories: Histories;
   readonly runtime: RuntimeAdapter;
   readonly controllers: ReturnType<typeof startClusterControllers>;
-  readonly admissionHooks: AdmissionPlugin[] = [];
   readonly seed: number;
 
   constructor(readonly settings: Settings) {
@@ -43,23 +40,8 @@ export class World {
     const clock = new Clock(startTime === undefined ? DEFAULT_START_TIME : new Date(startTime).getTime());
     const trace = new Trace(clock, settings.trace ?? "changes");
     const random = new Random(seed);
-    const api = new ApiServer(clock, trace, rules, seed);
-    const cluster = { clock, trace, rules, random, api, namespace, assumptions: new Assumptions(trace) };
-
-    const hooks: AdmissionPlugin = (object) => this.admissionHooks.reduce((admitted, hook) => hook(admitted), object);
-    const plugins = [...mutatingAdmission(cluster), hooks, ...validatingAdmission(cluster)];
-    api.admission.push((object) => {
-      try {
-        return plugins.reduce((admitted, admit) => admit(admitted), object);
-      } catch (refusal) {
-        // It is never stored, so no deletion will release what was assumed of it.
-        cluster.assumptions.release(object.metadata.uid);
-        throw refusal;
-      }
-    });
-    api.store.watch((previous, current) => {
-      if (previous && !current) cluster.assumptions.release(previous.metadata.uid);
-    });
+    const environment = { clock, trace, rules, random, namespace, assumptions: new Assumptions(trace, namespace) };
+    const cluster = { ...environment, api: new ApiServer(environment, seed) };
 
     const startedAt = -(controllersUptime ?? random.fork("controllers").below(LONGEST_PERIOD));
     const plane = { ...cluster, startedAt, config: controllerManagerConfig(settings.controllerManager, rules) };
@@ -70,23 +52,22 @@ export class World {
     this.seed = seed;
     this.runtime = runtimeOf(settings.runtime);
     this.engine = new Engine(cluster);
-    this.writer = new Writer(cluster);
+    this.applier = new Applier(cluster);
     this.histories = new Histories(cluster);
-    this.site = new Site(cluster, kubernetesVersion, withDefaults(DEFAULT_LATENCIES, settings.latencies));
+    this.hosts = new Hosts(cluster, kubernetesVersion);
     this.machines = new Machines(
-      this.site,
+      this.hosts,
       settings,
       this.runtime,
       controllersUptime === undefined ? undefined : startedAt,
     );
-    clock.cause = undefined;
   }
 
   apply(changes: readonly Change[]): KubeObject[] {
     return changes.map((change) => {
       const { kind, metadata } = change.draft;
       const target = `${kind.toLowerCase()}/${metadata.name ?? metadata.generateName}`;
-      return this.engine.step("apply", { target, namespace: metadata.namespace }, () => this.writer.write(change));
+      return this.engine.step("apply", { target, namespace: metadata.namespace }, () => this.applier.write(change));
     });
   }
 }

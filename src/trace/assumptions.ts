@@ -1,4 +1,6 @@
 import { SimulationError } from "../errors";
+import { isEqual } from "../objects/plain";
+import type { KubeObject } from "../objects/types";
 import { matchesGlob } from "./glob";
 import type { Trace } from "./trace";
 
@@ -41,6 +43,29 @@ const LEVELS = {
 } as const;
 
 export type AssumptionKind = keyof typeof LEVELS;
+
+export type GuessKind = {
+  [Kind in AssumptionKind]: (typeof LEVELS)[Kind] extends "guess" ? Kind : never;
+}[AssumptionKind];
+
+/** An object by name, so that it stands for a successor of the same name too. */
+export interface Owner {
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+}
+
+/** What an assumption is about. A guess with no owner is about the whole cluster. */
+export interface Subject {
+  readonly owner?: Owner;
+  readonly container?: string;
+  /** Such as a hook, a probe, a field or a setting. */
+  readonly part?: string;
+}
+
+export function ownerNamed({ kind, metadata: { namespace, name } }: KubeObject): Owner {
+  return { kind, namespace, name };
+}
 
 export interface Assumption {
   /** `kind:subject`, as in `boot:web/app`. */
@@ -86,10 +111,16 @@ export class AssumptionError extends SimulationError {
 /** What the simulator guessed or ignored, and which objects each entry bears on. */
 export class Assumptions {
   readonly #byId = new Map<string, Assumption>();
+  /** By id. A Deployment and a Job of one name share their ids, and so there can be several. */
+  readonly #subjects = new Map<string, Subject[]>();
   readonly #byObject = new Map<string, string[]>();
   readonly #acceptedGlobs: string[] = [];
 
-  constructor(private readonly trace: Trace) {}
+  /** @param namespace The one that goes without saying in an id. */
+  constructor(
+    private readonly trace: Trace,
+    private readonly namespace: string,
+  ) {}
 
   get all(): readonly Assumption[] {
     return Object.freeze([...this.#byId.values()]);
@@ -97,6 +128,15 @@ export class Assumptions {
 
   get(id: string): Assumption | undefined {
     return this.#byId.get(id);
+  }
+
+  subjectsOf({ id }: Assumption): readonly Subject[] {
+    return this.#subjects.get(id) ?? [];
+  }
+
+  /** The guesses that have a subject which passes the test. */
+  guessesWhere(test: (subject: Subject) => boolean): Assumption[] {
+    return this.all.filter((each) => each.level === "guess" && this.subjectsOf(each).some(test));
   }
 
   /** The live list of the ids that bear on an object. Whoever holds it keeps it after the object is released. */
@@ -110,21 +150,24 @@ export class Assumptions {
     this.#byObject.delete(uid);
   }
 
-  /** @param about From `about(uid)`. Without it, the assumption bears on the whole cluster. */
-  assume(kind: AssumptionKind, subject: string, wording: Wording, about?: string[]): void {
-    const id = `${kind}:${subject}`;
+  /** @param about From `about(uid)`. */
+  assume(kind: AssumptionKind, subject: Subject, wording: Wording, about?: string[]): void {
+    const text = this.#format(subject);
+    const id = `${kind}:${text}`;
     const known = this.#byId.get(id);
+    const subjects = this.#subjects.get(id) ?? [];
+    if (!subjects.some((other) => isEqual(other, subject))) this.#subjects.set(id, [...subjects, subject]);
     if (about && !about.includes(id)) about.push(known?.id ?? id);
     if (known) return;
     const { message, declare = acceptLine(id) } = wording();
     const accepted = this.#acceptedGlobs.some((glob) => matchesGlob(glob, id));
-    const assumption = Object.freeze({ id, kind, subject, level: LEVELS[kind], message, declare, accepted });
+    const assumption = Object.freeze({ id, kind, subject: text, level: LEVELS[kind], message, declare, accepted });
     this.#byId.set(id, assumption);
     this.trace.recordAside("assumption.made", () => ({ type: "assumption.made", assumption }));
   }
 
-  retract(kind: AssumptionKind, subject: string): void {
-    this.#byId.delete(`${kind}:${subject}`);
+  retract(kind: AssumptionKind, subject: Subject): void {
+    this.#byId.delete(`${kind}:${this.#format(subject)}`);
   }
 
   /** Accepts the assumptions that fit, those still to be made included. */
@@ -132,5 +175,10 @@ export class Assumptions {
     this.#acceptedGlobs.push(glob);
     for (const [id, assumption] of this.#byId)
       if (matchesGlob(glob, id)) this.#byId.set(id, Object.freeze({ ...assumption, accepted: true }));
+  }
+
+  #format({ owner, container, part }: Subject): string {
+    const namespace = owner?.namespace !== this.namespace && owner?.namespace;
+    return [namespace, owner?.name, container, part].filter(Boolean).join("/");
   }
 }

@@ -45,7 +45,9 @@ export class Trace {
 
   /** Records something, as the cause of whatever the present queue event does next. */
   record(fields: Unstamped): number {
-    return (this.clock.cause = this.recordAside(fields.type, () => fields));
+    const id = this.recordAside(fields.type, () => fields);
+    this.clock.continueBecause(id);
+    return id;
   }
 
   /** Records something that causes nothing. `build` is called only if anyone looks, and perhaps much later. */
@@ -73,7 +75,7 @@ export class Trace {
   /** Returns the function that ends the subscription. */
   on(type: TraceType, listener: (record: never) => unknown): () => void {
     const guarded = (record: TraceRecord): void => {
-      this.clock.cause = record.id;
+      this.clock.continueBecause(record.id);
       try {
         refusePromise(listener(record as never));
       } catch (thrown) {

@@ -1,6 +1,6 @@
 import { selectorOf } from "../controllers/endpoints/endpoint";
 import { InputError } from "../errors";
-import type { Site } from "../host/site";
+import type { Hosts } from "../host/hosts";
 import { show } from "../objects/manifest-error";
 import { matchesSelector } from "../objects/selector";
 import type { EndpointSlice, IntOrString, Pod, Service } from "../objects/types";
@@ -25,15 +25,15 @@ function noteUnmodelled({ metadata: { annotations = {} }, spec }: Service, assum
 }
 
 /** The pods that a Service selects now, endpoints or not. */
-export function podsBehind({ cluster: { api } }: Site, service: Service): Pod[] {
+export function podsBehind({ cluster: { api } }: Hosts, service: Service): Pod[] {
   const { name, namespace = "" } = service.metadata;
   const selector = selectorOf(api.of("Service").get(namespace, name) ?? service);
   return selector ? api.pods.list(namespace).filter(({ metadata }) => matchesSelector(selector, metadata.labels)) : [];
 }
 
 /** Follows the slices by the Service's name, as kube-proxy does, and so outlasts the Service being made anew. */
-export function followService(site: Site, service: Service, wanted: IntOrString | undefined): Follow {
-  const { api } = site.cluster;
+export function followService(hosts: Hosts, service: Service, wanted: IntOrString | undefined): Follow {
+  const { api } = hosts.cluster;
   const { name, namespace } = service.metadata;
   const { ports = [] } = service.spec;
   if (!selectorOf(service))
@@ -43,7 +43,6 @@ export function followService(site: Site, service: Service, wanted: IntOrString 
     throw new InputError("options.port", `service/${name} has no port ${show(wanted)}. ${describePorts(ports)}`);
 
   return (onListing, assume) => {
-    let isFollowing = true;
     let portName = chosen?.name ?? "";
     /** By pod. A pod that moves can be written to its new slice before it leaves the old. */
     const sliceOf = new Map<string, string>();
@@ -63,7 +62,7 @@ export function followService(site: Site, service: Service, wanted: IntOrString 
 
     const onSlice = (previous: EndpointSlice | undefined, current: EndpointSlice | undefined): void => {
       const { metadata } = (current ?? previous) as EndpointSlice;
-      if (!isFollowing || metadata.namespace !== namespace) return;
+      if (metadata.namespace !== namespace) return;
       if (metadata.labels?.["kubernetes.io/service-name"] !== name) return;
       const left = new Map(previous?.endpoints.map((endpoint) => [endpoint.targetRef?.uid ?? "", endpoint]));
       for (const endpoint of current?.endpoints ?? []) {
@@ -75,7 +74,7 @@ export function followService(site: Site, service: Service, wanted: IntOrString 
         sliceOf.set(uid, metadata.uid);
         onListing(
           uid,
-          listingOf(site, endpoint, (pod) => containerOf(current as EndpointSlice, pod)),
+          listingOf(hosts, endpoint, (pod) => containerOf(current as EndpointSlice, pod)),
         );
       }
       for (const uid of left.keys())
@@ -83,8 +82,8 @@ export function followService(site: Site, service: Service, wanted: IntOrString 
     };
 
     noteUnmodelled(service, assume);
-    api.of("Service").watch((_, current) => {
-      if (!isFollowing || current?.metadata.name !== name || current.metadata.namespace !== namespace) return;
+    const endServiceWatch = api.of("Service").watch((_, current) => {
+      if (current?.metadata.name !== name || current.metadata.namespace !== namespace) return;
       noteUnmodelled(current, assume);
       // Clients know the number, and slices only the name.
       const same = current.spec.ports?.find(
@@ -93,7 +92,10 @@ export function followService(site: Site, service: Service, wanted: IntOrString 
       if (same) portName = same.name ?? "";
     });
     for (const slice of api.of("EndpointSlice").list(namespace)) onSlice(undefined, slice);
-    api.of("EndpointSlice").watch(onSlice);
-    return () => void (isFollowing = false);
+    const endSliceWatch = api.of("EndpointSlice").watch(onSlice);
+    return () => {
+      endServiceWatch();
+      endSliceWatch();
+    };
   };
 }

@@ -1,7 +1,7 @@
 import { endpointOf } from "../controllers/endpoints/endpoint";
 import { InputError } from "../errors";
-import type { Site } from "../host/site";
-import { storageKind } from "../objects/kinds";
+import type { Hosts } from "../host/hosts";
+import { groupKindOf } from "../objects/kinds";
 import { show } from "../objects/manifest-error";
 import { controllerOf } from "../objects/pod";
 import { podSpecOf } from "../objects/pod-specs";
@@ -25,7 +25,7 @@ function checkPort(ref: string, specs: readonly PodSpec[], port: IntOrString): v
 }
 
 /** By name, so that a workload that is made anew is still followed. */
-function belongsTo({ cluster }: Site, pod: Pod, workload: KubeObject): boolean {
+function belongsTo({ cluster }: Hosts, pod: Pod, workload: KubeObject): boolean {
   const { name, namespace } = workload.metadata;
   return (
     pod.metadata.namespace === namespace &&
@@ -33,37 +33,32 @@ function belongsTo({ cluster }: Site, pod: Pod, workload: KubeObject): boolean {
   );
 }
 
-export function podsOf(site: Site, workload: KubeObject): Pod[] {
-  return site.cluster.api.pods.list(workload.metadata.namespace).filter((pod) => belongsTo(site, pod, workload));
+export function podsOf(hosts: Hosts, workload: KubeObject): Pod[] {
+  return hosts.cluster.api.pods.list(workload.metadata.namespace).filter((pod) => belongsTo(hosts, pod, workload));
 }
 
 /** Follows a pod, or the pods of a workload, as a Service that selected just those would. */
-export function followWorkload(site: Site, workload: KubeObject, port: IntOrString | undefined): Follow {
-  const { cluster } = site;
+export function followWorkload(hosts: Hosts, workload: KubeObject, port: IntOrString | undefined): Follow {
+  const { cluster } = hosts;
   const ref = `${workload.kind.toLowerCase()}/${workload.metadata.name}`;
-  const pods = podsOf(site, workload);
-  const specs = [workload, ...pods].flatMap(
-    (object) => podSpecOf(storageKind(object.apiVersion, object.kind), object)?.spec ?? [],
-  );
+  const pods = podsOf(hosts, workload);
+  const specs = [workload, ...pods].flatMap((object) => podSpecOf(groupKindOf(object), object)?.spec ?? []);
   if (specs.length === 0) throw new InputError("reference", `${ref} is not a Service, and has no pods`);
   if (port !== undefined) checkPort(ref, specs, port);
 
   return (onListing, assume) => {
-    let isFollowing = true;
     /** Each pod's controller. A pod still belongs while it outlives a deleted workload. */
     const members = new Map<string, string | undefined>();
     const onPod = (previous: Pod | undefined, current: Pod | undefined): void => {
-      if (!isFollowing) return;
       const { uid } = ((current ?? previous) as Pod).metadata;
       const controller = current && controllerOf(current)?.uid;
-      if (current && ((members.has(uid) && members.get(uid) === controller) || belongsTo(site, current, workload))) {
+      if (current && ((members.has(uid) && members.get(uid) === controller) || belongsTo(hosts, current, workload))) {
         members.set(uid, controller);
         const endpoint = endpointOf(cluster, SELECTS_ALL, current);
-        onListing(uid, endpoint && listingOf(site, endpoint, ({ spec }) => servingContainer(spec, port, assume)));
+        onListing(uid, endpoint && listingOf(hosts, endpoint, ({ spec }) => servingContainer(spec, port, assume)));
       } else if (members.delete(uid)) onListing(uid, undefined);
     };
     for (const pod of pods) onPod(undefined, pod);
-    cluster.api.pods.watch(onPod);
-    return () => void (isFollowing = false);
+    return cluster.api.pods.watch(onPod);
   };
 }

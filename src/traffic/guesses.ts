@@ -1,25 +1,26 @@
-import { subjectOf, type Cluster } from "../apiserver/cluster";
+import { outermostOwner, type Cluster } from "../apiserver/cluster";
 import type { ContainerRun } from "../host/container-run";
 import type { KubeObject } from "../objects/types";
+import type { Owner } from "../trace/assumptions";
 import type { Assume } from "./listing";
 import type { RoutingLag } from "./proxy";
 
 /** Makes the assumptions of one stream of requests, and keeps their ids. Another stream may state what this one guesses. */
 export class TrafficGuesses {
   readonly ids: string[] = [];
-  readonly #subject: string;
+  readonly #owner: Owner;
   readonly #ref: string;
 
   constructor(
     private readonly cluster: Cluster,
     target: KubeObject,
   ) {
-    this.#subject = subjectOf(cluster, target);
+    this.#owner = outermostOwner(cluster, target);
     this.#ref = `${target.kind.toLowerCase()}/${target.metadata.name}`;
   }
 
   readonly assume: Assume = (kind, part, wording) =>
-    this.cluster.assumptions.assume(kind, part ? `${this.#subject}/${part}` : this.#subject, wording, this.ids);
+    this.cluster.assumptions.assume(kind, { owner: this.#owner, part }, wording, this.ids);
 
   /** What was not stated is 0. */
   lag(stated: number | Partial<RoutingLag> = {}): RoutingLag {

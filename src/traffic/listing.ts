@@ -1,5 +1,5 @@
+import type { Hosts } from "../host/hosts";
 import type { Sandbox } from "../host/sandbox";
-import type { Site } from "../host/site";
 import type { Endpoint, Pod } from "../objects/types";
 import type { AssumptionKind, Wording } from "../trace/assumptions";
 
@@ -27,13 +27,13 @@ export type Assume = (kind: AssumptionKind, part: string, wording: Wording) => v
 export type Follow = (onListing: OnListing, assume: Assume) => () => void;
 
 export function listingOf(
-  { cluster, hosts }: Site,
+  { cluster, byName }: Hosts,
   { addresses: [address], conditions, nodeName = "", targetRef }: Endpoint,
   containerOf: (pod: Pod) => string | undefined,
 ): Listing | undefined {
   const { ready = true, serving = ready, terminating = false } = conditions;
   const usable = ready || (serving && terminating && cluster.rules.proxyFallsBackToTerminating);
-  const sandbox = hosts.get(nodeName)?.sandboxes.get(targetRef?.uid ?? "");
+  const sandbox = byName.get(nodeName)?.sandboxes.get(targetRef?.uid ?? "");
   if (!usable || !sandbox || !address) return undefined;
   const container = containerOf(sandbox.pod);
   return container === undefined ? undefined : { ready, usable, sandbox, address, container };

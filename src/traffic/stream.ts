@@ -1,7 +1,7 @@
 import type { Cause } from "../clock/clock";
 import type { ContainerRun } from "../host/container-run";
+import type { Hosts } from "../host/hosts";
 import type { Sandbox } from "../host/sandbox";
-import type { Site } from "../host/site";
 import type { IntOrString, KubeObject, Pod, Service } from "../objects/types";
 import { Arrivals, shareOf, type Share } from "./arrivals";
 import { Backend, keyOf } from "./backend";
@@ -56,19 +56,21 @@ export class RequestStream {
   #unrouted: Fault = { outcome: "unrouted", cause: NO_ENDPOINT };
 
   constructor(
-    private readonly site: Site,
+    private readonly hosts: Hosts,
     target: KubeObject,
     private readonly settings: StreamSettings,
   ) {
-    const { assumptions, clock, trace } = site.cluster;
+    const { assumptions, clock, trace } = hosts.cluster;
     const service = target.kind === "Service" && target.apiVersion === "v1" && (target as Service);
-    const follow = service ? followService(site, service, settings.port) : followWorkload(site, target, settings.port);
-    this.namespace = target.metadata.namespace ?? site.cluster.namespace;
-    this.#candidates = () => (service ? podsBehind(site, service) : podsOf(site, target));
+    const follow = service
+      ? followService(hosts, service, settings.port)
+      : followWorkload(hosts, target, settings.port);
+    this.namespace = target.metadata.namespace ?? hosts.cluster.namespace;
+    this.#candidates = () => (service ? podsBehind(hosts, service) : podsOf(hosts, target));
     this.#countedTo = clock.now;
     this.#arrivals = new Arrivals(clock.now, settings.rate);
     this.#failures = new Failures(this.#arrivals);
-    this.#guesses = new TrafficGuesses(site.cluster, target);
+    this.#guesses = new TrafficGuesses(hosts.cluster, target);
     this.#lag = this.#guesses.lag(settings.routingLag);
     this.#targetAssumptions = assumptions.about(target.metadata.uid);
 
@@ -79,9 +81,9 @@ export class RequestStream {
     const onPower = ({ node, id }: { node: string; id: Cause }): void => {
       for (const sandbox of this.#backends.keys()) if (sandbox.host.name === node) this.#onChange(sandbox, id);
     };
-    site.watchers.add(onProcesses);
+    hosts.watchers.add(onProcesses);
     this.#unwatch = [
-      () => site.watchers.delete(onProcesses),
+      () => hosts.watchers.delete(onProcesses),
       trace.on("node.poweredOff", onPower),
       trace.on("node.booted", onPower),
     ];
@@ -114,7 +116,7 @@ export class RequestStream {
   }
 
   get #now(): number {
-    return this.site.cluster.clock.now;
+    return this.hosts.cluster.clock.now;
   }
 
   get #isStopped(): boolean {
@@ -127,7 +129,7 @@ export class RequestStream {
 
   /** A guess may be all that has kept a pod from becoming an endpoint. */
   #candidateAssumptions(): string[] {
-    const { api, assumptions } = this.site.cluster;
+    const { api, assumptions } = this.hosts.cluster;
     return this.#candidates().flatMap((pod) =>
       api.lineage(pod).flatMap(({ metadata }) => assumptions.about(metadata.uid)),
     );
@@ -145,11 +147,11 @@ export class RequestStream {
     } else this.#listed.delete(uid);
     const cause = this.#listed.size > 0 ? NOT_YET_KNOWN : NO_ENDPOINT;
     if (cause !== this.#unrouted.cause)
-      this.#unrouted = { outcome: "unrouted", cause, record: this.site.cluster.clock.cause };
+      this.#unrouted = { outcome: "unrouted", cause, record: this.hosts.cluster.clock.cause };
   }
 
   #backendFor(listing: Listing): Backend {
-    const { api, assumptions } = this.site.cluster;
+    const { api, assumptions } = this.hosts.cluster;
     const { sandbox } = listing;
     const siblings = this.#backends.get(sandbox) ?? [];
     const known = siblings.find(({ key }) => key === keyOf(listing));

@@ -1,9 +1,9 @@
 // The reasons of the Events that the simulator makes. That any other is absent proves nothing.
-import { PLACEMENT, READINESS, RESTARTS, ROLLOUT, STOP, type Question } from "../analysis/explain/guesses";
+import type { Question } from "../analysis/explain/guess-table";
 import { InputError } from "../errors";
 import { didYouMean } from "../objects/hints";
 
-const ANY = [READINESS, RESTARTS, STOP];
+const ANY: readonly Question[] = ["readiness", "restarts", "stop"];
 
 function all(reasons: string, questions: readonly Question[]): [string, readonly Question[]][] {
   return reasons.split(/\s+/).map((reason) => [reason, questions]);
@@ -11,17 +11,17 @@ function all(reasons: string, questions: readonly Question[]): [string, readonly
 
 /** Each with the questions whose guesses can decide it. */
 const OF_PODS = new Map([
-  ...all("Scheduled FailedScheduling Pulling Pulled Created Started", [PLACEMENT]),
-  ...all("Killing BackOff", [RESTARTS]),
-  ...all("FailedPreStopHook FailedKillPod", [STOP]),
-  ...all("Unhealthy FailedPostStartHook", [READINESS]),
+  ...all("Scheduled FailedScheduling Pulling Pulled Created Started", ["placement"]),
+  ...all("Killing BackOff", ["restarts"]),
+  ...all("FailedPreStopHook FailedKillPod", ["stop"]),
+  ...all("Unhealthy FailedPostStartHook", ["readiness"]),
   ...all("Failed ErrImageNeverPull SandboxChanged DeadlineExceeded NodeAffinity NodePorts NodeShutdown Shutdown", ANY),
   ...all("NodeNotReady NodeControllerEviction TaintManagerEviction OutOfcpu OutOfmemory OutOfpods", ANY),
 ]);
 
 const OF_WORKLOADS = new Map([
   ...OF_PODS,
-  ...all("FailedCreate ScalingReplicaSet ReplicaSetCreateError SuccessfulCreate SuccessfulDelete", [ROLLOUT]),
+  ...all("FailedCreate ScalingReplicaSet ReplicaSetCreateError SuccessfulCreate SuccessfulDelete", ["rollout"]),
   ...all("FailedDaemonPod SucceededDaemonPod Completed BackoffLimitExceeded PodFailurePolicy", ANY),
   ...all("Suspended Resumed MissingJob SawCompletedJob JobAlreadyActive", ANY),
 ]);
@@ -39,8 +39,8 @@ export function questionsBehind(reason: string, isPod: boolean, hasIt: boolean):
   const known = isPod ? OF_PODS : OF_WORKLOADS;
   const questions = known.get(reason);
   // Which pods a workload has had depends on how its rollouts went.
-  if (questions) return isPod || hasIt ? questions : [...questions, ROLLOUT];
-  if (hasIt) return [...ANY, ROLLOUT];
+  if (questions) return isPod || hasIt ? questions : [...questions, "rollout"];
+  if (hasIt) return [...ANY, "rollout"];
   const hint = OF_WORKLOADS.has(reason)
     ? "Ask its workload."
     : (STATUSES.get(reason) ?? didYouMean(reason, known.keys()) ?? `The reasons are: ${[...known.keys()].join(", ")}.`);

@@ -1,12 +1,12 @@
 // The matchers of what has happened. None of them advances the clock.
 import { runsOf, type Run } from "../analysis/explain/container";
 import { Evidence, lastOf, ofType, when } from "../analysis/explain/evidence";
-import { decidingGuesses, guessesDecidingTraffic, RESTARTS, STOP } from "../analysis/explain/guesses";
-import { isPod } from "../apiserver/api-server";
+import type { Question } from "../analysis/explain/guess-table";
+import { decidingGuesses, guessesDecidingTraffic } from "../analysis/explain/guesses";
 import { formatDuration } from "../clock/duration";
 import { InputError, UsageError } from "../errors";
 import { restartsOnFailure, shouldRestart } from "../kubelet/restart-policy";
-import { allContainers, isTerminal, roleOf } from "../objects/pod";
+import { allContainers, isPod, isTerminal, roleOf } from "../objects/pod";
 import { counted } from "../render/printable";
 import type { PodHandle } from "../simulation/handles";
 import { worldOf } from "../simulation/simulation";
@@ -32,7 +32,7 @@ function violentEnd(exit: TraceRecord<"container.exited">): string {
 function restartUnderWay(evidence: Evidence, { object, deleted, terminating }: PodHandle): string | undefined {
   if (deleted || terminating || isTerminal(object) || lastOf(evidence.about(object), "pod.stopping")) return undefined;
   const { spec } = object;
-  const sandbox = worldOf(evidence.simulation).site.sandboxOf(object);
+  const sandbox = worldOf(evidence.simulation).hosts.sandboxOf(object);
   const failed = allContainers(spec).find((container) => {
     const exit = sandbox?.run(container.name)?.exit;
     const isKilled = lastOf(runsOf(evidence, object, container.name).at(-1) ?? [], "container.killing");
@@ -48,7 +48,7 @@ export function toHaveRestarted(this: MatcherState, received: unknown, times?: n
   if (times !== undefined && !(Number.isInteger(times) && times >= 0))
     throw new InputError("times", "must be a whole number, 0 or more");
   const evidence = new Evidence(pod.simulation);
-  const sandbox = worldOf(pod.simulation).site.sandboxOf(pod.object);
+  const sandbox = worldOf(pod.simulation).hosts.sandboxOf(pod.object);
   // The API's count trails the truth, and by a long way behind a partition.
   const starts = [
     lastRuns(evidence, pod).flatMap((run) => ofType(run, "container.started")),
@@ -66,7 +66,7 @@ export function toHaveRestarted(this: MatcherState, received: unknown, times?: n
     expected: `to have restarted${times === undefined ? "" : ` ${counted(times, "time")}`}`,
     holds: open ? undefined : times === undefined ? restarts > 0 : restarts === times,
     found: open || `it has restarted ${counted(restarts, "time")}`,
-    guesses: decidingGuesses(evidence, pod, [RESTARTS]),
+    guesses: decidingGuesses(evidence, pod, ["restarts"]),
   });
 }
 
@@ -93,7 +93,7 @@ function howItStopped(evidence: Evidence, pod: PodHandle): Answer {
 export function toHaveStoppedGracefully(this: MatcherState, received: unknown): MatcherResult {
   const pod = asPod("toHaveStoppedGracefully", received);
   const evidence = wholeEvidence("toHaveStoppedGracefully", pod);
-  const guesses = decidingGuesses(evidence, pod, [STOP]);
+  const guesses = decidingGuesses(evidence, pod, ["stop"]);
   return conclude(this, evidence, {
     subject: pod,
     expected: "to have stopped gracefully",
@@ -120,7 +120,8 @@ export function toHaveBeenKilled(this: MatcherState, received: unknown): Matcher
   const answer = whetherKilled(evidence, pod);
   // A kill as the pod stopped owes nothing to how it ran. Any other answer rests on what its probes did, too.
   const stoppedAt = lastOf(evidence.about(pod.object), "pod.stopping")?.at ?? Infinity;
-  const questions = (answer.at ?? -1) > stoppedAt && pod.object.metadata.deletionTimestamp ? [STOP] : [STOP, RESTARTS];
+  const questions: Question[] =
+    (answer.at ?? -1) > stoppedAt && pod.object.metadata.deletionTimestamp ? ["stop"] : ["stop", "restarts"];
   const guesses = decidingGuesses(evidence, pod, questions);
   return conclude(this, evidence, { subject: pod, expected: "to have been killed by SIGKILL", guesses, ...answer });
 }

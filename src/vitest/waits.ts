@@ -1,7 +1,8 @@
 // The matchers of readiness and rollouts. Those that take a duration advance the clock.
 import * as z from "zod";
 import { Evidence, when } from "../analysis/explain/evidence";
-import { decidingGuesses, READINESS, ROLLOUT, type Question } from "../analysis/explain/guesses";
+import type { Question } from "../analysis/explain/guess-table";
+import { decidingGuesses } from "../analysis/explain/guesses";
 import { formatDuration, parseDuration, type Duration } from "../clock/duration";
 import { InputError, TimeoutError, UsageError } from "../errors";
 import { lazily, parseSettings } from "../objects/settings";
@@ -38,17 +39,21 @@ function refuseStale({ ref }: Subject, state: string, isSo: boolean, options: Wa
 function judge(
   state: MatcherState,
   subject: Subject,
-  question: Question,
+  question: Question | undefined,
   answer: Pick<Verdict, "expected" | "holds" | "found">,
 ): MatcherResult {
   const evidence = new Evidence(subject.simulation);
-  return conclude(state, evidence, { subject, guesses: decidingGuesses(evidence, subject, [question]), ...answer });
+  return conclude(state, evidence, {
+    subject,
+    guesses: decidingGuesses(evidence, subject, question ? [question] : []),
+    ...answer,
+  });
 }
 
 export function toBeReady(this: MatcherState, received: unknown): MatcherResult {
   const pod = asPod("toBeReady", received);
   const found = pod.ready ? "it is Ready" : "it is not Ready";
-  return judge(this, pod, READINESS, { expected: "to be Ready", holds: pod.ready, found });
+  return judge(this, pod, "readiness", { expected: "to be Ready", holds: pod.ready, found });
 }
 
 export function toBecomeReadyWithin(
@@ -60,10 +65,10 @@ export function toBecomeReadyWithin(
   const [pod, within] = [asPod("toBecomeReadyWithin", received), parseDuration(duration)];
   refuseStale(pod, "Ready", pod.ready, options);
   const expected = `to become Ready within ${formatDuration(within)}`;
-  if (pod.deleted) return judge(this, pod, {}, { expected, holds: undefined, found: "it had already gone" });
+  if (pod.deleted) return judge(this, pod, undefined, { expected, holds: undefined, found: "it had already gone" });
   const took = wait(pod, () => pod.ready, within);
   const found = took === undefined ? "it did not become Ready" : `it became Ready after ${formatDuration(took)}`;
-  return judge(this, pod, READINESS, { expected, holds: took !== undefined, found });
+  return judge(this, pod, "readiness", { expected, holds: took !== undefined, found });
 }
 
 export function toStayReadyFor(this: MatcherState, received: unknown, duration: Duration): MatcherResult {
@@ -71,13 +76,13 @@ export function toStayReadyFor(this: MatcherState, received: unknown, duration: 
   if (time === 0) throw new InputError("duration", "must be more than 0: for the present instant, use toBeReady()");
   const expected = `to stay Ready for ${formatDuration(time)}`;
   if (!pod.ready)
-    return judge(this, pod, READINESS, { expected, holds: undefined, found: "it was not Ready to begin with" });
+    return judge(this, pod, "readiness", { expected, holds: undefined, found: "it was not Ready to begin with" });
   const took = wait(pod, () => !pod.ready, time);
   const found =
     took === undefined
       ? "it stayed Ready"
       : `it stopped being Ready after ${formatDuration(took)}, ${when({ at: pod.simulation.now })}`;
-  return judge(this, pod, READINESS, { expected, holds: took === undefined, found });
+  return judge(this, pod, "readiness", { expected, holds: took === undefined, found });
 }
 
 export function toRollOutWithin(
@@ -89,8 +94,9 @@ export function toRollOutWithin(
   const [workload, within] = [asWorkload("toRollOutWithin", received), parseDuration(duration)];
   refuseStale(workload, "rolled out", workload.rolledOut, options);
   const expected = `to roll out within ${formatDuration(within)}`;
-  if (workload.deleted) return judge(this, workload, {}, { expected, holds: undefined, found: "it had already gone" });
+  if (workload.deleted)
+    return judge(this, workload, undefined, { expected, holds: undefined, found: "it had already gone" });
   const took = wait(workload, () => workload.rolledOut, within);
   const found = took === undefined ? "it did not roll out" : `it rolled out after ${formatDuration(took)}`;
-  return judge(this, workload, ROLLOUT, { expected, holds: took !== undefined, found });
+  return judge(this, workload, "rollout", { expected, holds: took !== undefined, found });
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ApiError, LimitError } from "../../src/errors";
-import { applyPatch, threeWayMerge } from "../../src/kubectl/patch";
+import { applyPatch } from "../../src/apiserver/patch";
+import { threeWayMerge } from "../../src/kubectl/merge";
 import { admit, frozen, object, pod, workload } from "../objects/fixtures";
 
 const named = (...names: string[]) => names.map((name) => ({ name }));

@@ -21,7 +21,7 @@ describe("the crash back-off", () => {
 
   it("lets go of a run that has been replaced", async () => {
     const { sim, web } = started(pod(), { behavior: crashes, after: "1m", trace: "off" });
-    const run = new WeakRef(worldOf(sim).site.hosts.get("node-1").sandboxes.get(web.uid).run("app"));
+    const run = new WeakRef(worldOf(sim).hosts.byName.get("node-1").sandboxes.get(web.uid).run("app"));
     sim.advance("1h");
     // A WeakRef holds its target until the present task ends.
     await setImmediate();

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { decode, defaultPodSpec } from "../../src/objects/decode";
-import { isNamespaced, resolveKind, resourceOf, storageKind } from "../../src/objects/kinds";
+import { isBuiltInNamespaced, resolveKind, resourceOf, groupKindOf } from "../../src/objects/kinds";
 import type { Deployment, Job, LimitRange, Service } from "../../src/objects/types";
 import { admit, cronJob, frozen, job, object, on, pod, refusal, workload } from "./fixtures";
 
@@ -152,7 +152,7 @@ describe("decoding", () => {
   it("leaves a custom kind as it is, even one that shares a built-in's name", () => {
     const knative = object("serving.knative.dev/v1", "Service", { template: {} });
     expect(admit(knative)).toEqual(knative);
-    expect(storageKind(knative.apiVersion, "Service")).toBe("Service.serving.knative.dev");
+    expect(groupKindOf(knative)).toBe("Service.serving.knative.dev");
   });
 });
 
@@ -165,5 +165,5 @@ it("knows kinds by kubectl's words for them", () => {
     undefined,
   ]);
   expect(["Pod", "PriorityClass"].map(resourceOf)).toEqual(["pods", "priorityclasses.scheduling.k8s.io"]);
-  expect(["Pod", "Node"].map(isNamespaced)).toEqual([true, false]);
+  expect(["Pod", "Node"].map(isBuiltInNamespaced)).toEqual([true, false]);
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseDuration } from "../../src/clock/duration";
 import { SimulationError } from "../../src/errors";
-import { applyPatch } from "../../src/kubectl/patch";
+import { applyPatch } from "../../src/apiserver/patch";
 import { formatQuantity, parseQuantity } from "../../src/objects/quantity";
 import { readManifests } from "../../src/objects/read";
 import { nextScheduleTime } from "../../src/objects/schedule";

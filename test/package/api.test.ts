@@ -33,7 +33,9 @@ it("has the public API of the committed report (`npm run update` accepts a chang
 });
 
 it("declares nothing of the engine or of a dependency", () => {
-  expect(declarations.join("\n")).not.toMatch(/(class|interface|type) (World|Cluster|Cell|Clock|Engine|Site|Store)\b/);
+  expect(declarations.join("\n")).not.toMatch(
+    /(class|interface|type) (World|Cluster|LiveObject|Clock|Engine|Hosts|Store)\b/,
+  );
   const imported = files.flatMap(({ text }) => ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName));
   expect(imported.filter((name) => !name.startsWith("./") && name !== "vitest")).toEqual([]);
 });

@@ -21,7 +21,7 @@ it("a step names its namespace, and stays out of a namesake's timeline", () => {
 it("keeps no list of assumptions for a pod that admission refused", () => {
   const sim = new Simulation();
   let uid;
-  worldOf(sim).admissionHooks.push((object) => ((uid = object.metadata.uid), object));
+  worldOf(sim).cluster.api.addWebhook((object) => ((uid = object.metadata.uid), object));
   sim.apply({ apiVersion: "v1", kind: "ResourceQuota", metadata: { name: "q" }, spec: { hard: { pods: "0" } } });
   sim.advance("1s");
   expect(() => sim.apply(pod({}, { priorityClassName: "high" }))).toThrow("exceeded quota");

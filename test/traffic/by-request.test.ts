@@ -43,10 +43,10 @@ type Story = typeof stories extends fc.Arbitrary<infer T> ? T : never;
 function take(sim: Simulation, { act, pick }: Story["steps"][number]) {
   const { pods } = sim.workload("deployment/web");
   const pod = pods[pick % pods.length];
-  const { site, machines } = worldOf(sim);
+  const { hosts, machines } = worldOf(sim);
   const node = `node-${(pick % 2) + 1}`;
   const container = act.endsWith("Proxy") ? "proxy" : "app";
-  const run = pod && site.sandboxOf(pod.object)?.run(container);
+  const run = pod && hosts.sandboxOf(pod.object)?.run(container);
   if (act === "roll") sim.rolloutRestart("deployment/web");
   else if (act === "scale") sim.patch("deployment/web", { spec: { replicas: pick } });
   else if (act === "delete" || act === "force") {
@@ -100,7 +100,7 @@ function filmEndpoints(story: Story, sim: Simulation, film: Map<string, Filmed>,
     for (const { targetRef, addresses, conditions, nodeName = "" } of endpoints) {
       const key = `${targetRef?.name} ${addresses[0]}`;
       const sandbox = worldOf(sim)
-        .site.hosts.get(nodeName)
+        .hosts.byName.get(nodeName)
         ?.sandboxes.get(targetRef?.uid ?? "");
       if (sandbox && !film.has(key))
         film.set(key, { sandbox, address: addresses[0], changes: { ready: [], serving: [] }, answers: [] });

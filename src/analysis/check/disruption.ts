@@ -72,10 +72,7 @@ function bringUp(subject: Subject, workloads: readonly Workload[]): FullSize {
 
 /** Whether nothing but an autoscaler or preemption, neither of which is modelled, could have made room. */
 function guessesOnRoom(trial: Trial): string[] {
-  return [
-    ...trial.guesses(["autoscaler"]),
-    ...trial.guesses(["scheduling"]).filter((id) => id.endsWith("/preemption")),
-  ];
+  return [...trial.guesses(["autoscaler"]), ...trial.guesses(["scheduling"], undefined, "preemption")];
 }
 
 function onNodes({ sim }: Trial): string {

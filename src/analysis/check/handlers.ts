@@ -22,7 +22,7 @@ export function judgeHook(trial: Trial, { container, hook, error = "" }: TraceRe
 
 function judgeProbe(trial: Trial, record: TraceRecord<"probe.finished">): Findings {
   const { container, probe, result, output, took, timeout, delayedBy } = record;
-  const guesses = trial.guesses(["hang", "shell"], `${container}/${probe}`);
+  const guesses = trial.guesses(["hang", "shell"], container, probe);
   if (delayedBy && took > timeout) {
     const when = guesses.some((id) => id.startsWith("hang:")) ? "When the process hangs, the" : "The";
     return [

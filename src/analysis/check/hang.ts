@@ -33,7 +33,7 @@ export function tryHang(subject: Subject, container: Container): Outcome {
     const { sim, pod } = trial;
     const [hungAt, run, probes] = [sim.now, trial.runOf(name), watchProbes(trial)];
     const noticed = trial.until(() => (what === "hungGetsTraffic" ? !pod?.ready : run?.exit), within + MINUTE);
-    const guesses = trial.guesses(["hang", "shell"], what === "hungGetsTraffic" ? name : `${name}/liveness`);
+    const guesses = trial.guesses(["hang", "shell"], name, what === "hungGetsTraffic" ? undefined : "liveness");
     const own = probes.filter((each) => each.container === name && each.probe === probe);
     const figures = [figure(what, noticed ? sim.now - hungAt : Infinity, guesses, name)];
     return [{ figures, findings: judgeProbes(trial, own) }];

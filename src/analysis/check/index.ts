@@ -96,7 +96,7 @@ export function check(
   const server = new Simulation({ kubernetesVersion, runtime, namespace });
   const omissions: Omissions = { skipped: [], errors: [] };
   const manifests = readFiles(files, omissions);
-  const inventory = new Inventory(manifests, worldOf(server).writer, omissions);
+  const inventory = new Inventory(manifests, worldOf(server).applier, omissions);
   if (manifests.length + omissions.errors.length === 0) omissions.errors.push({ message: "No manifest was found." });
 
   const workloads: WorkloadReport[] = [];

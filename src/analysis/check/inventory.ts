@@ -1,6 +1,6 @@
-import { budgetSelector } from "../../apiserver/budget";
-import type { Change, Writer } from "../../kubectl/writer";
-import { storageKind } from "../../objects/kinds";
+import { budgetSelector } from "../../apiserver/pod-disruption-budget";
+import type { Applier, Change } from "../../kubectl/apply";
+import { groupKindOf, resolveKind } from "../../objects/kinds";
 import { getField } from "../../objects/plain";
 import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
@@ -55,7 +55,7 @@ export function fieldAt(object: unknown, path: string): unknown {
 }
 
 function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entry | Workload {
-  const kind = storageKind(draft.apiVersion, draft.kind);
+  const kind = groupKindOf(draft);
   const { namespace, generateName = "", name = generateName.replace(/[-.]+$/, "") } = draft.metadata;
   // An exported object's owner is not in the simulation, and the garbage collector would delete it for that.
   const metadata = { ...draft.metadata, name, ownerReferences: undefined };
@@ -66,6 +66,11 @@ function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entr
   if (!pod) return entry;
   const podLabels = fieldAt(draft, pod.path.replace(/spec$/, "metadata.labels")) as Labels | undefined;
   return { ...entry, podSpec: pod.spec, podSpecPath: pod.path, podLabels };
+}
+
+/** With its group only if Kubernetes has a kind of the same name. */
+function kindOf({ kind, draft }: Entry): string {
+  return resolveKind(draft.kind) ? kind : draft.kind;
 }
 
 function isWorkload(entry: Entry): entry is Workload {
@@ -104,10 +109,10 @@ export class Inventory {
   readonly #byKind = new Map<string, Entry[]>();
   readonly #variants = new Map<string, Entry[]>();
 
-  constructor(manifests: readonly Manifest[], writer: Writer, { skipped, errors }: Omissions) {
+  constructor(manifests: readonly Manifest[], applier: Applier, { skipped, errors }: Omissions) {
     const valid = manifests.flatMap((manifest) => {
       try {
-        return writer.planApply([manifest], undefined).map((change) => ({
+        return applier.plan([manifest], undefined).map((change) => ({
           entry: toEntry(change, manifest),
           owner: controllerOf(change.draft),
         }));
@@ -124,7 +129,7 @@ export class Inventory {
       const skip = (why: string): unknown => skipped.push({ ...placeOf(entry), message: why });
       const ref = `${owner?.kind.toLowerCase()}/${owner?.name}`;
       if (!isWorkload(entry)) {
-        if (fieldAt(entry.draft, "spec.template.spec.containers")) skip(`a ${entry.kind} is not simulated`);
+        if (fieldAt(entry.draft, "spec.template.spec.containers")) skip(`a ${kindOf(entry)} is not simulated`);
       } else if (this.#variants.get(keyOf({ ...entry, ref }))?.some(isWorkload)) skip(`checked as part of ${ref}`);
       else this.workloads.push(entry);
     }

@@ -26,7 +26,7 @@ export function trySlowBoot(subject: Subject, { name, startupProbe, livenessProb
   trial.createPod();
   if (trial.until(() => probes.length + kills.length > 0)) trial.until(() => kills.length > 0, timeToFail(probe));
 
-  const guesses = trial.guesses(["hook", "shell"], `${name}/postStart`);
+  const guesses = trial.guesses(["hook", "shell"], name, "postStart");
   const [first, last] = [probes[0], probes.at(-1)];
   if (kills[0]?.reason === "PostStartHook") return outcome(0, guesses);
   if (!first || last?.result !== "failure") return outcome(Infinity, guesses);

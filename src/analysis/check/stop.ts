@@ -50,7 +50,7 @@ function judgePreStop(trial: Trial, stop: Stop): Findings {
         `The preStop hook uses up the whole grace period of ${formatDuration(grace)}. ` +
         `${signal.signal} comes only then, and SIGKILL ${formatDuration(signal.killAt - signal.at)} later.`,
       fix: "Raise terminationGracePeriodSeconds to cover the hook and the shutdown after it, or shorten the hook.",
-      guesses: trial.guesses(hookActsInTime(stop) ? ["shell", "hook"] : ["shell"], `${container.name}/preStop`),
+      guesses: trial.guesses(hookActsInTime(stop) ? ["shell", "hook"] : ["shell"], container.name, "preStop"),
     }),
   ];
 }
@@ -60,7 +60,7 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
   if (!signal || exit?.endedBy !== "SIGKILL" || grace <= TOKEN_GRACE) return [];
   const { name } = container;
   const left = formatDuration(signal.killAt - signal.at);
-  const guesses = [...trial.guesses(["shell", "args", "hook"], `${name}/preStop`), ...premises];
+  const guesses = [...trial.guesses(["shell", "args", "hook"], name, "preStop"), ...premises];
   if (signal.ignored)
     return [
       trial.finding("sigterm-ignored", trial.locate(commandField(container), name), {
@@ -127,10 +127,10 @@ export function tryDelete(subject: Subject): Outcome {
     return { container, grace, hook, signal, exit, premises: kept.get(container.name) ?? [] };
   });
   const guesses = [...trial.guesses(["sigterm", "shell", "args"]), ...[...kept.values()].flat()];
-  const hookGuesses = trial.guesses(["hook"]).filter((id) => id.endsWith("/preStop"));
+  const hookGuesses = trial.guesses(["hook"], undefined, "preStop");
   const windows = stops.flatMap(({ container: { name, restartPolicy }, signal }) => {
     // A sidecar's signal waits for the other containers.
-    const own = restartPolicy ? [...guesses, ...hookGuesses] : trial.guesses(["hook", "shell"], `${name}/preStop`);
+    const own = restartPolicy ? [...guesses, ...hookGuesses] : trial.guesses(["hook", "shell"], name, "preStop");
     return signal ? figure("sigtermToSigkill", signal.killAt - signal.at, own, name) : [];
   });
   return {

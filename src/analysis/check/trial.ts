@@ -8,7 +8,7 @@ import type { BehaviorFile } from "../../simulation/behavior-file";
 import type { PodHandle } from "../../simulation/handles";
 import type { SimulationOptions } from "../../simulation/options";
 import { Simulation, worldOf } from "../../simulation/simulation";
-import { isOpen, type Assumption, type AssumptionKind } from "../../trace/assumptions";
+import { isOpen, type AssumptionKind, type Subject as GuessSubject } from "../../trace/assumptions";
 import type { TraceRecord, TraceType } from "../../trace/records";
 import type { Entry, Surroundings, Workload } from "./inventory";
 import { nodesFor } from "./nodes";
@@ -147,17 +147,17 @@ export class Trial {
 
   /** The container's latest process, as its node knows it. */
   runOf(container: string): ContainerRun | undefined {
-    return this.pod && worldOf(this.sim).site.sandboxOf(this.pod.object)?.run(container);
+    return this.pod && worldOf(this.sim).hosts.sandboxOf(this.pod.object)?.run(container);
   }
 
-  /** The ids of the open guesses of these kinds. A `scope` is a container, as in `app`, or a part, as in `app/preStop`. */
-  guesses(kinds: readonly AssumptionKind[], scope?: string): string[] {
-    const { name, namespace } = this.subject.workload;
-    const prefix = `${namespace === this.sim.settings.namespace ? "" : `${namespace}/`}${name}/${scope}/`;
-    const isInScope = ({ subject }: Assumption): boolean =>
-      scope === undefined || `${subject}/`.startsWith(prefix) || prefix.startsWith(`${subject}/`);
-    return this.sim.assumptions
-      .filter((each) => isOpen(each) && kinds.includes(each.kind) && isInScope(each))
+  /** The ids of the open guesses of these kinds, perhaps only those that bear on one container, or on one hook or probe. */
+  guesses(kinds: readonly AssumptionKind[], container?: string, part?: string): string[] {
+    const isInScope = (subject: GuessSubject): boolean =>
+      (!container || (subject.owner?.name === this.subject.workload.name && subject.container === container)) &&
+      (!part || !subject.part || subject.part === part);
+    return worldOf(this.sim)
+      .cluster.assumptions.guessesWhere(isInScope)
+      .filter((each) => isOpen(each) && kinds.includes(each.kind))
       .map(({ id }) => id);
   }
 

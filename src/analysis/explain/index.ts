@@ -1,5 +1,5 @@
-import { isPod } from "../../apiserver/api-server";
 import { InputError } from "../../errors";
+import { isPod } from "../../objects/pod";
 import type { KubeObject, ResourceQuota } from "../../objects/types";
 import { printable } from "../../render/printable";
 import { optionsOf } from "../../simulation/arguments";
@@ -8,7 +8,7 @@ import { resolve } from "../../simulation/queries";
 import { Simulation, worldOf } from "../../simulation/simulation";
 import { isOpen, type Assumption } from "../../trace/assumptions";
 import { Evidence, sentence } from "./evidence";
-import { decidingGuesses, quotaGuesses, READINESS, RESTARTS, ROLLOUT, STOP } from "./guesses";
+import { decidingGuesses, quotaGuesses } from "./guesses";
 import { explainPod } from "./pod";
 import { explainObject, explainQuota, explainWorkload } from "./workload";
 
@@ -45,9 +45,9 @@ function guessesBehind(evidence: Evidence, subject: Subject | KubeObject): Assum
       : [];
   }
   const handle = subject as Subject;
-  if (isPod(handle.object)) return decidingGuesses(evidence, handle, [READINESS, RESTARTS]);
+  if (isPod(handle.object)) return decidingGuesses(evidence, handle, ["readiness", "restarts"]);
   const isStopping = (handle as WorkloadHandle).pods.some(({ terminating }) => terminating);
-  return decidingGuesses(evidence, handle, isStopping ? [ROLLOUT, STOP] : [ROLLOUT]);
+  return decidingGuesses(evidence, handle, isStopping ? ["rollout", "stop"] : ["rollout"]);
 }
 
 function find(simulation: Simulation, reference: unknown, namespace: string | undefined): Subject | KubeObject {

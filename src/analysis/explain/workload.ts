@@ -1,8 +1,7 @@
-import { isPod } from "../../apiserver/api-server";
 import { formatDuration, SECOND } from "../../clock/duration";
 import { rolloutStatus } from "../../kubectl/rollout";
 import { findCondition } from "../../objects/conditions";
-import { isReady, isTerminal, isTerminating } from "../../objects/pod";
+import { isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
 import type { Job, KubeObject, Pod, ResourceQuota } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { WorkloadHandle } from "../../simulation/handles";

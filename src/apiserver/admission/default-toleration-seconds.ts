@@ -1,6 +1,6 @@
+import { isPod } from "../../objects/pod";
 import { snapshot } from "../../objects/snapshot";
 import type { KubeObject, Toleration } from "../../objects/types";
-import { isPod } from "../api-server";
 
 type Tolerations = readonly Toleration[];
 

@@ -1,9 +1,10 @@
+import { isPod } from "../../objects/pod";
 import { formatQuantity, NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
 import type { LimitRangeItem, PodSpec } from "../../objects/types";
 import { podLimits, podRequests } from "../../objects/usage";
-import { isPod, type AdmissionPlugin } from "../api-server";
 import type { Cluster } from "../cluster";
 import { forbidden } from "../refusals";
+import type { AdmissionPlugin } from ".";
 
 /** The wording, double spaces included, is that of limitranger/admission.go. */
 function* violations(item: LimitRangeItem, requests: Resources, limits: Resources): Generator<string> {

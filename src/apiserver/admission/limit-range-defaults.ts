@@ -1,9 +1,10 @@
 import { ApiError } from "../../errors";
+import { isPod } from "../../objects/pod";
 import { compareQuantities, parseQuantity } from "../../objects/quantity";
 import { snapshot } from "../../objects/snapshot";
 import type { Container, LimitRange, Pod, ResourceList } from "../../objects/types";
-import { isPod, type AdmissionPlugin } from "../api-server";
 import type { Cluster } from "../cluster";
+import type { AdmissionPlugin } from ".";
 
 type Containers = readonly Container[];
 type Field = "containers" | "initContainers";

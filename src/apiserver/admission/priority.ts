@@ -1,8 +1,9 @@
-import { storageKind } from "../../objects/kinds";
+import { groupKindOf } from "../../objects/kinds";
+import { isPod } from "../../objects/pod";
 import type { Pod, PriorityClass } from "../../objects/types";
-import { isPod, type AdmissionPlugin } from "../api-server";
 import { assumeAbout, type Cluster } from "../cluster";
 import { forbidden } from "../refusals";
+import type { AdmissionPlugin } from ".";
 
 type Priority = Pick<PriorityClass, "value" | "preemptionPolicy">;
 
@@ -52,8 +53,7 @@ function refuseSecondDefault(cluster: Cluster, added: PriorityClass): void {
 export function priority(cluster: Cluster): AdmissionPlugin {
   return (object) => {
     if (isPod(object)) return withPriority(cluster, object);
-    if (storageKind(object.apiVersion, object.kind) === "PriorityClass")
-      refuseSecondDefault(cluster, object as PriorityClass);
+    if (groupKindOf(object) === "PriorityClass") refuseSecondDefault(cluster, object as PriorityClass);
     return object;
   };
 }

@@ -1,9 +1,9 @@
 // What an object costs under a quota. Admission and the quota controller must agree on this.
-import { groupOf, resourceOf } from "../../objects/kinds";
+import { groupKindOf, resourceOf } from "../../objects/kinds";
+import { isPod } from "../../objects/pod";
 import { quantityOfCount, ZERO, type Quantity, type Resources } from "../../objects/quantity";
 import type { KubeObject, PodSpec, ResourceQuota, ScopeRequirement, Service } from "../../objects/types";
 import { podLimits, podRequests, qosClass } from "../../objects/usage";
-import { isPod } from "../api-server";
 
 const ONE = quantityOfCount(1);
 /** The counts that are older than the `count/` prefix, and may go without it. */
@@ -18,12 +18,6 @@ export function computeResource(name: string): { side: "requests" | "limits"; re
   const [, side, standard, , extended] = COMPUTE.exec(name) ?? [];
   const resource = standard ?? extended;
   return resource ? { side: side === "limits" ? side : "requests", resource } : undefined;
-}
-
-/** With its group, for custom kinds too: `pods`, `jobs.batch`, `workflows.argoproj.io`. */
-export function qualifiedResourceOf({ apiVersion, kind }: KubeObject): string {
-  const group = groupOf(apiVersion);
-  return resourceOf(group ? `${kind}.${group}` : kind);
 }
 
 export function isModelled(name: string): boolean {
@@ -47,7 +41,7 @@ function amountOf(object: KubeObject, plural: string, name: string): Quantity | 
 
 /** The object's full cost in each resource of the quota that applies to its kind, whatever the quota's scopes. */
 export function costOf(quota: ResourceQuota, object: KubeObject): Resources {
-  const plural = qualifiedResourceOf(object);
+  const plural = resourceOf(groupKindOf(object));
   const cost = new Map<string, Quantity>();
   for (const name in quota.spec.hard) {
     const amount = amountOf(object, plural, name);

@@ -1,5 +1,5 @@
-import { storageKind } from "../../objects/kinds";
-import { allContainers } from "../../objects/pod";
+import { groupKindOf } from "../../objects/kinds";
+import { allContainers, isPod } from "../../objects/pod";
 import {
   addResources,
   formatQuantity,
@@ -10,9 +10,9 @@ import {
 } from "../../objects/quantity";
 import type { KubeObject, PodSpec, ResourceQuota } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
-import { isPod, type AdmissionPlugin } from "../api-server";
 import type { Cluster } from "../cluster";
 import { forbidden } from "../refusals";
+import type { AdmissionPlugin } from ".";
 import { computeResource, costOf, scopeExcluding } from "./quota-usage";
 
 /** A quota on cpu or memory, and on nothing else, obliges every container to state its amount. */
@@ -49,7 +49,7 @@ function charge(quota: ResourceQuota, cost: Resources, refuse: (why: string) => 
 
 function admit({ api, rules }: Cluster, object: KubeObject, quotas: readonly ResourceQuota[]): void {
   const refuse = (why: string): never => {
-    throw forbidden(storageKind(object.apiVersion, object.kind), object.metadata.name, why);
+    throw forbidden(groupKindOf(object), object.metadata.name, why);
   };
   const matching = quotas
     .map((quota) => ({ quota, cost: costOf(quota, object) }))

@@ -1,8 +1,9 @@
+import { isPod } from "../../objects/pod";
 import { formatQuantity, tryParseQuantity } from "../../objects/quantity";
 import type { KubeObject, Pod } from "../../objects/types";
-import { isPod, type AdmissionPlugin } from "../api-server";
 import { assumeAbout, type Cluster } from "../cluster";
 import { forbidden } from "../refusals";
+import type { AdmissionPlugin } from ".";
 
 /** It is stored as given, so nothing in it has been checked. */
 interface RuntimeClass extends KubeObject {
@@ -26,7 +27,7 @@ export function runtimeClass(cluster: Cluster): AdmissionPlugin {
   return (object) => {
     if (!isPod(object) || !object.spec.runtimeClassName) return object;
     const name = object.spec.runtimeClassName;
-    const stored: RuntimeClass | undefined = cluster.api.store.of("RuntimeClass").get("", name);
+    const stored: RuntimeClass | undefined = cluster.api.of("RuntimeClass").get("", name);
     if (!stored) {
       assumeAbout(cluster, object, "absent", `runtimeclass/${name}`, () => ({
         message: `The RuntimeClass "${name}" was not applied. It is taken to exist, and to add no overhead.`,

@@ -80,7 +80,7 @@ export class EndpointSliceController {
   #sync(tracked: Tracked): void {
     const { api } = this.cluster;
     const { slices, changedPods } = tracked;
-    const service = api.store.cell(tracked.uid)?.object as Service | undefined;
+    const service = api.byUid<Service>(tracked.uid);
     const selector = service && selectorOf(service);
     // As upstream, a Service that loses its selector keeps the slices that it had.
     if (!selector || isTerminating(service)) return changedPods.clear();
@@ -93,7 +93,7 @@ export class EndpointSliceController {
         changedPods.add(pod.metadata.uid);
     }
     for (const uid of changedPods) {
-      const pod = api.store.cell(uid)?.object as Pod | undefined;
+      const pod = api.byUid<Pod>(uid);
       const endpoint = pod && endpointOf(this.cluster, service, pod);
       if (endpoint) slices.put(uid, endpoint, portsOf(service, pod));
       else slices.remove(uid);

@@ -45,7 +45,7 @@ export function deletePodsOf({ api, rules }: Cluster, node: string): void {
     }
     const message = `Marking for deletion Pod ${name} from Node ${node}`;
     api.events.record(pod, { source, type: "Normal", reason: "NodeControllerEviction", message });
-    api.delete(pod, rules.nodeControllerForceDeletesPods ? 0 : undefined);
+    api.delete(pod, { gracePeriodSeconds: rules.nodeControllerForceDeletesPods ? 0 : undefined });
   }
 }
 

@@ -119,7 +119,8 @@ export class NodeMonitor {
 
   #monitor(): void {
     const { clock } = this.plane;
-    for (const node of this.#suspectNodes()) this.#examine(node);
+    for (const node of this.#suspectNodes())
+      clock.because(this.#suspects.get(node.metadata.name)?.cause, () => this.#examine(node));
     this.#assessZones();
     for (const node of this.#suspectNodes()) {
       if (!this.#isSuspect(node)) this.#suspects.delete(node.metadata.name);
@@ -131,17 +132,17 @@ export class NodeMonitor {
   #examine(observed: Node): void {
     const { plane } = this;
     const { name } = observed.metadata;
-    plane.clock.cause = this.#suspects.get(name)?.cause;
     if (plane.clock.now < this.#lostAt(observed)) return this.#followReadiness(observed);
 
     const silence = formatDuration(plane.clock.now - (plane.api.heartbeats.silentSince(name) ?? 0));
     const message = `The node has not renewed its lease for ${silence}, and is taken to be lost.`;
     plane.trace.record({ type: "controller.decided", subject: `node/${name}`, message });
     const lost = markUnknown(plane, observed);
-    plane.clock.cause = this.#suspects.get(name)?.cause;
-    // A node that had reported itself not Ready, as in a shutdown, keeps its pods Ready.
-    if (readiness(observed) === "True") markPodsNotReady(plane, lost);
-    if (plane.rules.noExecuteTaintOnSameTick) this.#followReadiness(lost);
+    plane.clock.because(this.#suspects.get(name)?.cause, () => {
+      // A node that had reported itself not Ready, as in a shutdown, keeps its pods Ready.
+      if (readiness(observed) === "True") markPodsNotReady(plane, lost);
+      if (plane.rules.noExecuteTaintOnSameTick) this.#followReadiness(lost);
+    });
   }
 
   /** Only a node's first NoExecute taint waits its turn. Swapping or removing one does not. */
@@ -192,7 +193,7 @@ export class NodeMonitor {
   }
 
   #noteAllLost(): void {
-    this.plane.assumptions.assume("allNodesLost", "cluster", () => ({
+    this.plane.assumptions.assume("allNodesLost", { part: "cluster" }, () => ({
       message:
         "No node is Ready, so Kubernetes suspects its own network and evicts no pod. " +
         "In a cluster with one more Ready node, it would.",

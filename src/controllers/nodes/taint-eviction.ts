@@ -1,8 +1,8 @@
 import type { Cluster } from "../../apiserver/cluster";
 import { markDisrupted } from "../../apiserver/eviction";
 import { SECOND } from "../../clock/duration";
-import { tolerates } from "../../objects/selector";
 import { isEqual } from "../../objects/plain";
+import { tolerates } from "../../objects/selector";
 import type { Node, Pod, Taint } from "../../objects/types";
 import { WorkQueue } from "../work-queue";
 
@@ -53,7 +53,7 @@ export class TaintEvictionController {
   }
 
   #pod(uid: string): Pod | undefined {
-    return this.cluster.api.store.cell(uid)?.object as Pod | undefined;
+    return this.cluster.api.byUid<Pod>(uid);
   }
 
   #review(uid: string): void {

@@ -75,7 +75,6 @@ export class Zone {
     const [node, cause] = first;
     this.#nextTurn = this.clock.now + this.#interval;
     this.dequeue(node);
-    this.clock.cause = cause;
-    this.evict(node);
+    this.clock.because(cause, () => this.evict(node));
   }
 }

@@ -1,8 +1,7 @@
 import { costOf, scopeExcluding } from "../../apiserver/admission/quota-usage";
-import { isPod } from "../../apiserver/api-server";
 import type { Cluster } from "../../apiserver/cluster";
 import { SECOND } from "../../clock/duration";
-import { isTerminal } from "../../objects/pod";
+import { isPod, isTerminal } from "../../objects/pod";
 import type { Resources } from "../../objects/quantity";
 import { parseTime } from "../../objects/time";
 import type { KubeObject, Pod, ResourceQuota } from "../../objects/types";

@@ -1,5 +1,5 @@
-import { isPod } from "../../apiserver/api-server";
 import type { Cluster } from "../../apiserver/cluster";
+import { isPod } from "../../objects/pod";
 import { addResources, formatResourceList, subtractResources, ZERO, type Resources } from "../../objects/quantity";
 import type { KubeObject, Pod, ResourceList, ResourceQuota } from "../../objects/types";
 import { chargedUntil, isCharged, usageOf } from "./charges";
@@ -21,9 +21,7 @@ export class Ledger {
     readonly quota: ResourceQuota,
   ) {
     this.#total = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [name, ZERO]));
-    const { store } = cluster.api;
-    for (const kind of store.kinds)
-      for (const object of store.of(kind).list(quota.metadata.namespace)) this.enter(object);
+    for (const object of cluster.api.inNamespace(quota.metadata.namespace ?? "")) this.enter(object);
   }
 
   get total(): ResourceList {

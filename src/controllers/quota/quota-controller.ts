@@ -1,11 +1,10 @@
 import { costOf, isModelled, scopeExcluding } from "../../apiserver/admission/quota-usage";
-import { isPod } from "../../apiserver/api-server";
-import { subjectOf } from "../../apiserver/cluster";
+import { assumeAbout } from "../../apiserver/cluster";
 import { formatDuration } from "../../clock/duration";
 import { Grid } from "../../clock/grid";
-import { isTerminal } from "../../objects/pod";
-import { formatResourceList } from "../../objects/quantity";
 import { isEqual } from "../../objects/plain";
+import { isPod, isTerminal } from "../../objects/pod";
+import { formatResourceList } from "../../objects/quantity";
 import { snapshot } from "../../objects/snapshot";
 import type { KubeObject, Pod, ResourceList, ResourceQuota, Service } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
@@ -55,7 +54,7 @@ export class QuotaController {
       this.#recount(ledger, `the resync every ${formatDuration(period)} came round`),
     );
     plane.api.of("ResourceQuota").watch((previous, current) => this.#onQuota(previous, current));
-    plane.api.store.watch((previous, current) => {
+    plane.api.watch((previous, current) => {
       if (this.#ledgers.size > 0) this.#onObject(previous, current);
     });
   }
@@ -136,22 +135,28 @@ export class QuotaController {
     const { api, clock, trace } = this.plane;
     const quota = api.latest(ledger.quota);
     if (!quota) return;
-    const { cause } = clock;
     const lapsed = ledger.releaseLapsed().map(({ metadata }) => `pod/${metadata.name}`);
     const { total } = ledger;
     const { used } = quota.status;
     const changes = differences(used, total).map(
       (name) => `${name} from ${used?.[name] ?? "unknown"} to ${total[name]}`,
     );
+    let { cause } = clock;
     if (used && changes.length > 0) {
       const { name, namespace } = quota.metadata;
       const released = lapsed.length > 0 ? ` Stuck terminating, and no longer counted: ${lapsed.join(", ")}.` : "";
       const message = `Recounted because ${trigger}: ${changes.join(", ")}.${released}`;
-      trace.record({ type: "controller.decided", subject: `resourcequota/${name}`, namespace, message });
+      cause = trace.recordAside("controller.decided", () => ({
+        type: "controller.decided",
+        subject: `resourcequota/${name}`,
+        namespace,
+        message,
+      }));
     }
-    api.updateStatus(quota, { hard: quota.spec.hard, used: total });
-    this.#planResync(ledger);
-    clock.cause = cause;
+    clock.because(cause, () => {
+      api.updateStatus(quota, { hard: quota.spec.hard, used: total });
+      this.#planResync(ledger);
+    });
   }
 
   /** Sets the periodic resync for its first instant that could change anything. */
@@ -165,7 +170,7 @@ export class QuotaController {
 
   #noteUnmodelled(quota: ResourceQuota): void {
     for (const name of Object.keys(quota.spec.hard ?? {}).filter((each) => !isModelled(each))) {
-      this.plane.assumptions.assume("ignored", `${subjectOf(this.plane, quota)}/${name}`, () => ({
+      assumeAbout(this.plane, quota, "ignored", name, () => ({
         message: `The quota "${quota.metadata.name}" limits ${name}, which is not counted, and so never runs out.`,
       }));
     }

@@ -26,7 +26,7 @@ function termsOf({ metadata: { namespace = "", labels = {} }, spec }: Pod): PodA
 function selects(api: ApiServer, term: PodAffinityTerm, { metadata: { namespace = "", labels } }: Pod): boolean {
   if (!matchesSelector(term.labelSelector, labels)) return false;
   if (term.namespaces?.includes(namespace)) return true;
-  const stated = api.store.of("Namespace").get("", namespace)?.metadata.labels;
+  const stated = api.of("Namespace").get("", namespace)?.metadata.labels;
   return matchesSelector(term.namespaceSelector, { ...stated, "kubernetes.io/metadata.name": namespace });
 }
 

@@ -115,8 +115,8 @@ export class Scheduler {
   *#each(batch: Batch, uids: Iterable<string>, retryCause: Cause): Generator<Pod> {
     const { api, clock } = this.cluster;
     for (const uid of uids) {
-      const pod = api.store.cell(uid)?.object as Pod | undefined;
-      clock.cause = batch.untold.has(uid) ? batch.pods.get(uid) : retryCause;
+      const pod = api.byUid<Pod>(uid);
+      clock.continueBecause(batch.untold.has(uid) ? batch.pods.get(uid) : retryCause);
       if (pod) yield pod;
     }
   }

@@ -27,7 +27,7 @@ export class Adoption {
     private readonly wake: (uid: string) => void,
   ) {
     const byLabel: LabelIndex<KubeObject> | ApiServer["podsByLabel"] =
-      kind === "Pod" ? api.podsByLabel : new LabelIndex(api.store.of(kind as string));
+      kind === "Pod" ? api.podsByLabel : new LabelIndex(api.of(kind as string));
     const selectors = ownerKinds.map((ownerKind) => {
       const owners = api.of<OwnerKind>(ownerKind);
       owners.watch((previous, current) => {

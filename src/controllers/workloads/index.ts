@@ -1,15 +1,14 @@
-import type { Cell } from "../../apiserver/collection";
+import type { LiveObject } from "../../apiserver/collection";
 import { controllerOf, isTerminal } from "../../objects/pod";
 import type { Kinds, KubeObject, Node, Pod } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
 import { startGarbageCollector } from "../garbage-collector";
 import { WorkQueue } from "../work-queue";
 import { Adoption } from "./adoption";
-import { CronJobReconciler } from "./job/cron-job";
 import { DaemonSetReconciler } from "./daemon-set/daemon-set";
 import { DeploymentReconciler } from "./deployment/deployment";
+import { CronJobReconciler } from "./job/cron-job";
 import { JobReconciler } from "./job/job";
-import { generateJobSelector } from "./job/labels";
 import type { Reconciler } from "./reconciler";
 import { ReplicaSetReconciler } from "./replica-set";
 import { StatefulSetReconciler } from "./stateful-set/stateful-set";
@@ -18,7 +17,7 @@ import { ignoreReplicationControllers, startAutoscalers } from "./unmodelled";
 type ReconcilerClass<T extends KubeObject> = new (
   plane: ControlPlane,
   queue: WorkQueue<Reconciler>,
-  cell: Cell<T>,
+  live: LiveObject<T>,
 ) => Reconciler<T>;
 
 /** Gives each workload a reconciler, and tells it of the changes that concern it. */
@@ -37,7 +36,7 @@ class WorkloadControllers {
       new Adoption(api, "Pod", ["ReplicaSet", "StatefulSet", "DaemonSet"], wake),
       new Adoption(api, "ReplicaSet", ["Deployment"], wake),
     ];
-    api.store.watch((previous, current) => this.#tellController(previous, current));
+    api.watch((previous, current) => this.#tellController(previous, current));
     api.pods.watch((previous, current) => this.#tellDeployment(previous, current));
     api.nodes.watch((previous, current) => this.#tellDaemonSets(previous, current));
   }
@@ -45,8 +44,8 @@ class WorkloadControllers {
   reconcile<Kind extends keyof Kinds>(kind: Kind, Class: ReconcilerClass<Kinds[Kind]>): void {
     this.plane.api.of(kind).watch((previous, current) => {
       const uid = (current ?? previous)?.metadata.uid ?? "";
-      const cell = this.plane.api.store.cell(uid) as Cell<Kinds[Kind]> | undefined;
-      if (!previous && cell) this.#reconcilers.set(uid, new Class(this.plane, this.#queue, cell));
+      const live = this.plane.api.live(uid) as LiveObject<Kinds[Kind]> | undefined;
+      if (!previous && live) this.#reconcilers.set(uid, new Class(this.plane, this.#queue, live));
       const reconciler = this.#reconcilers.get(uid);
       if (!current) {
         reconciler?.cancelDelayedSync();
@@ -56,7 +55,7 @@ class WorkloadControllers {
   }
 
   #sync(reconciler: Reconciler): void {
-    if (reconciler.cell.gone) return;
+    if (reconciler.live.gone) return;
     this.#syncing = reconciler;
     try {
       for (const adoption of this.#adoptions) adoption.claimFor(reconciler.object);
@@ -103,7 +102,6 @@ export function startWorkloadControllers(plane: ControlPlane): void {
   controllers.reconcile("DaemonSet", DaemonSetReconciler);
   controllers.reconcile("Job", JobReconciler);
   controllers.reconcile("CronJob", CronJobReconciler);
-  plane.api.admission.unshift(generateJobSelector(plane.rules));
   startGarbageCollector(plane);
   startAutoscalers(plane);
   ignoreReplicationControllers(plane);

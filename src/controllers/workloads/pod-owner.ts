@@ -1,8 +1,7 @@
-import { isPod } from "../../apiserver/api-server";
 import { TokenBucket } from "../../clock/token-bucket";
 import { ApiError } from "../../errors";
 import { defaultPodSpec } from "../../objects/defaults";
-import { isActive } from "../../objects/pod";
+import { isActive, isPod } from "../../objects/pod";
 import { snapshot } from "../../objects/snapshot";
 import type { KubeObject, ObjectMeta, OwnerReference, Pod, PodSpec, PodTemplateSpec } from "../../objects/types";
 import { retryDelay } from "./backoff";

@@ -1,6 +1,6 @@
 import type { ApiServer } from "../../apiserver/api-server";
 import { assumeAbout } from "../../apiserver/cluster";
-import type { Cell } from "../../apiserver/collection";
+import type { LiveObject } from "../../apiserver/collection";
 import type { Clock } from "../../clock/clock";
 import { ApiError } from "../../errors";
 import type { KubeObject, OwnerReference } from "../../objects/types";
@@ -32,7 +32,7 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
   constructor(
     protected readonly plane: ControlPlane,
     private readonly queue: WorkQueue<Reconciler>,
-    readonly cell: Cell<T>,
+    readonly live: LiveObject<T>,
   ) {
     this.api = plane.api;
     this.clock = plane.clock;
@@ -41,7 +41,7 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
 
   /** The newest version. */
   get object(): T {
-    return this.cell.object;
+    return this.live.object;
   }
 
   abstract sync(): void;

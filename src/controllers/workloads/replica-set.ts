@@ -1,7 +1,6 @@
-import { isPod } from "../../apiserver/api-server";
 import { SECOND } from "../../clock/duration";
 import { findCondition, withCondition, withoutCondition } from "../../objects/conditions";
-import { isActive, isReady, isTerminal, isTerminating } from "../../objects/pod";
+import { isActive, isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
 import { matchesLabels } from "../../objects/selector";
 import type { Pod, ReplicaSet } from "../../objects/types";
 import { availableFrom } from "./availability";
@@ -59,7 +58,7 @@ export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
     this.#spec = this.object.spec;
     this.#totals = { active: 0, fullyLabeled: 0, ready: 0, terminating: 0 };
     this.#warming.takeUpTo(Infinity);
-    for (const pod of this.api.store.dependents.get(this.object.metadata.uid).filter(isPod))
+    for (const pod of this.api.dependentsOf(this.object.metadata.uid).filter(isPod))
       if (this.api.controllerOf(pod) === this.object) this.#count(pod, 1);
   }
 

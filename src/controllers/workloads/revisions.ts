@@ -51,7 +51,7 @@ export class History {
     for (let collisions = 0; ; collisions++) {
       const hash = templateHash(template, collisions);
       const name = `${owner.metadata.name}-${hash}`;
-      if (this.api.store.of("ControllerRevision").get(namespace, name)) continue;
+      if (this.api.of("ControllerRevision").get(namespace, name)) continue;
       const labels = { ...template.metadata.labels, [this.hashLabel]: hash };
       const metadata = { name, namespace, labels, ownerReferences: [controllerReference(owner)] };
       const data = { spec: { template } };

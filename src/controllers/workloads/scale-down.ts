@@ -1,5 +1,5 @@
-import { isPod, type ApiServer } from "../../apiserver/api-server";
-import { controllerOf, isActive, isReady } from "../../objects/pod";
+import type { ApiServer } from "../../apiserver/api-server";
+import { controllerOf, isActive, isPod, isReady } from "../../objects/pod";
 import { parseTime } from "../../objects/time";
 import type { KubeObject, Pod } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
@@ -80,7 +80,7 @@ export class ScaleDown {
     if (ahead.length === count) return ahead.reverse();
 
     const owner = controllerOf(replicaSet);
-    const related = (owner ? this.api.store.dependents.get(owner.uid) : []).flatMap((set) => this.#activePods(set));
+    const related = (owner ? this.api.dependentsOf(owner.uid) : []).flatMap((set) => this.#activePods(set));
     const crowding = new Map<string | undefined, number>();
     for (const { spec } of related) crowding.set(spec.nodeName, (crowding.get(spec.nodeName) ?? 0) + 1);
 
@@ -108,7 +108,7 @@ export class ScaleDown {
   }
 
   #activePods({ metadata: { uid } }: KubeObject): Pod[] {
-    const pods = this.api.store.dependents.get(uid).filter(isPod);
+    const pods = this.api.dependentsOf(uid).filter(isPod);
     return pods.filter((pod) => isActive(pod) && controllerOf(pod)?.uid === uid);
   }
 }

@@ -1,5 +1,5 @@
 import { hash } from "../../clock/random";
-import type { IntOrString, Labels, PodTemplateSpec } from "../../objects/types";
+import type { IntOrString, PodTemplateSpec } from "../../objects/types";
 
 /** What upstream's SafeEncodeString makes of the ten digits. */
 const HASH_CHARACTERS = "456789bcdf";
@@ -8,10 +8,6 @@ const HASH_CHARACTERS = "456789bcdf";
 export function templateHash(template: PodTemplateSpec, collisionCount = 0): string {
   const digits = String(hash(JSON.stringify(template), collisionCount));
   return Array.from(digits, (digit) => HASH_CHARACTERS[Number(digit)]).join("");
-}
-
-export function withLabels(template: PodTemplateSpec, labels: Labels): PodTemplateSpec {
-  return { ...template, metadata: { ...template.metadata, labels: { ...template.metadata.labels, ...labels } } };
 }
 
 /** A count, or a percentage of `total`. */

@@ -58,7 +58,7 @@ function holdWithinBounds(plane: ControlPlane, autoscaler: HorizontalPodAutoscal
 }
 
 export function ignoreReplicationControllers(plane: ControlPlane): void {
-  plane.api.store.of("ReplicationController").watch((previous, current) => {
+  plane.api.of("ReplicationController").watch((previous, current) => {
     if (previous || !current) return;
     assumeAbout(plane, current, "ignored", "ReplicationController", () => ({
       message: `ReplicationController ${current.metadata.name} is stored, but creates no pods. A ReplicaSet would.`,

@@ -1,14 +1,15 @@
 import { formatGoDuration, SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
+import type { Sandbox } from "../../host/sandbox";
 import { resolvePort } from "../../objects/pod";
 import type { ExecAction, Probe } from "../../objects/types";
 import type { ExecResponse } from "../../runtime/adapter";
 import type { ProbeKind, TraceFields } from "../../trace/records";
 import type { Rules } from "../../versions/rules";
 import { execCall, rpcError, type Call } from "../calls";
-import type { ManagedPod } from "../managed-pod";
+import type { KubeletContext } from "../context";
 
-export type Outcome = Pick<TraceFields["probe.finished"], "result" | "output" | "delayedBy"> & {
+export type ProbeResponse = Pick<TraceFields["probe.finished"], "result" | "output" | "delayedBy"> & {
   readonly after: number;
 };
 
@@ -18,29 +19,42 @@ export interface Attempt {
   readonly run: ContainerRun;
   readonly reached: boolean;
   /** How it ends if the container does not die first. */
-  readonly outcome: Outcome;
-  readonly call: Call<Outcome>;
+  readonly outcome: ProbeResponse;
+  readonly call: Call<ProbeResponse>;
 }
 
-const PASSES_AT_ONCE: Outcome = { after: 0, result: "success", output: "" };
+const PASSES_AT_ONCE: ProbeResponse = { after: 0, result: "success", output: "" };
 
-function failure(after: number, output: string): Outcome {
+function failure(after: number, output: string): ProbeResponse {
   return { after, result: "failure", output };
 }
 
-function settled(run: ContainerRun, reached: boolean, outcome: Outcome): Attempt {
+function settled(run: ContainerRun, reached: boolean, outcome: ProbeResponse): Attempt {
   return { run, reached, outcome, call: () => outcome };
 }
 
+/** Some kubelets cancel an exec probe's call as soon as the pod terminates. */
+export function canceledAttempt(run: ContainerRun): Attempt {
+  const output = rpcError({ code: "Canceled", message: "context canceled" });
+  return settled(run, false, { after: 0, result: "error", output });
+}
+
 /** @param run The run that the kubelet believes to be the container's, which may have ended since. */
-export function attemptProbe(managed: ManagedPod, run: ContainerRun, kind: ProbeKind, probe: Probe): Attempt {
-  if (probe.exec) return attemptExec(managed, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
+export function attemptProbe(
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
+  run: ContainerRun,
+  kind: ProbeKind,
+  probe: Probe,
+): Attempt {
+  if (probe.exec) return attemptExec(kubelet, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
   // The network knows nothing of container IDs: whichever run is there answers.
-  return attemptOverNetwork(managed, managed.sandbox.run(run.spec.container.name) ?? run, kind, probe);
+  return attemptOverNetwork(kubelet, sandbox, sandbox.run(run.spec.container.name) ?? run, kind, probe);
 }
 
 function attemptOverNetwork(
-  { kubelet, sandbox }: ManagedPod,
+  kubelet: KubeletContext,
+  sandbox: Sandbox,
   run: ContainerRun,
   kind: ProbeKind,
   probe: Probe,
@@ -97,7 +111,7 @@ function attemptOverNetwork(
 }
 
 function attemptExec(
-  { kubelet }: ManagedPod,
+  kubelet: KubeletContext,
   run: ContainerRun,
   kind: ProbeKind,
   action: ExecAction,
@@ -119,7 +133,7 @@ function attemptExec(
 
   // The runtime enforces the timeout. The kubelet's own deadline is much later, and only guards against a stuck runtime.
   const deadline = timeout + kubelet.config.runtimeRequestTimeout;
-  const call: Call<Outcome> = (diesAfter) => {
+  const call: Call<ProbeResponse> = (diesAfter) => {
     const response = execSync(diesAfter);
     if (response.after >= deadline) {
       const gaveUp = { after: deadline, error: { code: "DeadlineExceeded", message: "context deadline exceeded" } };
@@ -133,7 +147,7 @@ function attemptExec(
   return { run, reached: outcome.result !== "error" || outcome.after > 0, outcome, call };
 }
 
-function judgeExec(response: ExecResponse, { command }: ExecAction, timeout: number, rules: Rules): Outcome {
+function judgeExec(response: ExecResponse, { command }: ExecAction, timeout: number, rules: Rules): ProbeResponse {
   const { after } = response;
   if ("exitCode" in response)
     return { after, result: response.exitCode === 0 ? "success" : "failure", output: response.output ?? "" };

@@ -1,26 +1,23 @@
-import type { Cluster } from "../../apiserver/cluster";
 import type { Cause } from "../../clock/clock";
 import { SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
-import type { Probe } from "../../objects/types";
+import type { Pod, Probe } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
-import type { ManagedPod } from "../managed-pod";
-import type { Attempt, Outcome } from "./attempt";
+import type { KubeletContext } from "../context";
+import type { Attempt, ProbeResponse } from "./attempt";
 
 const TITLES = { startup: "Startup", liveness: "Liveness", readiness: "Readiness" } as const;
 
 /** Writes one probe worker's trace records and Events. Each failure names the one before it as its cause. */
 export class ProbeLog {
-  readonly #cluster: Cluster;
   readonly #timeout: number;
   #lastFailure = 0;
 
   constructor(
-    private readonly managed: ManagedPod,
+    private readonly kubelet: KubeletContext,
     private readonly kind: ProbeKind,
     probe: Probe,
   ) {
-    this.#cluster = managed.kubelet.cluster;
     this.#timeout = probe.timeoutSeconds * SECOND;
   }
 
@@ -30,25 +27,23 @@ export class ProbeLog {
 
   started({ run, reached, outcome }: Attempt): void {
     if (this.#isRoutine(outcome)) return this.#passingStarted(run);
-    this.#cluster.trace.record({ type: "probe.started", ...run.spec.about, probe: this.kind, reached });
+    this.kubelet.trace.record({ type: "probe.started", ...run.spec.about, probe: this.kind, reached });
   }
 
-  finished({ run }: Attempt, outcome: Outcome): void {
+  finished({ run }: Attempt, outcome: ProbeResponse): void {
     const { after: took, ...verdict } = outcome;
     if (outcome.result === "success") this.#lastFailure = 0;
     if (this.#isRoutine(outcome)) return this.#passingFinished(run, took);
     const fields = { probe: this.kind, took, timeout: this.#timeout };
-    const record = this.#cluster.trace.record({ type: "probe.finished", ...run.spec.about, ...verdict, ...fields });
+    const record = this.kubelet.trace.record({ type: "probe.finished", ...run.spec.about, ...verdict, ...fields });
     if (outcome.result !== "success") this.#lastFailure = record;
   }
 
-  recordEvent(run: ContainerRun, { result, output }: Outcome): void {
+  recordEvent(pod: Pod, run: ContainerRun, { result, output }: ProbeResponse): void {
     if (result === "success") return;
-    const errored = this.managed.kubelet.rules.probeErrorNamesResult
-      ? "errored and resulted in unknown state"
-      : "errored";
+    const errored = this.kubelet.rules.probeErrorNamesResult ? "errored and resulted in unknown state" : "errored";
     const message = `${TITLES[this.kind]} probe ${result === "error" ? errored : "failed"}: ${output}`;
-    this.managed.recordEvent("Warning", "Unhealthy", message, run.spec.container.name);
+    this.kubelet.client.recordEvent(pod, "Warning", "Unhealthy", message, run.spec.container.name);
   }
 
   /** Writes what a parked worker's probe would have. */
@@ -59,12 +54,12 @@ export class ProbeLog {
     };
   }
 
-  #isRoutine({ result, after }: Outcome): boolean {
+  #isRoutine({ result, after }: ProbeResponse): boolean {
     return result === "success" && after < this.#timeout;
   }
 
   #passingStarted(run: ContainerRun): void {
-    const { clock, trace } = this.#cluster;
+    const { clock, trace } = this.kubelet;
     if (!trace.showsPassingStart) return;
     const { namespace, pod, uid, container } = run.spec.about;
     trace.recordPassing({
@@ -80,7 +75,7 @@ export class ProbeLog {
   }
 
   #passingFinished(run: ContainerRun, took: number): void {
-    const { clock, trace } = this.#cluster;
+    const { clock, trace } = this.kubelet;
     if (!trace.showsPassingFinish) return;
     const { namespace, pod, uid, container } = run.spec.about;
     trace.recordPassing({

@@ -1,26 +1,52 @@
 import type { Cause } from "../../clock/clock";
+import type { Random } from "../../clock/random";
 import type { ContainerRun } from "../../host/container-run";
-import { allContainers, allContainerStatuses, findContainerStatus, roleOf } from "../../objects/pod";
-import type { ContainerStatus } from "../../objects/types";
+import type { RuntimeStatus, Sandbox } from "../../host/sandbox";
+import { allContainers, allContainerStatuses, roleOf } from "../../objects/pod";
+import type { PodStatus } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
-import type { ManagedPod } from "../managed-pod";
-import { ProbeWorker, type ProbeResult } from "./worker";
+import type { KubeletContext } from "../context";
+import type { StatusManager } from "../status/manager";
+import type { ProbeResult, ProbeResults } from "./results";
+import { ProbeWorker, type ProbeManager } from "./worker";
 
 /** Real workers that tick together run side by side, so none sees what the startup probe finds on that tick. */
 const KINDS: readonly ProbeKind[] = ["liveness", "readiness", "startup"];
 
-/** One pod's probe workers, and what their results mean for its containers. */
-export class Prober {
+/** All that the prober sees of a pod and its worker. */
+export interface ProbedPod {
+  readonly sandbox: Sandbox;
+  readonly random: Random;
+  readonly status: Pick<StatusManager, "current" | "setProbed">;
+  requestSync(): void;
+  /** Something changed that only the next periodic sync will notice. */
+  expectResync(): void;
+}
+
+/** One pod's probe workers, and their results. */
+export class Prober implements ProbeManager, ProbeResults {
+  readonly sandbox: Sandbox;
+  reportedRuntime: RuntimeStatus;
   isTerminating = false;
   #workers: readonly ProbeWorker[] = [];
   #hasStarted = false;
 
-  constructor(private readonly managed: ManagedPod) {}
+  constructor(
+    readonly kubelet: KubeletContext,
+    private readonly pod: ProbedPod,
+  ) {
+    this.sandbox = pod.sandbox;
+    this.reportedRuntime = pod.sandbox.status;
+  }
+
+  get podStatus(): PodStatus | undefined {
+    return this.pod.status.current;
+  }
 
   /** Whether a sync would have a readiness probe to trigger. */
   get hasUnreadyContainer(): boolean {
-    const status = this.managed.status.current;
-    const isProbed = (name: string): boolean => this.#find(name, "readiness") !== undefined;
+    const status = this.podStatus;
+    const isProbed = (name: string): boolean => this.hasWorker(name, "readiness");
     return (
       !!status && allContainerStatuses(status).some(({ name, started, ready }) => started && !ready && isProbed(name))
     );
@@ -29,22 +55,22 @@ export class Prober {
   start(): void {
     if (this.#hasStarted) return this.#reviveFirstWorker();
     this.#hasStarted = true;
-    for (const container of allContainers(this.managed.pod.spec)) {
+    for (const container of allContainers(this.sandbox.pod.spec)) {
       for (const kind of KINDS) {
         const probe = container[`${kind}Probe`];
-        if (probe) this.#workers = this.#workers.concat(new ProbeWorker(this.managed, container, kind, probe));
+        if (probe) this.#workers = this.#workers.concat(new ProbeWorker(this, this.pod.random, container, kind, probe));
       }
     }
   }
 
   /** Readiness goes on until the pod has stopped. So do a sidecar's other probes, though nothing acts on them. */
   beginTermination(): void {
-    const { pod, kubelet } = this.managed;
+    const { kubelet, sandbox } = this;
     this.isTerminating = true;
     if (kubelet.rules.terminationStopsReadiness)
       kubelet.scope.timer(() => this.stop()).set(kubelet.housekeeping.after(kubelet.clock.now));
     for (const worker of this.#workers) {
-      const isRegular = roleOf(pod.spec, worker.container.name) === "regular";
+      const isRegular = roleOf(sandbox.pod.spec, worker.container.name) === "regular";
       if (worker.kind !== "readiness" && isRegular && kubelet.rules.podWorkerOwnsTermination) this.remove(worker);
       else worker.ticker.wake();
     }
@@ -66,11 +92,7 @@ export class Prober {
   }
 
   statusChanged(): void {
-    const status = this.managed.status.current;
-    for (const { ticker, seenState, seenStarted, container } of this.#workers) {
-      const now = status && findContainerStatus(status, container.name);
-      if (now?.state !== seenState || now?.started !== seenStarted || status?.phase === "Failed") ticker.wake();
-    }
+    for (const worker of this.#workers) worker.statusChanged(this.podStatus);
   }
 
   resumeEchoes(): void {
@@ -88,38 +110,24 @@ export class Prober {
       ?.lastChange;
   }
 
-  /**
-   * Whether a running container has started and is ready. With no worker for a probe the answer is yes,
-   * and so everything reads as ready in a restarted kubelet's first status.
-   */
-  judge(run: ContainerRun, previous: ContainerStatus | undefined): { started: boolean; ready: boolean } {
-    const { rules } = this.managed.kubelet;
-    const { name, readinessProbe } = run.spec.container;
-    const [startup, readiness] = [this.resultFor(run, "startup"), this.resultFor(run, "readiness")];
-    const isSameRun = previous?.containerID === run.spec.id;
-    const remembers = !rules.kubeletRestartResetsReadiness && isSameRun;
+  hasWorker(container: string, kind: ProbeKind): boolean {
+    return this.#find(container, kind) !== undefined;
+  }
 
-    const inherits = previous?.started && (remembers || rules.replacementInheritsStarted);
-    const started = startup ? startup === "success" : inherits || !this.#find(name, "startup");
-    if (!started && rules.readyWaitsForStartup) return { started, ready: false };
-    if (readinessProbe && !readiness && remembers) return { started, ready: previous.ready };
-
-    const worker = this.#find(name, "readiness");
-    if (!worker || readiness === "success") return { started, ready: true };
-    if (readiness ? rules.syncTriggersFailingReadiness : rules.syncTriggersFirstReadiness) worker.ticker.trigger();
-    return { started, ready: false };
+  triggerReadiness(container: string): void {
+    this.#find(container, "readiness")?.ticker.trigger();
   }
 
   resultChanged({ kind, run, result, container }: ProbeWorker): void {
-    const { kubelet, status, worker } = this.managed;
+    const { kubelet, pod } = this;
     if (!run || !this.#find(container.name, kind)) return;
     if (kind === "liveness") {
-      if (result === "failure") worker.requestSync();
+      if (result === "failure") pod.requestSync();
       return;
     }
-    status.setProbed(container.name, run.spec.id, kind === "readiness" ? "ready" : "started", result === "success");
-    if (kubelet.rules.probeResultsTriggerSync) worker.requestSync();
-    else worker.expectResync();
+    pod.status.setProbed(container.name, run.spec.id, kind === "readiness" ? "ready" : "started", result === "success");
+    if (kubelet.rules.probeResultsTriggerSync) pod.requestSync();
+    else pod.expectResync();
   }
 
   /**
@@ -127,13 +135,13 @@ export class Prober {
    * for good reports a failure and exits, and so the pod syncs at every relist. That shows only in an unready container.
    */
   #reviveFirstWorker(): void {
-    const { kubelet, pod, worker } = this.managed;
+    const { kubelet, pod, sandbox } = this;
     if (!kubelet.rules.probesStartAfterVolumes || !this.hasUnreadyContainer) return;
-    for (const container of pod.spec.containers) {
+    for (const container of sandbox.pod.spec.containers) {
       // They are added in the reverse of the order in which they tick.
       const kind = KINDS.findLast((each) => container[`${each}Probe`]);
       if (!kind) continue;
-      if (!this.#find(container.name, kind)) worker.requestSync();
+      if (!this.#find(container.name, kind)) pod.requestSync();
       return;
     }
   }

@@ -1,83 +1,84 @@
 import type { Timer } from "../../clock/clock";
 import { Grid } from "../../clock/grid";
-import type { ManagedPod } from "../managed-pod";
+import type { Random } from "../../clock/random";
+import type { KubeletContext } from "../context";
 
 /**
- * Decides when one probe worker evaluates: on a fixed-rate grid, and when a sync triggers it.
- * It parks while evaluations would change nothing. If anyone is watching, an echo stands in for the parked ticks.
+ * Decides when one probe worker runs: on a fixed-rate grid, and when a sync triggers it. After each tick the worker
+ * calls `wait`, `park` or `stop`. If anyone is watching a parked worker's probes, an echo stands in for its ticks.
  */
 export class ProbeTicker {
-  /** Whether a sync asked for the present evaluation. */
-  wasTriggered = false;
-
   #grid: Grid;
-  readonly #tick: Timer;
+  readonly #timer: Timer;
   readonly #rank: number;
-  #state: "sleeping" | "waiting" | "evaluating" | "parked" | "stopped" = "sleeping";
-  #evaluatedAt = 0;
+  /** `busy`: in a probe, or in the sleep before the first. */
+  #state: "busy" | "waiting" | "parked" | "stopped" = "busy";
+  #lastTickAt = 0;
   /** Like Go's ticker and a channel of one, these each hold a single signal however many were sent. */
   #tickIsOwed = false;
   #triggerIsOwed = false;
-  #nextIsTriggered = false;
+  /** Which of the two the timer is set for. */
+  #isSetForTrigger = false;
 
   #echo: Timer | undefined;
   #onEcho: (() => void) | undefined;
 
-  /** @param evaluate Must end with a call of `done`, at once or later. */
   constructor(
-    private readonly managed: ManagedPod,
+    private readonly kubelet: KubeletContext,
+    private readonly random: Random,
     period: number,
-    private readonly evaluate: () => void,
+    private readonly onTick: (wasTriggered: boolean) => void,
   ) {
-    const { clock, nextProbeRank, rules, scope, startedAt } = managed.kubelet;
+    const { clock, nextProbeRank, rules, scope, startedAt } = kubelet;
     // So that a restarted kubelet does not probe everything at once (prober/worker.go).
     const jitters = rules.probesAlwaysJitter || clock.now - startedAt < period;
-    this.#grid = new Grid(clock.now + (jitters ? managed.random.below(period) : 0), period);
+    this.#grid = new Grid(clock.now + (jitters ? random.below(period) : 0), period);
     this.#rank = nextProbeRank();
-    this.#tick = scope.timer(() => this.#fire(), this.#rank).set(this.#grid.phase);
+    this.#timer = scope.timer(() => this.#fire(), this.#rank).set(this.#grid.phase);
   }
 
-  /** Asks for one evaluation beside the grid. */
+  /** Asks for one tick beside the grid. */
   trigger(): void {
     this.#triggerIsOwed = true;
-    if (this.#state === "waiting" || this.#state === "parked") this.#evaluateNow(true);
+    if (this.#state === "waiting" || this.#state === "parked") this.#tickNow(true);
+  }
+
+  /** For the next tick. */
+  wait(): void {
+    if (this.#state === "stopped" || this.#takeOwedTick()) return;
+    this.#state = "waiting";
+    this.#timer.set(this.#grid.after(this.kubelet.clock.now));
   }
 
   /**
-   * @param quietUntil Evaluations before then would change nothing, unless `wake` is called.
-   * @param onEcho Tells watchers of one such evaluation, if it would be a probe.
+   * Skips the ticks that would change nothing: until `wake` is called, or else until the time given.
+   * @param onEcho Tells watchers of one such tick, if it would be a probe.
    */
-  done(quietUntil = 0, onEcho?: () => void): void {
-    if (this.#state === "stopped") return;
-    const { now } = this.managed.kubelet.clock;
-    this.#tickIsOwed ||= this.#grid.after(this.#evaluatedAt) <= now;
-    // With both owed, Go's select picks at random.
-    if (this.#triggerIsOwed) return this.#evaluateNow(!this.#tickIsOwed || this.managed.random.below(2) === 0);
-    if (this.#tickIsOwed) return this.#evaluateNow(false);
-
-    const next = this.#grid.after(now);
-    this.#state = quietUntil > next ? "parked" : "waiting";
-    this.#tick.set(quietUntil === Infinity ? Infinity : Math.max(next, this.#grid.atOrAfter(quietUntil)));
+  park(until?: number, onEcho?: () => void): void {
+    if (until !== undefined && until <= this.#grid.after(this.kubelet.clock.now)) return this.wait();
+    if (this.#state === "stopped" || this.#takeOwedTick()) return;
+    this.#state = "parked";
+    if (until !== undefined && until < Infinity) this.#timer.set(this.#grid.atOrAfter(until));
     this.#onEcho = onEcho;
     this.resumeEcho();
   }
 
-  /** In place of `done`: begins the present evaluation anew, after the other events of this instant. */
+  /** Begins the present tick anew, after the other events of this instant. */
   yieldTurn(): void {
-    this.#tick.set(this.managed.kubelet.clock.now);
+    this.#timer.set(this.kubelet.clock.now);
+  }
+
+  stop(): void {
+    this.#state = "stopped";
+    this.#echo?.cancel();
+    this.#timer.cancel();
   }
 
   wake(): void {
     if (this.#state !== "parked") return;
     this.#state = "waiting";
     this.#echo?.cancel();
-    this.#tick.set(this.#nextTick());
-  }
-
-  stop(): void {
-    this.#state = "stopped";
-    this.#echo?.cancel();
-    this.#tick.cancel();
+    this.#timer.set(this.#nextTick());
   }
 
   resumeEcho(): void {
@@ -85,38 +86,47 @@ export class ProbeTicker {
   }
 
   #echoAt(at: number): void {
-    const { cluster, scope } = this.managed.kubelet;
-    if (!cluster.trace.showsPassingProbes || (this.#tick.isSet && at >= this.#tick.at)) return;
+    const { scope, trace } = this.kubelet;
+    if (!trace.showsPassingProbes || (this.#timer.isSet && at >= this.#timer.at)) return;
     this.#echo ??= scope.timer(() => this.#fireEcho(), this.#rank);
     this.#echo.set(at);
   }
 
   #fireEcho(): void {
     this.#onEcho?.();
-    this.#echoAt(this.managed.kubelet.clock.now + this.#grid.period);
+    this.#echoAt(this.kubelet.clock.now + this.#grid.period);
   }
 
   #nextTick(): number {
-    const { clock } = this.managed.kubelet;
+    const { clock } = this.kubelet;
     return clock.hasTicked(this.#rank) ? this.#grid.after(clock.now) : this.#grid.atOrAfter(clock.now);
   }
 
-  #evaluateNow(isTriggered: boolean): void {
+  /** False if neither a tick nor a trigger came while the worker was busy. With both, Go's select picks at random. */
+  #takeOwedTick(): boolean {
+    this.#tickIsOwed ||= this.#grid.after(this.#lastTickAt) <= this.kubelet.clock.now;
+    if (!this.#tickIsOwed && !this.#triggerIsOwed) return false;
+    const bothAreOwed = this.#tickIsOwed && this.#triggerIsOwed;
+    this.#tickNow(bothAreOwed ? this.random.below(2) === 0 : this.#triggerIsOwed);
+    return true;
+  }
+
+  #tickNow(isTriggered: boolean): void {
     this.#state = "waiting";
-    this.#nextIsTriggered = isTriggered;
+    this.#isSetForTrigger = isTriggered;
     this.#echo?.cancel();
-    this.#tick.set(this.managed.kubelet.clock.now);
+    this.#timer.set(this.kubelet.clock.now);
   }
 
   #fire(): void {
-    const { clock, rules } = this.managed.kubelet;
-    this.wasTriggered = this.#nextIsTriggered;
-    const resets = this.wasTriggered && rules.triggerResetsTicker;
+    const { clock, rules } = this.kubelet;
+    const wasTriggered = this.#isSetForTrigger;
+    const resets = wasTriggered && rules.triggerResetsTicker;
     if (resets) this.#grid = new Grid(clock.now, this.#grid.period);
-    if (resets || !this.wasTriggered) this.#tickIsOwed = false;
-    if (this.wasTriggered) this.#triggerIsOwed = this.#nextIsTriggered = false;
-    this.#state = "evaluating";
-    this.#evaluatedAt = clock.now;
-    this.evaluate();
+    if (resets || !wasTriggered) this.#tickIsOwed = false;
+    if (wasTriggered) this.#triggerIsOwed = this.#isSetForTrigger = false;
+    this.#state = "busy";
+    this.#lastTickAt = clock.now;
+    this.onTick(wasTriggered);
   }
 }

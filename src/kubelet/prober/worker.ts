@@ -1,23 +1,36 @@
 import type { Cause } from "../../clock/clock";
 import type { Coroutine } from "../../clock/coroutine";
 import { SECOND } from "../../clock/duration";
+import type { Random } from "../../clock/random";
 import type { ContainerRun } from "../../host/container-run";
-import { findRecord } from "../../host/sandbox";
+import { findRecord, type RuntimeStatus, type Sandbox } from "../../host/sandbox";
 import { findContainerStatus, isTerminalPhase, roleOf } from "../../objects/pod";
-import type { Container, ContainerState, ContainerStatus, Probe } from "../../objects/types";
+import type { Container, ContainerStatus, PodStatus, Probe } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import { awaitCall } from "../calls";
-import type { ManagedPod } from "../managed-pod";
-import { attemptProbe, type Attempt, type Outcome } from "./attempt";
+import type { KubeletContext } from "../context";
+import { attemptProbe, canceledAttempt, type Attempt, type ProbeResponse } from "./attempt";
+import { decide } from "./decide";
 import { ProbeLog } from "./log";
+import type { ProbeResult } from "./results";
 import { ProbeTicker } from "./ticker";
-
-export type ProbeResult = "success" | "failure" | "unknown";
 
 const INITIAL_RESULTS = { readiness: "failure", liveness: "success", startup: "unknown" } as const;
 const TRIES = 3;
 /** A container older than this when the kubelet starts was there before it. */
 const RESTART_GRACE = 10 * SECOND;
+
+/** The prober, as its workers see it. */
+export interface ProbeManager {
+  readonly kubelet: KubeletContext;
+  readonly sandbox: Sandbox;
+  readonly podStatus: PodStatus | undefined;
+  /** The one from which that status was generated. */
+  readonly reportedRuntime: RuntimeStatus;
+  readonly isTerminating: boolean;
+  resultChanged(worker: ProbeWorker): void;
+  remove(worker: ProbeWorker): void;
+}
 
 /** Runs one probe of one container. It outlives the container's runs, so its phase has nothing to do with their starts. */
 export class ProbeWorker {
@@ -27,70 +40,73 @@ export class ProbeWorker {
   result: ProbeResult | undefined;
   /** The record of the last change of `result`. */
   lastChange: Cause;
-  /** What the last evaluation saw of the status. */
-  seenState: ContainerState | undefined;
-  seenStarted: boolean | undefined;
 
+  /** What the last tick saw of the status. */
+  #seenState: ContainerStatus["state"] | undefined;
+  #seenStarted: boolean | undefined;
   #lastResult: ProbeResult | undefined;
-  #resultRun = 0;
+  #resultsInARow = 0;
   /** The container is about to be replaced, or has started: there is nothing more to learn from this run. */
   #onHold = false;
   readonly #log: ProbeLog;
 
   constructor(
-    private readonly managed: ManagedPod,
+    private readonly manager: ProbeManager,
+    random: Random,
     readonly container: Container,
     readonly kind: ProbeKind,
     private readonly probe: Probe,
   ) {
-    this.#log = new ProbeLog(managed, kind, probe);
-    this.ticker = new ProbeTicker(managed, probe.periodSeconds * SECOND, () => this.#evaluate());
+    const { kubelet } = manager;
+    this.#log = new ProbeLog(kubelet, kind, probe);
+    this.ticker = new ProbeTicker(kubelet, random, probe.periodSeconds * SECOND, (triggered) => this.#tick(triggered));
   }
 
-  /** Reads the kubelet's cached status, never the runtime. */
-  #evaluate(): void {
-    const { managed, ticker, kind } = this;
-    const { clock, rules, seconds } = managed.kubelet;
-    const podStatus = managed.status.current;
+  statusChanged(podStatus: PodStatus | undefined): void {
     const status = podStatus && findContainerStatus(podStatus, this.container.name);
-    this.seenState = status?.state;
-    this.seenStarted = status?.started;
-    if (podStatus && isTerminalPhase(podStatus.phase)) return managed.prober.remove(this);
-    if (!status?.containerID) return ticker.done(Infinity);
+    const isSame = status?.state === this.#seenState && status?.started === this.#seenStarted;
+    if (!isSame || podStatus?.phase === "Failed") this.ticker.wake();
+  }
 
-    if (status.containerID !== this.run?.spec.id) {
-      this.#adopt(status);
+  #tick(wasTriggered: boolean): void {
+    const { manager, ticker, kind, probe } = this;
+    const { kubelet, podStatus } = manager;
+    const { clock, rules, seconds } = kubelet;
+    const container = podStatus && findContainerStatus(podStatus, this.container.name);
+    this.#seenState = container?.state;
+    this.#seenStarted = container?.started;
+
+    const isNewRun = container?.containerID !== undefined && container.containerID !== this.run?.spec.id;
+    if (isNewRun && podStatus && !isTerminalPhase(podStatus.phase)) {
+      this.#adopt(container);
       // The first result asks for a sync of its own, unless the sync that triggered the probe outlasts it.
-      if (kind !== "liveness" && (this.probe.exec || !ticker.wasTriggered)) return ticker.yieldTurn();
-    }
-    const { run } = this;
-    if (!run || this.#onHold) return ticker.done(Infinity);
-
-    if (!status.state.running) {
-      this.#setResult("failure");
-      return status.state.terminated && !this.#mayRestart() ? managed.prober.remove(this) : ticker.done(Infinity);
+      if (kind !== "liveness" && (probe.exec || !wasTriggered)) return ticker.yieldTurn();
     }
 
     // `startedAt` has lost its fraction of a second, so the delay can end almost a second early.
-    const delayEndsAt = seconds.atOrBefore(run.startedAt) + (this.probe.initialDelaySeconds ?? 0) * SECOND;
-    if (clock.now < delayEndsAt) return ticker.done(delayEndsAt);
-    if (kind === "startup" && status.started && !rules.startupRerunsAfterRestart) return managed.prober.remove(this);
-    if ((kind === "startup") === (status.started ?? false)) return ticker.done(Infinity);
-
-    clock.cause = this.#log.causeOfNextTry(run);
-    const attempt = this.#attempt(run);
-    if (attempt.outcome.after > 0 || attempt.outcome.result === "error")
-      return void managed.kubelet.scope.spawn(this.#probeSlowly(run, attempt));
-    this.#log.started(attempt);
-    this.#conclude(run, attempt, attempt.outcome);
+    const delayEndsAt = seconds.atOrBefore(this.run?.startedAt ?? 0) + (probe.initialDelaySeconds ?? 0) * SECOND;
+    const { next, fails } = decide({
+      kind,
+      phase: podStatus?.phase,
+      container,
+      onHold: this.#onHold,
+      mayRestart: this.#mayRestart(),
+      delayLeft: delayEndsAt - clock.now,
+      rules,
+    });
+    if (fails) this.#setResult("failure");
+    if (next === "stop") manager.remove(this);
+    else if (next === "wait") ticker.park(delayEndsAt);
+    else if (next === "probe" && this.run) this.#probe(this.run);
+    else ticker.park();
   }
 
-  /** The run of results is not reset, so failures below the threshold carry over to the next container. */
+  /** The results in a row are not reset, so failures below the threshold carry over to the next container. */
   #adopt(status: ContainerStatus): void {
-    const { kubelet, reportedRuntime } = this.managed;
+    const { kubelet, reportedRuntime } = this.manager;
     this.run = findRecord(reportedRuntime, status.name)?.run;
     this.result = undefined;
-    this.#onHold = false;
+    this.#onHold = !this.run;
     const predatesKubelet = this.run && this.run.startedAt < kubelet.startedAt - RESTART_GRACE;
     const hadPassed =
       predatesKubelet &&
@@ -100,75 +116,74 @@ export class ProbeWorker {
   }
 
   #mayRestart(): boolean {
-    const { pod, kubelet } = this.managed;
-    if (roleOf(pod.spec, this.container.name) === "sidecar")
-      return pod.spec.restartPolicy !== "Never" || kubelet.rules.sidecarProbesSurviveRestart;
-    return (
-      (this.container.restartPolicy ?? pod.spec.restartPolicy) !== "Never" ||
-      this.container.restartPolicyRules !== undefined
-    );
+    const { name, restartPolicy, restartPolicyRules } = this.container;
+    const { spec } = this.manager.sandbox.pod;
+    if (roleOf(spec, name) === "sidecar")
+      return spec.restartPolicy !== "Never" || this.manager.kubelet.rules.sidecarProbesSurviveRestart;
+    return (restartPolicy ?? spec.restartPolicy) !== "Never" || restartPolicyRules !== undefined;
+  }
+
+  /** Most probes answer at once, and need no coroutine. */
+  #probe(run: ContainerRun): void {
+    const { clock, scope } = this.manager.kubelet;
+    clock.continueBecause(this.#log.causeOfNextTry(run));
+    const attempt = this.#attempt(run);
+    if (attempt.outcome.after > 0 || attempt.outcome.result === "error")
+      return void scope.spawn(this.#probeSlowly(run, attempt));
+    this.#log.started(attempt);
+    this.#conclude(run, attempt, attempt.outcome);
   }
 
   #attempt(run: ContainerRun): Attempt {
-    const { managed, kind, probe } = this;
-    if (!probe.exec || !managed.prober.isTerminating || !managed.kubelet.rules.terminationBreaksExecReadiness)
-      return attemptProbe(managed, run, kind, probe);
-    const outcome: Outcome = {
-      after: 0,
-      result: "error",
-      output: "rpc error: code = Canceled desc = context canceled",
-    };
-    return { run, reached: false, outcome, call: () => outcome };
+    const { kubelet, sandbox, isTerminating } = this.manager;
+    const isCanceled = this.probe.exec && isTerminating && kubelet.rules.terminationBreaksExecReadiness;
+    return isCanceled ? canceledAttempt(run) : attemptProbe(kubelet, sandbox, run, this.kind, this.probe);
   }
 
   /** An error gets three tries, back to back. A failure is never tried again. */
   *#probeSlowly(run: ContainerRun, attempt: Attempt): Coroutine {
     for (let tries = 1; ; tries++) {
       this.#log.started(attempt);
-      const outcome = yield* awaitCall(this.managed.kubelet.clock, attempt.run, attempt.call);
+      const outcome = yield* awaitCall(this.manager.kubelet.clock, attempt.run, attempt.call);
       if (outcome.result !== "error" || tries === TRIES) return this.#conclude(run, attempt, outcome);
       this.#log.finished(attempt, outcome);
       attempt = this.#attempt(run);
     }
   }
 
-  #conclude(run: ContainerRun, attempt: Attempt, outcome: Outcome): void {
+  #conclude(run: ContainerRun, attempt: Attempt, outcome: ProbeResponse): void {
     const { kind, probe, ticker } = this;
+    const { kubelet, sandbox } = this.manager;
     const { result } = outcome;
     this.#log.finished(attempt, outcome);
-    this.#log.recordEvent(run, outcome);
-    if (result === "error") return ticker.done();
+    this.#log.recordEvent(sandbox.pod, run, outcome);
+    if (result === "error") return ticker.wait();
 
-    this.#resultRun = result === this.#lastResult ? this.#resultRun + 1 : 1;
+    const threshold = result === "success" ? probe.successThreshold : probe.failureThreshold;
+    this.#resultsInARow = result === this.#lastResult ? this.#resultsInARow + 1 : 1;
     this.#lastResult = result;
-    if (this.#resultRun < (result === "success" ? probe.successThreshold : probe.failureThreshold))
-      return ticker.done();
+    if (this.#resultsInARow < threshold) return ticker.wait();
 
     if (result !== this.result) {
-      const count = Math.min(this.#resultRun, result === "success" ? probe.successThreshold : probe.failureThreshold);
-      this.lastChange = this.managed.kubelet.cluster.trace.record({
-        type: "probe.changed",
-        ...run.spec.about,
-        probe: kind,
-        result,
-        count,
-      });
+      const change = { probe: kind, result, count: threshold };
+      this.lastChange = kubelet.trace.record({ type: "probe.changed", ...run.spec.about, ...change });
       this.#setResult(result);
     }
-    const holds =
-      result === "failure"
-        ? kind !== "readiness"
-        : kind === "startup" && this.managed.kubelet.rules.startupSuccessHolds;
-    if (holds) [this.#onHold, this.#resultRun] = [true, 0];
+    this.#onHold =
+      result === "failure" ? kind !== "readiness" : kind === "startup" && kubelet.rules.startupSuccessHolds;
+    if (this.#onHold) {
+      this.#resultsInARow = 0;
+      return ticker.park();
+    }
 
     const isSteady = result === "success" && outcome.after === 0 && kind !== "startup";
-    if (isSteady) ticker.done(attempt.run.healthyUntil(kind), this.#log.echoOf(attempt.run));
-    else ticker.done(holds ? Infinity : 0);
+    if (isSteady) ticker.park(attempt.run.healthyUntil(kind), this.#log.echoOf(attempt.run));
+    else ticker.wait();
   }
 
   #setResult(result: ProbeResult): void {
     if (result === this.result) return;
     this.result = result;
-    this.managed.prober.resultChanged(this);
+    this.manager.resultChanged(this);
   }
 }

@@ -1,12 +1,13 @@
-import { findCondition } from "../../objects/conditions";
+import { findCondition, transitionTime } from "../../objects/conditions";
 import { isSidecar } from "../../objects/pod";
-import type { Condition, Container, Pod, PodPhase, PodSpec } from "../../objects/types";
+import type { Condition, Container, Pod, PodPhase, PodSpec, PodStatus } from "../../objects/types";
+import type { Rules } from "../../versions/rules";
 import type { StatusOf } from "./phase";
 
-export type Verdict = Pick<Condition, "status" | "reason" | "message">;
+export type ConditionValue = Pick<Condition, "status" | "reason" | "message">;
 
-export const TRUE: Verdict = { status: "True" };
-export const FALSE: Verdict = { status: "False" };
+export const TRUE: ConditionValue = { status: "True" };
+export const FALSE: ConditionValue = { status: "False" };
 
 function listOf(containers: readonly Container[]): string {
   return `[${containers.map(({ name }) => name).join(" ")}]`;
@@ -16,7 +17,7 @@ export function initialized(
   { initContainers = [], containers }: PodSpec,
   statusOf: StatusOf,
   phase: PodPhase,
-): Verdict {
+): ConditionValue {
   if (phase === "Succeeded") return { status: "True", reason: "PodCompleted" };
   const incomplete = initContainers.filter(
     (container) => !statusOf(container)?.[isSidecar(container) ? "started" : "ready"],
@@ -34,7 +35,7 @@ export function containersReady(
   { initContainers = [], containers }: PodSpec,
   statusOf: StatusOf,
   phase: PodPhase,
-): Verdict {
+): ConditionValue {
   if (phase === "Succeeded") return { status: "False", reason: "PodCompleted" };
   if (phase === "Failed") return { status: "False", reason: "PodFailed" };
   const unready = [...initContainers.filter(isSidecar), ...containers].filter(
@@ -49,7 +50,7 @@ export function containersReady(
 }
 
 /** Deletion has no part in this: a terminating pod stays Ready until a probe or an exit says otherwise. */
-export function ready({ spec, status }: Pod, containers: Verdict): Verdict {
+export function ready({ spec, status }: Pod, containers: ConditionValue): ConditionValue {
   if (containers.status !== "True" || !spec.readinessGates) return containers;
   const unmet = spec.readinessGates.flatMap(({ conditionType: type }) => {
     const gate = findCondition(status, type);
@@ -57,4 +58,20 @@ export function ready({ spec, status }: Pod, containers: Verdict): Verdict {
     return gate.status === "True" ? [] : `the status of pod readiness gate "${type}" is not "True", but ${gate.status}`;
   });
   return unmet.length === 0 ? TRUE : { status: "False", reason: "ReadinessGatesNotReady", message: unmet.join(", ") };
+}
+
+export function conditionMaker(
+  pod: Pod,
+  previous: PodStatus,
+  rules: Rules,
+  wallTime: number,
+): (type: string, value: ConditionValue) => Condition {
+  const observedGeneration = rules.statusHasObservedGeneration ? pod.metadata.generation : undefined;
+  return (type, { status, reason, message }) => {
+    const before = findCondition(previous, type);
+    const isSame = before?.status === status && before.reason === reason && before.message === message;
+    if (isSame && before.observedGeneration === observedGeneration) return before;
+    const lastTransitionTime = transitionTime(before, status, wallTime);
+    return { type, observedGeneration, status, lastProbeTime: null, lastTransitionTime, reason, message };
+  };
 }

@@ -1,9 +1,37 @@
-import type { ContainerRecord, EndedRun } from "../../host/sandbox";
+import type { ContainerRun } from "../../host/container-run";
+import type { ContainerRecord, EndedRun, RuntimeStatus } from "../../host/sandbox";
 import { isTerminating, roleOf } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
-import type { Container, ContainerState, ContainerStatus, Pod } from "../../objects/types";
-import type { ManagedPod } from "../managed-pod";
+import type { Container, ContainerState, ContainerStatus, Pod, PodStatus } from "../../objects/types";
+import type { Rules } from "../../versions/rules";
+import type { ProbeResults } from "../prober/results";
 import { shouldRestart } from "../restart-policy";
+import type { StartHistory } from "../start-history";
+
+/** All that a pod's status depends on. */
+export interface StatusFacts {
+  readonly pod: Pod;
+  readonly runtime: RuntimeStatus;
+  /** The status that this kubelet last generated. */
+  readonly cached: PodStatus | undefined;
+  readonly starts: Pick<StartHistory, "of">;
+  readonly probes: ProbeResults;
+  readonly rules: Rules;
+  readonly hostIP: string;
+  /** The wall-clock time of instant 0, and of now. */
+  readonly epoch: number;
+  readonly wallTime: number;
+  /** The pod has been killed for good, so its exit codes alone decide its phase. */
+  readonly isTerminal: boolean;
+  readonly isPastDeadline: boolean;
+}
+
+export interface Readiness {
+  readonly started: boolean;
+  readonly ready: boolean;
+  /** A sync that finds this runs the readiness probe at once. */
+  readonly wantsProbe?: boolean;
+}
 
 const NO_STATE: ContainerState = Object.freeze({});
 
@@ -13,24 +41,47 @@ function terminated(epoch: number, { id, startedAt, exit }: EndedRun): Container
 }
 
 /** A sidecar always restarts, but shows its exit and no back-off after exit 0 or under `Never` (kubelet_pods.go). */
-function showsAsRestarting({ kubelet }: ManagedPod, { spec }: Pod, container: Container, exitCode: number): boolean {
+function showsAsRestarting({ pod: { spec }, rules }: StatusFacts, container: Container, exitCode: number): boolean {
   if (exitCode === 0 && roleOf(spec, container.name) !== "regular") return false;
   return shouldRestart(
     spec,
-    kubelet.rules.containerRestartRules ? container : { ...container, restartPolicy: undefined },
+    rules.containerRestartRules ? container : { ...container, restartPolicy: undefined },
     exitCode,
   );
 }
 
+/**
+ * Whether a running container has started and is ready. With no worker for a probe the answer is yes,
+ * and so everything reads as ready in a restarted kubelet's first status.
+ */
+export function readinessOf(
+  { probes, rules }: StatusFacts,
+  run: ContainerRun,
+  previous: ContainerStatus | undefined,
+): Readiness {
+  const { name, readinessProbe } = run.spec.container;
+  const startup = probes.resultFor(run, "startup");
+  const readiness = probes.resultFor(run, "readiness");
+  const remembers = !rules.kubeletRestartResetsReadiness && previous?.containerID === run.spec.id;
+
+  const inherits = previous?.started && (remembers || rules.replacementInheritsStarted);
+  const started = startup ? startup === "success" : inherits || !probes.hasWorker(name, "startup");
+  if (!started && rules.readyWaitsForStartup) return { started, ready: false };
+  if (readinessProbe && !readiness && remembers) return { started, ready: previous.ready };
+  if (readiness === "success" || !probes.hasWorker(name, "readiness")) return { started, ready: true };
+  const wantsProbe = readiness ? rules.syncTriggersFailingReadiness : rules.syncTriggersFirstReadiness;
+  return { started, ready: false, wantsProbe };
+}
+
 /** One container's status, from the runtime's record of it, the last try to start it, and its probes. */
 export function containerStatus(
-  managed: ManagedPod,
-  pod: Pod,
+  facts: StatusFacts,
   container: Container,
   record: ContainerRecord | undefined,
   previous: ContainerStatus | undefined,
+  probed: Readiness | undefined,
 ): ContainerStatus {
-  const { epoch } = managed.kubelet.clock;
+  const { epoch, pod, rules, starts } = facts;
   const { name } = container;
   if (!record && previous?.state.terminated) return previous;
   const { run, exit } = record ?? {};
@@ -45,11 +96,13 @@ export function containerStatus(
   if (run && exit) state = terminated(epoch, { id: run.spec.id, startedAt: run.startedAt, exit });
   else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
 
-  const failure = managed.starts?.get(name)?.failure;
-  const isDue = !run || (exit && showsAsRestarting(managed, pod, container, exit.code));
-  if (failure && isDue && !isTerminating(pod)) [state, lastState] = [{ waiting: failure }, exit ? state : lastState];
+  const { failure } = starts.of(name);
+  const isDue = !run || (exit && showsAsRestarting(facts, container, exit.code));
+  if (failure && isDue && !isTerminating(pod)) {
+    if (exit) lastState = state;
+    state = { waiting: failure };
+  }
 
-  const probed = run && !exit ? managed.prober.judge(run, previous) : undefined;
   return {
     name,
     state,
@@ -58,6 +111,6 @@ export function containerStatus(
     restartCount: run?.spec.restartCount ?? 0,
     image: (run?.spec.container ?? container).image,
     containerID: run?.spec.id,
-    started: isPlainInit && !managed.kubelet.rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
+    started: isPlainInit && !rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
   };
 }

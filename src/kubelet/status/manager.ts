@@ -1,10 +1,9 @@
 import type { Timer } from "../../clock/clock";
 import { findContainerStatus, isTerminal, isTerminalPhase, isTerminating } from "../../objects/pod";
 import { snapshot } from "../../objects/snapshot";
-import type { Condition, ContainerStatus, PodStatus } from "../../objects/types";
-import type { ManagedPod } from "../managed-pod";
-import { containersReady, ready } from "./conditions";
-import { conditionMaker } from "./generate";
+import type { Condition, ContainerStatus, Pod, PodStatus } from "../../objects/types";
+import type { KubeletContext } from "../context";
+import { conditionMaker, containersReady, ready } from "./conditions";
 
 const OWNED_CONDITIONS = new Set([
   "PodReadyToStartContainers",
@@ -18,6 +17,14 @@ function hasOnlyOwnedConditions({ conditions = [] }: PodStatus): boolean {
   return conditions.every(({ type }) => OWNED_CONDITIONS.has(type));
 }
 
+/** The pod worker, as its status manager sees it. */
+export interface StatusOwner {
+  readonly sandbox: { readonly pod: Pod };
+  /** Whether it has yet to make sure that the pod's containers have stopped. */
+  readonly couldHaveRunningContainers: boolean;
+  statusChanged(): void;
+}
+
 /** The kubelet's own view of a pod's status, and its writes to the API. The two can differ for a long time. */
 export class StatusManager {
   current: PodStatus | undefined;
@@ -26,21 +33,26 @@ export class StatusManager {
   #mayDelete = false;
   readonly #write: Timer;
 
-  constructor(private readonly managed: ManagedPod) {
-    this.#write = managed.kubelet.scope.timer(() => this.#writeToApi());
+  constructor(
+    private readonly kubelet: KubeletContext,
+    private readonly owner: StatusOwner,
+  ) {
+    this.#write = kubelet.scope.timer(() => this.#writeToApi());
   }
 
   set(status: PodStatus): void {
     const previous = this.current;
     this.current = snapshot(status, previous);
     // A deleted pod's status is written even if it has not changed.
-    if (this.current !== previous || isTerminating(this.managed.pod)) this.flush();
-    if (this.current !== previous) this.managed.prober.statusChanged();
+    if (this.current !== previous || isTerminating(this.owner.sandbox.pod)) this.flush();
+    if (this.current !== previous) this.owner.statusChanged();
   }
 
   /** A probe's result goes straight into the status, even while the pod's worker is blocked. */
   setProbed(name: string, containerID: string, field: "ready" | "started", value: boolean): void {
-    const { current, managed } = this;
+    const { current } = this;
+    const { pod } = this.owner.sandbox;
+    const { clock, rules } = this.kubelet;
     const container = current && findContainerStatus(current, name);
     if (!current || container?.containerID !== containerID || container[field] === value) return;
 
@@ -51,14 +63,12 @@ export class StatusManager {
       initContainerStatuses: current.initContainerStatuses?.map(replace),
       containerStatuses: current.containerStatuses?.map(replace),
     };
-    const allReady = containersReady(managed.pod.spec, (each) => findContainerStatus(status, each.name), status.phase);
-    const condition = conditionMaker(managed, managed.pod, current);
-    const update = (each: Condition): Condition =>
-      each.type === "Ready"
-        ? condition(each.type, ready(managed.pod, allReady))
-        : each.type === "ContainersReady"
-          ? condition(each.type, allReady)
-          : each;
+    const allReady = containersReady(pod.spec, (each) => findContainerStatus(status, each.name), status.phase);
+    const condition = conditionMaker(pod, current, rules, clock.wallTime);
+    const update = (each: Condition): Condition => {
+      if (each.type === "Ready") return condition(each.type, ready(pod, allReady));
+      return each.type === "ContainersReady" ? condition(each.type, allReady) : each;
+    };
     this.set({ ...status, conditions: status.conditions?.map(update) });
   }
 
@@ -71,34 +81,34 @@ export class StatusManager {
   /** The pod's object has gone. */
   forget(): void {
     this.current = undefined;
-    this.managed.prober.statusChanged();
+    this.owner.statusChanged();
   }
 
   flush(): void {
-    this.#write.setNoLaterThan(this.managed.kubelet.clock.now);
+    this.#write.setNoLaterThan(this.kubelet.clock.now);
   }
 
   /** The API's copy may differ, because someone else wrote it or a write was lost. The periodic pass puts it right. */
   reconcile(): void {
-    const { clock, statusPasses } = this.managed.kubelet;
+    const { clock, statusPasses } = this.kubelet;
     if (this.current) this.#write.setNoLaterThan(statusPasses.after(clock.now));
   }
 
   #writeToApi(): void {
-    const { cluster, link } = this.managed.kubelet;
-    let pod = link.isUp ? cluster.api.latest(this.managed.pod) : undefined;
+    const { client } = this.kubelet;
+    const pod = client.getPod(this.owner.sandbox.pod);
     if (!pod) return;
     this.isWriting = true;
-    if (this.current) pod = cluster.api.updateStatus(pod, this.#merge(pod.status, this.current, isTerminal(pod)));
-    if (this.#mayDelete && isTerminating(pod)) cluster.api.delete(pod, 0);
+    if (this.current) client.updatePodStatus(pod, this.#merge(pod.status, this.current, isTerminal(pod)));
+    if (this.#mayDelete && isTerminating(pod)) client.deletePod(pod, 0);
     this.isWriting = false;
   }
 
   #merge(api: PodStatus, own: PodStatus, hasEnded: boolean): PodStatus {
-    const { kubelet, worker } = this.managed;
+    const { kubelet, owner } = this;
     const ends = isTerminalPhase(own.phase) && !hasEnded;
     // Controllers take a terminal phase to mean that nothing runs, so it is held back until that is so.
-    const isWithheld = ends && worker.couldHaveRunningContainers && kubelet.rules.podWorkerOwnsTermination;
+    const isWithheld = ends && owner.couldHaveRunningContainers && kubelet.rules.podWorkerOwnsTermination;
     const { phase, reason, message } = isWithheld || (hasEnded && own.phase !== api.phase) ? api : own;
 
     if (!isWithheld && phase === own.phase && hasOnlyOwnedConditions(api) && hasOnlyOwnedConditions(own)) return own;

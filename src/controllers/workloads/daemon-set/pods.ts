@@ -1,8 +1,8 @@
+import { withLabels } from "../../../objects/pod-specs";
 import { matchesNodeAffinity, tolerates } from "../../../objects/selector";
 import { snapshot } from "../../../objects/snapshot";
 import type { Affinity, Node, Pod, PodSpec, PodTemplateSpec, TaintEffect, Toleration } from "../../../objects/types";
 import { REVISION_HASH } from "../revisions";
-import { withLabels } from "../templates";
 
 function toleration(taint: string, effect: TaintEffect): Toleration {
   return { key: `node.kubernetes.io/${taint}`, operator: "Exists", effect };

@@ -1,10 +1,11 @@
 // A Deployment's ReplicaSets are its history, which is kept in their annotations.
 import { isEqual } from "../../../objects/plain";
+import { withLabels } from "../../../objects/pod-specs";
 import { snapshot } from "../../../objects/snapshot";
 import type { Deployment, Draft, Labels, PodTemplateSpec, ReplicaSet } from "../../../objects/types";
-import { DESIRED_REPLICAS, MAX_REPLICAS, maxSurge } from "./sizes";
 import { controllerReference } from "../reconciler";
-import { templateHash, withLabels } from "../templates";
+import { templateHash } from "../templates";
+import { DESIRED_REPLICAS, MAX_REPLICAS, maxSurge } from "./sizes";
 
 export const REVISION = "deployment.kubernetes.io/revision";
 const REVISION_HISTORY = "deployment.kubernetes.io/revision-history";

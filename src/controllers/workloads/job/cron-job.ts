@@ -2,13 +2,13 @@ import { MINUTE, SECOND } from "../../../clock/duration";
 import { ApiError } from "../../../errors";
 import { applyDefaults } from "../../../objects/defaults";
 import { isTerminating } from "../../../objects/pod";
+import { isJob } from "../../../objects/pod-specs";
 import { nextScheduleTime, previousScheduleTime } from "../../../objects/schedule";
 import { formatTime, parseTime } from "../../../objects/time";
 import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../../objects/types";
 import { retryDelay } from "../backoff";
-import { finishOf } from "./job";
-import { isJob } from "./labels";
 import { attempt, controllerReference, Reconciler } from "../reconciler";
+import { finishOf } from "./job";
 
 /** The controller wakes this long after each time that is due, against clock skew. */
 const SKEW = 100;
@@ -66,7 +66,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
     let { lastSuccessfulTime } = this.object.status;
     const active: ObjectReference[] = [];
     for (const reference of this.object.status.active ?? []) {
-      const job = this.api.store.cell(reference.uid ?? "")?.object;
+      const job = this.api.byUid(reference.uid ?? "");
       const finish = job && isJob(job) ? finishOf(job) : undefined;
       if (!job) this.event("Normal", "MissingJob", `Active job went missing: ${reference.name}`);
       else if (!finish) active.push(reference);
@@ -112,7 +112,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
       return this.decide(`Job ${active[0]?.name} has not finished, and under Forbid no other starts until it has.`);
     }
     if (concurrencyPolicy === "Replace") {
-      for (const cell of active.flatMap(({ uid = "" }) => this.api.store.cell(uid) ?? [])) this.#deleteJob(cell.object);
+      for (const job of active.flatMap(({ uid = "" }) => this.api.byUid(uid) ?? [])) this.#deleteJob(job);
       this.#setStatus({ active: [] });
     }
     this.decide(undefined);

@@ -1,9 +1,9 @@
 // A PodDisruptionBudget's arithmetic, which the disruption controller and the eviction API share.
 import { withCondition } from "../objects/conditions";
+import { groupKindOf, resourceOf } from "../objects/kinds";
 import { controllerOf, isReady, isTerminating } from "../objects/pod";
 import { formatTime } from "../objects/time";
 import type { IntOrString, KubeObject, LabelSelector, Pod, PodDisruptionBudget } from "../objects/types";
-import { qualifiedResourceOf } from "./admission/quota-usage";
 import type { ApiServer } from "./api-server";
 import type { Cluster } from "./cluster";
 
@@ -16,7 +16,7 @@ export function budgetSelector({ apiVersion, spec: { selector } }: PodDisruption
 }
 
 /** The pods that a budget selects, as running totals. */
-export class Census {
+export class SelectedPods {
   pods = 0;
   healthy = 0;
   /** By the UID of each controller, the name of one of its pods, and their number. */
@@ -41,15 +41,15 @@ export class Census {
 }
 
 /** The replicas that the pods' controllers ask for or, if one has no such number, the controller's complaint. */
-function expectedScale(api: ApiServer, { controllers }: Census): number | string {
+function expectedScale(api: ApiServer, { controllers }: SelectedPods): number | string {
   const scales = new Map<string, number>();
   for (const [uid, { name }] of controllers) {
-    const controller = api.store.cell(uid)?.object;
+    const controller = api.byUid(uid);
     if (!controller) return `found no controllers for pod "${name}"`;
     const parent = api.controllerOf(controller);
     const scaled: KubeObject & { spec?: { replicas?: unknown } } = parent?.kind === "Deployment" ? parent : controller;
     if (typeof scaled.spec?.replicas !== "number")
-      return `${qualifiedResourceOf(scaled)} does not implement the scale subresource`;
+      return `${resourceOf(groupKindOf(scaled))} does not implement the scale subresource`;
     scales.set(scaled.metadata.uid, scaled.spec.replicas);
   }
   return [...scales.values()].reduce((sum, scale) => sum + scale, 0);
@@ -69,10 +69,14 @@ function withVerdict({ clock }: Cluster, status: BudgetStatus, failure?: string)
   return withCondition(status, condition, clock.wallTime);
 }
 
-export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget, census: Census): BudgetStatus {
+export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget, selected: SelectedPods): BudgetStatus {
   const { minAvailable, maxUnavailable } = budget.spec;
   const needsScale = maxUnavailable !== undefined || typeof minAvailable === "string";
-  const expectedPods = needsScale ? expectedScale(cluster.api, census) : minAvailable === undefined ? 0 : census.pods;
+  const expectedPods = needsScale
+    ? expectedScale(cluster.api, selected)
+    : minAvailable === undefined
+      ? 0
+      : selected.pods;
   // An evicted pod is terminating from the same instant, so it need not be remembered in `disruptedPods`.
   const previous = { ...budget.status, disruptedPods: undefined };
   if (typeof expectedPods === "string")
@@ -85,8 +89,8 @@ export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget, cens
   return withVerdict(cluster, {
     ...previous,
     observedGeneration: budget.metadata.generation,
-    disruptionsAllowed: expectedPods > 0 ? Math.max(0, census.healthy - desiredHealthy) : 0,
-    currentHealthy: census.healthy,
+    disruptionsAllowed: expectedPods > 0 ? Math.max(0, selected.healthy - desiredHealthy) : 0,
+    currentHealthy: selected.healthy,
     desiredHealthy,
     expectedPods,
   });

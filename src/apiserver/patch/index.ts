@@ -1,12 +1,10 @@
-import { ApiError, InputError } from "../errors";
-import { show } from "../objects/manifest-error";
-import { copyData, getField, isRecord, setField } from "../objects/plain";
-import type { RawObject } from "../objects/types";
+import { ApiError, InputError } from "../../errors";
+import { show } from "../../objects/manifest-error";
+import { copyData, getField, isRecord, setField } from "../../objects/plain";
+import type { RawObject } from "../../objects/types";
+import { jsonPatch } from "./json";
 import { rootOf } from "./merge-strategy";
-import { jsonPatch } from "./patch-json";
-import { strategicPatch } from "./patch-strategic";
-
-export { threeWayMerge } from "./merge";
+import { strategicPatch } from "./strategic";
 
 export type PatchType = "strategic" | "merge" | "json";
 

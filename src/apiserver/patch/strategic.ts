@@ -1,7 +1,7 @@
-import { ApiError } from "../errors";
-import { show } from "../objects/manifest-error";
-import { getField, isRecord, setField } from "../objects/plain";
-import type { RawObject } from "../objects/types";
+import { ApiError } from "../../errors";
+import { show } from "../../objects/manifest-error";
+import { getField, isRecord, setField } from "../../objects/plain";
+import type { RawObject } from "../../objects/types";
 import { byMergeKey, inMergedOrder, ITSELF, mergeKeyAt, type Place } from "./merge-strategy";
 
 const DIRECTIVE = /^\$(?:patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;

@@ -1,7 +1,7 @@
-import { ApiError } from "../errors";
-import { LIMITS } from "../limits";
-import { show } from "../objects/manifest-error";
-import { copyData, getField, isEqual, isRecord, refuseNesting } from "../objects/plain";
+import { ApiError } from "../../errors";
+import { LIMITS } from "../../limits";
+import { show } from "../../objects/manifest-error";
+import { copyData, getField, isEqual, isRecord, refuseNesting } from "../../objects/plain";
 
 type Change = "add" | "replace" | "remove";
 

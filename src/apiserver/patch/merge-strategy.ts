@@ -1,6 +1,6 @@
 // Kubernetes' `patchStrategy` tags (k8s.io/api), by the field's name and that of the field around it.
-import { isBuiltInGroup, groupOf } from "../objects/kinds";
-import { getField } from "../objects/plain";
+import { groupOf, isBuiltInGroup } from "../../objects/kinds";
+import { getField } from "../../objects/plain";
 
 /** A field's name, after that of the field around it. The object itself goes by its kind. */
 export type Place = readonly [parent: string, field: string];

@@ -1,15 +1,10 @@
-import type { AdmissionPlugin } from "../../../apiserver/api-server";
-import { isEqual } from "../../../objects/plain";
-import type { Job, KubeObject } from "../../../objects/types";
-import type { Rules } from "../../../versions/rules";
-import { withLabels } from "../templates";
-
-export function isJob(object: KubeObject): object is Job {
-  return object.kind === "Job" && object.apiVersion === "batch/v1";
-}
+import { isEqual } from "../../objects/plain";
+import { isJob, withLabels } from "../../objects/pod-specs";
+import type { Rules } from "../../versions/rules";
+import type { AdmissionPlugin } from ".";
 
 /** The server gives a Job a selector that only its own pods match (registry/batch/job/strategy.go). */
-export function generateJobSelector(rules: Rules): AdmissionPlugin {
+export function jobSelector(rules: Rules): AdmissionPlugin {
   return (job) => {
     if (!isJob(job) || job.spec.manualSelector) return job;
     const { metadata, spec } = job;

@@ -1,0 +1,151 @@
+// Which kind of guess can decide which question.
+import { isReady, isTerminating, roleOf } from "../../objects/pod";
+import type { Container, Deployment, Pod } from "../../objects/types";
+import { guessShell } from "../../process/command";
+import type { Handle, WorkloadHandle } from "../../simulation/handles";
+import type { Simulation } from "../../simulation/simulation";
+import type { Assumption, GuessKind, Subject } from "../../trace/assumptions";
+
+/** What a matcher asks of a pod or a workload. */
+export type Question = "placement" | "readiness" | "restarts" | "stop" | "rollout";
+
+export interface TrafficContext {
+  readonly guess: Assumption;
+  readonly subject: Subject;
+  readonly simulation: Simulation;
+  readonly pods: readonly Pod[];
+  /** The trace cannot tell all that has happened. */
+  readonly hasGap: boolean;
+}
+
+export interface Context extends TrafficContext {
+  /** What the question is about. */
+  readonly handle: Handle;
+  /** For a guess about a process, its container in each of the pods. */
+  readonly containers: readonly Container[];
+}
+
+type Decides = (context: Context) => unknown;
+type Row = Readonly<Record<Question, Decides>> & { readonly traffic: (context: TrafficContext) => unknown };
+
+const always = (): boolean => true;
+const never = (): boolean => false;
+const either =
+  (...tests: Decides[]): Decides =>
+  (context) =>
+    tests.some((test) => test(context));
+const isAbout =
+  (...parts: string[]) =>
+  ({ subject }: TrafficContext): boolean =>
+    parts.includes(subject.part ?? "");
+/** If the container is no longer known, it may have had anything. */
+const has =
+  (feature: (container: Container) => unknown): Decides =>
+  ({ containers }) =>
+    containers.length === 0 || containers.some(feature);
+
+const isKillable = has((each) => each.startupProbe ?? each.livenessProbe ?? each.lifecycle?.postStart);
+const bootCanKill = has((each) => each.startupProbe ?? each.livenessProbe ?? each.lifecycle?.postStart?.httpGet);
+const shellRuns = either(
+  has((each) =>
+    [each.startupProbe, each.livenessProbe, each.readinessProbe, each.lifecycle?.postStart].some((use) => use?.exec),
+  ),
+  has(({ image }) => guessShell(image) === "none"),
+);
+
+/** Where a pod is placed, and its priority, come to matter when something happens to a node. */
+const nodesWereDisturbed = ({ simulation, hasGap }: TrafficContext): boolean =>
+  hasGap || simulation.trace.some((record) => record.type === "request.made" && record.target.startsWith("node/"));
+
+/** A guess about stopping was made for a restart, and not only for a deletion. */
+const stoppedToRestart: Decides = (context) => {
+  const restarted = context.pods.some(({ status }) =>
+    status.containerStatuses?.some(({ restartCount }) => restartCount > 0),
+  );
+  const { handle, guess } = context;
+  const handles = "pods" in handle ? (handle as WorkloadHandle).pods : [handle];
+  const staysOn = handles.some((pod) => !pod.deleted && !isTerminating(pod.object) && pod.assumptions.includes(guess));
+  return staysOn || (restarted && isKillable(context));
+};
+
+/** A rolling Deployment does not wait for its old pods to go, unless they hold something that the new ones need. */
+const waitsForOldPods: Decides = ({ handle: { object, namespace }, simulation, pods }) => {
+  if (object.kind !== "Deployment" || (object as Deployment).spec.strategy.type === "Recreate") return true;
+  const excludesOthers = ({ spec }: Pod): unknown =>
+    spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.length ||
+    spec.containers.some(({ ports }) => ports?.some(({ hostPort }) => hostPort));
+  const rooms = simulation.list("node").map(({ status }) => status.allocatable ?? {});
+  const places = rooms.reduce((sum, room) => sum + Number(room.pods), 0);
+  return (
+    pods.some(excludesOthers) ||
+    simulation.list("resourcequota", { namespace }).length > 0 ||
+    rooms.some((room) => Object.keys(room).length > 1) ||
+    simulation.list("pod").length + pods.length > places
+  );
+};
+
+const isUnplaced = ({ spec }: Pod): boolean => !spec.nodeName;
+const isPreference = isAbout("preferredAffinity", "PreferNoSchedule");
+const placementMatters = (context: TrafficContext): boolean => !isPreference(context) || nodesWereDisturbed(context);
+const priorityMatters = (context: TrafficContext): boolean =>
+  context.pods.some(isUnplaced) || nodesWereDisturbed(context);
+const bootShows = either(
+  bootCanKill,
+  has((each) => each.readinessProbe),
+);
+
+/** A row begins from this, so that a question is blocked until someone has said that it need not be. */
+const everything = (test: Row["traffic"] = always): Row => ({
+  placement: test,
+  readiness: test,
+  restarts: test,
+  stop: test,
+  rollout: test,
+  traffic: test,
+});
+const OF_A_PROCESS: Row = { ...everything(), placement: never };
+const OF_A_PROXY: Row = { ...everything(never), traffic: always };
+
+export const DECIDES: Readonly<Record<GuessKind, Row>> = {
+  boot: {
+    ...OF_A_PROCESS,
+    readiness: bootShows,
+    restarts: bootCanKill,
+    stop: has((each) => each.lifecycle?.preStop?.httpGet),
+    rollout: bootShows,
+  },
+  sigterm: { ...OF_A_PROCESS, restarts: stoppedToRestart, rollout: either(stoppedToRestart, waitsForOldPods) },
+  hook: {
+    ...OF_A_PROCESS,
+    restarts: either(isAbout("postStart"), stoppedToRestart),
+    rollout: either(isAbout("postStart"), stoppedToRestart, waitsForOldPods),
+  },
+  shell: {
+    ...OF_A_PROCESS,
+    restarts: either(shellRuns, stoppedToRestart),
+    stop: has((each) => each.command ?? each.args ?? each.lifecycle?.preStop?.exec),
+    rollout: either(shellRuns, stoppedToRestart, waitsForOldPods),
+  },
+  args: OF_A_PROCESS,
+  exit: {
+    ...OF_A_PROCESS,
+    stop: ({ pods, containers }) =>
+      pods.some(({ spec }) => containers.some(({ name }) => roleOf(spec, name) !== "init")),
+  },
+  hang: { ...OF_A_PROCESS, restarts: isAbout("liveness", "startup"), stop: never },
+  priorityClass: { ...everything(priorityMatters), restarts: never, stop: nodesWereDisturbed },
+  scheduling: { ...everything(placementMatters), restarts: nodesWereDisturbed, stop: never },
+  autoscaler: { ...everything(never), rollout: always, traffic: always },
+  routingLag: OF_A_PROXY,
+  routing: OF_A_PROXY,
+  allNodesLost: {
+    ...everything(),
+    placement: ({ pods }) => pods.some(isUnplaced),
+    // With one more node a pod might have been evicted, or placed. One on a lost node could not have been more ready.
+    readiness: ({ pods }) => pods.some((pod) => isReady(pod) || isUnplaced(pod)),
+    stop: never,
+  },
+  // Nobody knows what an ignored field would have done, or which container a misspelt `match` was meant for.
+  ignored: everything(),
+  unmatched: everything(),
+};

@@ -1,0 +1,17 @@
+import type { Clock } from "../clock/clock";
+import type { Random } from "../clock/random";
+import type { Rules } from "../versions/rules";
+import type { Assumptions } from "./assumptions";
+import type { Trace } from "./trace";
+
+/** What every component of one simulation shares, whether or not it can reach the API. */
+export interface Environment {
+  readonly clock: Clock;
+  readonly trace: Trace;
+  readonly assumptions: Assumptions;
+  readonly rules: Rules;
+  /** Fork it by name, and draw only from the fork. */
+  readonly random: Random;
+  /** The namespace that goes without saying in ids and messages. */
+  readonly namespace: string;
+}
