@@ -23,7 +23,7 @@ const FIGURES: Readonly<Record<FigureName, readonly [string, string]>> = {
 const LABEL_WIDTH = 34;
 const MOST_NAMES = 10;
 
-/** Finer than a tenth of a second is the chance of one seed. */
+/** Finer than a tenth of a second is the randomness of one seed. */
 function valueOf({ name, milliseconds }: Figure): string {
   if (milliseconds === null) return FIGURES[name][1];
   const round = name === "slowestBoot" ? Math.floor : Math.round;

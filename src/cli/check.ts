@@ -3,7 +3,7 @@ import { InputError } from "../errors";
 import { readBehaviorFile } from "../simulation/behavior-file";
 import { checkText } from "./check-text";
 import type { ClusterFlags } from "./flags";
-import { Gathering, nameOf, readText } from "./read-input";
+import { InputFiles, nameOf, readText } from "./read-input";
 import { EXIT, FORMAT_VERSION, hasColor, printableLines, showProgress, type Terminal } from "./terminal";
 
 export interface CheckFlags extends ClusterFlags {
@@ -25,7 +25,7 @@ export async function checkPaths(paths: readonly string[], flags: CheckFlags, te
   if (path === "-" && paths.includes("-"))
     throw new InputError("--behaviors", "the standard input cannot hold both the behaviours and the manifests");
   const behaviors = path === undefined ? undefined : readBehaviorFile(await readText(path, terminal), nameOf(path));
-  const { files, skipped, errors } = await Gathering.of(paths, terminal);
+  const { files, skipped, errors } = await InputFiles.of(paths, terminal);
 
   const checked = check(files, { ...options, behaviors }, (workload, done, total) =>
     showProgress(terminal, `Checking ${done + 1} of ${total}: ${workload}`),

@@ -47,7 +47,7 @@ export function outputFlag(...formats: string[]): Option {
 }
 
 export function seedFlag(): Option {
-  const description = "decides all that is chance in Kubernetes (default: the scenario's)";
+  const description = "decides all that is random in Kubernetes (default: the scenario's)";
   return new Option("--seed <number>", description).argParser((text) => wholeNumber(text, -(2 ** 31), 2 ** 32 - 1));
 }
 

@@ -28,20 +28,20 @@ export async function readText(path: string, { stdin }: Terminal): Promise<strin
 }
 
 /** The files under some paths, with those that were passed over or could not be read. */
-export class Gathering {
+export class InputFiles {
   readonly files: InputFile[] = [];
   readonly skipped: Omission[] = [];
   readonly errors: Omission[] = [];
   /** Real paths, so that a link that leads back, or a path that is given twice, is read once. */
   readonly #seen = new Set<string>();
 
-  static async of(paths: readonly string[], terminal: Terminal): Promise<Gathering> {
-    const gathering = new Gathering();
+  static async of(paths: readonly string[], terminal: Terminal): Promise<InputFiles> {
+    const input = new InputFiles();
     for (const path of new Set(paths)) {
-      if (path === "-") gathering.files.push({ name: nameOf(path), text: await readText(path, terminal) });
-      else gathering.#add(path);
+      if (path === "-") input.files.push({ name: nameOf(path), text: await readText(path, terminal) });
+      else input.#add(path);
     }
-    return gathering;
+    return input;
   }
 
   /** @param entry Its name in the folder where it was found. */

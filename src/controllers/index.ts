@@ -15,13 +15,13 @@ export interface ClusterControllers {
 }
 
 /** Starts every controller but those of workloads. They learn of objects by watching, so none may exist yet. */
-export function startClusterControllers(plane: ControlPlane): ClusterControllers {
-  new Scheduler(plane);
-  new EndpointSliceController(plane);
-  taintNodesByCondition(plane);
-  new NodeMonitor(plane);
-  new TaintEvictionController(plane);
-  new PodGc(plane);
-  new DisruptionController(plane);
-  return { quotas: new QuotaController(plane) };
+export function startClusterControllers(cluster: ControlPlane): ClusterControllers {
+  new Scheduler(cluster);
+  new EndpointSliceController(cluster);
+  taintNodesByCondition(cluster);
+  new NodeMonitor(cluster);
+  new TaintEvictionController(cluster);
+  new PodGc(cluster);
+  new DisruptionController(cluster);
+  return { quotas: new QuotaController(cluster) };
 }

@@ -27,8 +27,8 @@ export class PodGc {
   /** The nodes that pods name and that do not exist. The quarantine starts at the first pass that sees one. */
   readonly #missing = new Map<string, { readonly cause: Cause; readonly until: number }>();
 
-  constructor(private readonly plane: ControlPlane) {
-    const { api, clock, startedAt } = plane;
+  constructor(private readonly cluster: ControlPlane) {
+    const { api, clock, startedAt } = cluster;
     this.#grid = new Grid(startedAt, PERIOD);
     this.#tick = clock.timer(() => this.#collect());
     api.nodes.watch((previous, current) => this.#onNode((current ?? previous)?.metadata.name ?? "", current));
@@ -39,12 +39,12 @@ export class PodGc {
   }
 
   get #excess(): number {
-    const threshold = this.plane.config.terminatedPodGcThreshold;
+    const threshold = this.cluster.config.terminatedPodGcThreshold;
     return threshold > 0 ? this.#terminated.size - threshold : 0;
   }
 
   #onNode(name: string, node: Node | undefined): void {
-    const { api, clock, rules } = this.plane;
+    const { api, clock, rules } = this.cluster;
     if (node) this.#missing.delete(name);
     else if (api.podsByNode.count(name) > 0) this.#quarantine(name);
 
@@ -65,7 +65,7 @@ export class PodGc {
     } else if (previous && isTerminal(previous)) {
       this.#terminated.delete(pod.metadata.uid);
     }
-    if (nodeName && nodeName !== previous?.spec.nodeName && !this.plane.api.nodes.get("", nodeName))
+    if (nodeName && nodeName !== previous?.spec.nodeName && !this.cluster.api.nodes.get("", nodeName))
       this.#quarantine(nodeName);
     if (!isTerminating(pod) || (previous && isTerminating(previous))) return;
     if (!nodeName) this.#unscheduled.set(pod.metadata.uid, pod);
@@ -74,18 +74,18 @@ export class PodGc {
 
   #quarantine(node: string): void {
     if (this.#missing.has(node)) return;
-    const { cause, now } = this.plane.clock;
+    const { cause, now } = this.cluster.clock;
     const until = this.#grid.after(now) + QUARANTINE;
     this.#missing.set(node, { cause, until });
     this.#tick.setNoLaterThan(until);
   }
 
   #wake(): void {
-    this.#tick.setNoLaterThan(this.#grid.after(this.plane.clock.now));
+    this.#tick.setNoLaterThan(this.#grid.after(this.cluster.clock.now));
   }
 
   #collect(): void {
-    const { api, clock, config } = this.plane;
+    const { api, clock, config } = this.cluster;
     const { cause: woken } = clock;
     for (const pod of this.#oldestTerminated())
       this.#delete(pod, woken, `more than ${config.terminatedPodGcThreshold} pods have ended`);
@@ -102,7 +102,9 @@ export class PodGc {
       this.#missing.delete(node);
       for (const pod of api.podsByNode.get(node)) {
         if (!isTerminal(pod))
-          clock.because(cause, () => markDisrupted(this.plane, pod, "DeletionByPodGC", "PodGC: node no longer exists"));
+          clock.because(cause, () =>
+            markDisrupted(this.cluster, pod, "DeletionByPodGC", "PodGC: node no longer exists"),
+          );
         this.#delete(pod, cause, `its node ${node} does not exist`);
       }
     }
@@ -113,7 +115,7 @@ export class PodGc {
 
   #oldestTerminated(): Pod[] {
     if (this.#excess <= 0) return [];
-    const { podGcTakesEvictedFirst } = this.plane.rules;
+    const { podGcTakesEvictedFirst } = this.cluster.rules;
     const rank = ({ status }: Pod): number => (podGcTakesEvictedFirst && status.reason === "Evicted" ? 0 : 1);
     const byAge = ({ metadata: a }: Pod, { metadata: b }: Pod): number =>
       compareText(a.creationTimestamp, b.creationTimestamp) || compareText(a.name, b.name);
@@ -121,7 +123,7 @@ export class PodGc {
   }
 
   #delete(target: Pod, cause: Cause, why: string): void {
-    const { api, clock, rules, trace } = this.plane;
+    const { api, clock, rules, trace } = this.cluster;
     const pod = api.latest(target);
     const mustFail = pod && rules.podGcFailsPods && !isTerminal(pod);
     // Only a finalizer holds a pod whose grace period is 0, and deleting it again would change nothing.

@@ -74,7 +74,7 @@ function checkKeys(map: YAMLMap, isTopLevel: boolean, dialect: YamlDialect, refu
  * Checks a document's keys and aliases, and says how many values the aliases add, without expanding them.
  * The yaml package's `maxAliasCount` counts uses and not sizes, so it misses many copies of one large mapping.
  */
-function survey({ contents }: Document.Parsed, dialect: YamlDialect, refuseAt: RefuseAt): number {
+function checkDocument({ contents }: Document.Parsed, dialect: YamlDialect, refuseAt: RefuseAt): number {
   const anchorSizes = new Map<string, number>();
   let added = 0;
   const sizeOf = (node: unknown): number => {
@@ -142,7 +142,7 @@ export function readDocuments(input: string, file: string | undefined, dialect: 
   for (const document of composer.compose(tokensOf(text, name, refuseAt), true, text.length)) {
     const [error] = document.errors;
     if (error) refuseAt(error.pos[0], describeSyntaxError(error, text));
-    aliased += survey(document, dialect, refuseAt);
+    aliased += checkDocument(document, dialect, refuseAt);
     if (aliased > MOST_ALIASED_VALUES) {
       throw new LimitError(`${name} has aliases that expand to more than ${MOST_ALIASED_VALUES} values`);
     }

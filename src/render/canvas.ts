@@ -1,6 +1,6 @@
 import { formatDuration } from "../clock/duration";
 import type { Lane, Mark, Span } from "./lanes";
-import { COLORS, MARK_LOOKS, SPAN_LOOKS, type MarkKind, type SpanKind } from "./looks";
+import { COLORS, MARK_STYLES, SPAN_STYLES, type MarkKind, type SpanKind } from "./styles";
 import { element, text, tooltip, widthOf } from "./markup";
 import { counted } from "./printable";
 
@@ -67,7 +67,7 @@ export class Canvas {
 
   marks(all: readonly Mark[], y: number, scale: number): string[] {
     const visible = all.filter(({ at }) => at >= this.from && at <= this.to).sort((a, b) => a.at - b.at);
-    return (Object.keys(MARK_LOOKS) as MarkKind[]).flatMap((kind) => {
+    return (Object.keys(MARK_STYLES) as MarkKind[]).flatMap((kind) => {
       const ofKind = visible.filter((mark) => mark.kind === kind);
       return runsOf(ofKind, (a, b) => this.x(b.at) - this.x(a.at) < CLOSE).map((run) => {
         const [{ at, title }, lastAt] = [run[0], run.at(-1)?.at ?? 0];
@@ -94,21 +94,21 @@ export class Canvas {
       shapes.push(draw(), text(words, x + size + 6, y + 4, { fill: COLORS.faint }));
       x += width + 12;
     };
-    for (const kind of Object.keys(SPAN_LOOKS) as SpanKind[])
-      if (this.#spanKinds.has(kind)) add(SPAN_LOOKS[kind].legend, 22, () => this.#bar(kind, x, 22, y, 12));
+    for (const kind of Object.keys(SPAN_STYLES) as SpanKind[])
+      if (this.#spanKinds.has(kind)) add(SPAN_STYLES[kind].legend, 22, () => this.#bar(kind, x, 22, y, 12));
     const framed = "requests to this pod fail";
     if (this.#hasFrames) add(framed, 12, () => this.frame(x, 12, y - 8, 16, framed));
     if (this.#markKinds.size > 0 && y === top) [x, y] = [MARGIN, y + 22];
-    for (const kind of Object.keys(MARK_LOOKS) as MarkKind[])
+    for (const kind of Object.keys(MARK_STYLES) as MarkKind[])
       if (this.#markKinds.has(kind))
-        add(MARK_LOOKS[kind].legend, 12, () => this.#glyphs(kind, x + 6, x + 6, y + (kind === "signal" ? 4 : 0), 0.9));
+        add(MARK_STYLES[kind].legend, 12, () => this.#glyphs(kind, x + 6, x + 6, y + (kind === "signal" ? 4 : 0), 0.9));
     if (this.#hasFoldedMarks) add("many in a row", 30, () => this.#glyphs("passed", x + 3, x + 27, y, 1));
     return { shapes, bottom: y };
   }
 
   get textures(): string[] {
     return [...this.#spanKinds].flatMap((kind) => {
-      const { texture, fill, stroke, isDark } = SPAN_LOOKS[kind];
+      const { texture, fill, stroke, isDark } = SPAN_STYLES[kind];
       if (!texture) return [];
       const lines = element("path", { d: texture, stroke: isDark ? COLORS.paper : stroke, opacity: 0.3 });
       const tile = { id: `kubelet-sim-${kind}`, width: 6, height: 6, patternUnits: "userSpaceOnUse" };
@@ -118,7 +118,7 @@ export class Canvas {
 
   /** @param taken Where marks stand, which a label must keep clear of. */
   #span({ kind, from, to, label }: Span, y: number, height: number, taken: readonly number[]): string {
-    const { isThin, isDark, fill, texture } = SPAN_LOOKS[kind];
+    const { isThin, isDark, fill, texture } = SPAN_STYLES[kind];
     const [x, width] = [this.x(from), Math.max(this.x(to) - this.x(from), 2)];
     const when = to > this.to ? `from ${formatDuration(from)}` : `${formatDuration(from)} to ${formatDuration(to)}`;
     const fontSize = Math.min(10, height - 2);
@@ -133,9 +133,9 @@ export class Canvas {
 
   #bar(kind: SpanKind, x: number, width: number, y: number, fullHeight: number): string {
     this.#spanKinds.add(kind);
-    const { isThin, isDashed, stroke, texture } = SPAN_LOOKS[kind];
+    const { isThin, isDashed, stroke, texture } = SPAN_STYLES[kind];
     const height = isThin ? 3 : fullHeight;
-    const fill = texture ? `url(#kubelet-sim-${kind})` : SPAN_LOOKS[kind].fill;
+    const fill = texture ? `url(#kubelet-sim-${kind})` : SPAN_STYLES[kind].fill;
     const outline = { stroke, "stroke-width": 0.8, "stroke-dasharray": isDashed && "3 2" };
     return element("rect", { x, y: y - height / 2, width, height, rx: 2, fill, ...outline });
   }
@@ -143,7 +143,7 @@ export class Canvas {
   /** One mark, or the first and last of many with a line between them. */
   #glyphs(kind: MarkKind, left: number, right: number, y: number, scale: number): string {
     this.#markKinds.add(kind);
-    const { path, color, isOutline } = MARK_LOOKS[kind];
+    const { path, color, isOutline } = MARK_STYLES[kind];
     const paint = isOutline
       ? { fill: "none", stroke: color, "stroke-width": 1.6 }
       : { fill: color, stroke: COLORS.paper, "stroke-width": 0.8 };

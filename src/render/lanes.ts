@@ -6,7 +6,7 @@ import type { AboutContainer, TraceRecord } from "../trace/records";
 import { statusOf } from "./changes";
 import { isAboutPod, phraseOf } from "./describe";
 import type { Excerpt } from "./excerpt";
-import type { MarkKind, SpanKind } from "./looks";
+import type { MarkKind, SpanKind } from "./styles";
 
 export interface Span {
   readonly kind: SpanKind;

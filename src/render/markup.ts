@@ -1,4 +1,4 @@
-import { COLORS } from "./looks";
+import { COLORS } from "./styles";
 import { printable } from "./printable";
 
 export type Attributes = Readonly<Record<string, string | number | false | undefined>>;

@@ -2,7 +2,7 @@ import { DAY, formatDuration, HOUR, MINUTE, SECOND } from "../clock/duration";
 import { Canvas, MARGIN, PLOT_LEFT, PLOT_RIGHT, runsOf, WIDTH } from "./canvas";
 import { excerptOf, type Excerpt, type TimelineRange, type TimelineSubject } from "./excerpt";
 import { groupsOf, outagesOf, type Group } from "./groups";
-import { COLORS } from "./looks";
+import { COLORS } from "./styles";
 import { element, shortened, text, tooltip, widthOf } from "./markup";
 import { counted } from "./printable";
 

@@ -10,7 +10,7 @@ export interface TimelineOptions extends TimelineRange {
   readonly color?: boolean;
 }
 
-interface Line {
+interface TableRow {
   readonly at: number;
   readonly who: string;
   readonly entries: Entry[];
@@ -32,10 +32,10 @@ function textOf({ what, times, at, lastAt }: Entry): string {
   return printable(times > 1 ? `${what} (${times.toLocaleString("en-US")} times${until})` : what);
 }
 
-function linesOf(entries: readonly Entry[]): Line[] {
+function linesOf(entries: readonly Entry[]): TableRow[] {
   const spansNamespaces = new Set(entries.flatMap(({ who }) => who.namespace || [])).size > 1;
-  const lines: Line[] = [];
-  const latest = new Map<string, Line>();
+  const lines: TableRow[] = [];
+  const latest = new Map<string, TableRow>();
   for (const entry of entries) {
     const { ref, namespace } = entry.who;
     const who = printable(spansNamespaces && namespace ? `${ref} -n ${namespace}` : ref);
@@ -51,7 +51,7 @@ function linesOf(entries: readonly Entry[]): Line[] {
   return lines;
 }
 
-function table(lines: readonly Line[], paint: Paint): string[] {
+function table(lines: readonly TableRow[], paint: Paint): string[] {
   const timeWidth = lines.reduce((most, { at }) => Math.max(most, formatInstant(at).length), 0);
   const whoWidth = lines.reduce((most, { who }) => Math.max(most, who.length), 0);
   const painted = (entry: Entry): string =>

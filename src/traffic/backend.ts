@@ -1,43 +1,43 @@
 import type { Cause } from "../clock/clock";
 import type { Sandbox } from "../host/sandbox";
-import type { Listing } from "./listing";
-import { always, receptionOf, type Reception } from "./reception";
+import type { ProxyEndpoint } from "./proxy-endpoint";
+import { always, handlingOf, type RequestHandling } from "./request-handling";
 
 /** A container at an address. It holds on to the pod's processes, which can outlive the pod in the API. */
 export class Backend {
   /** Sorts by the pod's name. */
   readonly key: string;
   /** As of the last change, so that the time before a change can be counted after it. */
-  reception: Reception;
+  handling: RequestHandling;
 
   /** @param assumptions The live lists of the ids that bear on the pod and on its controllers. */
   constructor(
-    private readonly listing: Listing,
+    private readonly endpoint: ProxyEndpoint,
     readonly assumptions: readonly (readonly string[])[],
   ) {
-    this.key = keyOf(listing);
-    this.reception = this.look(undefined);
+    this.key = keyOf(endpoint);
+    this.handling = this.inspect(undefined);
   }
 
   get sandbox(): Sandbox {
-    return this.listing.sandbox;
+    return this.endpoint.sandbox;
   }
 
   /** Nothing runs at its address any more. */
   get isGone(): boolean {
     const { ready, ip } = this.sandbox.status;
-    return !ready || ip !== this.listing.address;
+    return !ready || ip !== this.endpoint.address;
   }
 
   /** @param record What has just happened to the pod or its node. */
-  look(record: Cause): Reception {
+  inspect(record: Cause): RequestHandling {
     const { host, status } = this.sandbox;
     if (!host.powered) return always({ outcome: "timedOut", cause: `The node "${host.name}" had no power.`, record });
-    if (status.ip === this.listing.address) return receptionOf(this.sandbox, this.listing.container);
+    if (status.ip === this.endpoint.address) return handlingOf(this.sandbox, this.endpoint.container);
     return always({ outcome: "refused", cause: "The pod lost its address when its node went down.", record });
   }
 }
 
-export function keyOf({ sandbox: { about }, address, container }: Listing): string {
+export function keyOf({ sandbox: { about }, address, container }: ProxyEndpoint): string {
   return `${about.pod} ${about.uid} ${address} ${container}`;
 }

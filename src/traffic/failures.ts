@@ -1,7 +1,7 @@
 import type { Arrivals, Share } from "./arrivals";
 import type { Backend } from "./backend";
 import type { Failure, FailureWindow, Fault } from "./outcomes";
-import type { Span } from "./reception";
+import type { Span } from "./request-handling";
 
 const MOST_WINDOWS = 10_000;
 
@@ -12,7 +12,7 @@ interface Entry {
 }
 
 /** An unbroken time of failing for one cause. It has no entry until a request falls in it. */
-interface Spell {
+interface FailingPeriod {
   readonly cause: string;
   to: number;
   entry?: Entry;
@@ -23,7 +23,7 @@ export class Failures {
   readonly counts: Record<Failure, bigint> = { refused: 0n, cut: 0n, timedOut: 0n, unrouted: 0n };
   #entries: Entry[] = [];
   /** By backend. That of unrouted requests is under `this`. */
-  readonly #spells = new WeakMap<object, Spell>();
+  readonly #periods = new WeakMap<object, FailingPeriod>();
 
   constructor(private readonly arrivals: Arrivals) {}
 
@@ -38,11 +38,11 @@ export class Failures {
 
   /** Those that arrived in the span failed at once. */
   onArrival(backend: Backend | undefined, fault: Fault, { from, to }: Span, share: Share | undefined): void {
-    const last = this.#spells.get(backend ?? this);
-    const spell = last?.to === from && last.cause === fault.cause ? last : { cause: fault.cause, to };
-    this.#spells.set(backend ?? this, spell);
-    spell.to = to;
-    if (share) spell.entry = this.#add(backend, fault, share, this.arrivals.timeOf(share.last) + 1, spell.entry);
+    const last = this.#periods.get(backend ?? this);
+    const period = last?.to === from && last.cause === fault.cause ? last : { cause: fault.cause, to };
+    this.#periods.set(backend ?? this, period);
+    period.to = to;
+    if (share) period.entry = this.#add(backend, fault, share, this.arrivals.timeOf(share.last) + 1, period.entry);
   }
 
   inFlight(backend: Backend, fault: Fault, share: Share, at: number): void {

@@ -4,7 +4,7 @@ import type { Hosts } from "../host/hosts";
 import { show } from "../objects/manifest-error";
 import { matchesSelector } from "../objects/selector";
 import type { EndpointSlice, IntOrString, Pod, Service } from "../objects/types";
-import { listingOf, type Assume, type Follow } from "./listing";
+import { proxyEndpointOf, type Assume, type Follow } from "./proxy-endpoint";
 import { describePorts, ownerOf, servingContainer } from "./ports";
 
 function noteUnmodelled({ metadata: { annotations = {} }, spec }: Service, assume: Assume): void {
@@ -42,7 +42,7 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
   if (wanted !== undefined && !chosen)
     throw new InputError("options.port", `service/${name} has no port ${show(wanted)}. ${describePorts(ports)}`);
 
-  return (onListing, assume) => {
+  return (onEndpoint, assume) => {
     let portName = chosen?.name ?? "";
     /** By pod. A pod that moves can be written to its new slice before it leaves the old. */
     const sliceOf = new Map<string, string>();
@@ -72,13 +72,13 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
         if (isSame) continue;
         if (!uid) assume("routing", "endpoints", () => ({ message: "Endpoints that are not pods get no requests." }));
         sliceOf.set(uid, metadata.uid);
-        onListing(
+        onEndpoint(
           uid,
-          listingOf(hosts, endpoint, (pod) => containerOf(current as EndpointSlice, pod)),
+          proxyEndpointOf(hosts, endpoint, (pod) => containerOf(current as EndpointSlice, pod)),
         );
       }
       for (const uid of left.keys())
-        if (sliceOf.get(uid) === metadata.uid && sliceOf.delete(uid)) onListing(uid, undefined);
+        if (sliceOf.get(uid) === metadata.uid && sliceOf.delete(uid)) onEndpoint(uid, undefined);
     };
 
     noteUnmodelled(service, assume);

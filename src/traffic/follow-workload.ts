@@ -6,7 +6,7 @@ import { show } from "../objects/manifest-error";
 import { controllerOf } from "../objects/pod";
 import { podSpecOf } from "../objects/pod-specs";
 import type { IntOrString, KubeObject, Pod, PodSpec, Service } from "../objects/types";
-import { listingOf, type Follow } from "./listing";
+import { proxyEndpointOf, type Follow } from "./proxy-endpoint";
 import { describePorts, ownerOf, servers, servingContainer } from "./ports";
 
 const SELECTS_ALL: Service = {
@@ -46,7 +46,7 @@ export function followWorkload(hosts: Hosts, workload: KubeObject, port: IntOrSt
   if (specs.length === 0) throw new InputError("reference", `${ref} is not a Service, and has no pods`);
   if (port !== undefined) checkPort(ref, specs, port);
 
-  return (onListing, assume) => {
+  return (onEndpoint, assume) => {
     /** Each pod's controller. A pod still belongs while it outlives a deleted workload. */
     const members = new Map<string, string | undefined>();
     const onPod = (previous: Pod | undefined, current: Pod | undefined): void => {
@@ -55,8 +55,11 @@ export function followWorkload(hosts: Hosts, workload: KubeObject, port: IntOrSt
       if (current && ((members.has(uid) && members.get(uid) === controller) || belongsTo(hosts, current, workload))) {
         members.set(uid, controller);
         const endpoint = endpointOf(cluster, SELECTS_ALL, current);
-        onListing(uid, endpoint && listingOf(hosts, endpoint, ({ spec }) => servingContainer(spec, port, assume)));
-      } else if (members.delete(uid)) onListing(uid, undefined);
+        onEndpoint(
+          uid,
+          endpoint && proxyEndpointOf(hosts, endpoint, ({ spec }) => servingContainer(spec, port, assume)),
+        );
+      } else if (members.delete(uid)) onEndpoint(uid, undefined);
     };
     for (const pod of pods) onPod(undefined, pod);
     return cluster.api.pods.watch(onPod);

@@ -1,6 +1,6 @@
 import { isSidecar } from "../objects/pod";
 import type { Container, IntOrString, PodSpec } from "../objects/types";
-import type { Assume } from "./listing";
+import type { Assume } from "./proxy-endpoint";
 
 /** Regular containers first. */
 export function servers({ containers, initContainers = [] }: PodSpec): Container[] {

@@ -1,6 +1,6 @@
 import { EventQueue, type Queued } from "../clock/queue";
 import type { Backend } from "./backend";
-import type { Standing } from "./listing";
+import type { Conditions } from "./proxy-endpoint";
 
 export interface RoutingLag<Time = number> {
   /** Until the proxy uses a new endpoint. */
@@ -9,24 +9,24 @@ export interface RoutingLag<Time = number> {
   readonly remove: Time;
 }
 
-type Flag = keyof Standing;
+type Flag = keyof Conditions;
 
-interface News extends Queued {
+interface Update extends Queued {
   readonly backend: Backend;
   readonly flag: Flag;
   readonly value: boolean;
 }
 
-interface Knowledge {
-  /** The API's last word. */
-  standing: Standing;
-  /** The `order` of the newest news that has arrived. */
-  readonly heard: Record<Flag, number>;
-  underWay: number;
+interface BackendState {
+  /** As the API last showed it. */
+  conditions: Conditions;
+  /** The `order` of the newest update that has arrived. */
+  readonly newestApplied: Record<Flag, number>;
+  inTransit: number;
 }
 
 const FLAGS = ["ready", "usable"] as const;
-const UNLISTED: Standing = { ready: false, usable: false };
+const ABSENT: Conditions = { ready: false, usable: false };
 
 /** Where the backend is, or would go, in a list sorted by key. */
 export function placeIn(backends: readonly Backend[], { key }: Backend): number {
@@ -42,10 +42,10 @@ export function placeIn(backends: readonly Backend[], { key }: Backend): number 
 /** A proxy's late view of the endpoints. It sets no timer: whoever counts requests has it catch up. */
 export class Proxy {
   readonly #lists: Record<Flag, Backend[]> = { ready: [], usable: [] };
-  readonly #knowledge = new Map<Backend, Knowledge>();
-  readonly #news = new EventQueue<News>();
-  /** The changes of the latest instant. Only their sum is news. */
-  readonly #unsent = new Map<Backend, Standing>();
+  readonly #states = new Map<Backend, BackendState>();
+  readonly #updates = new EventQueue<Update>();
+  /** The changes of the latest instant. Only their sum is sent. */
+  readonly #unsent = new Map<Backend, Conditions>();
   #sent = 0;
 
   /** The ready endpoints or, only if there are none, those that still serve (pkg/proxy/topology.go). */
@@ -54,53 +54,57 @@ export class Proxy {
     return [...(ready.length > 0 ? ready : usable)];
   }
 
-  get nextNewsAt(): number {
-    return this.#news.first?.at ?? Infinity;
+  get nextUpdateAt(): number {
+    return this.#updates.first?.at ?? Infinity;
   }
 
   /** Whether it uses the backend, may use it, or has yet to hear of it. */
   knows(backend: Backend): boolean {
-    return this.#knowledge.has(backend) || this.#unsent.has(backend);
+    return this.#states.has(backend) || this.#unsent.has(backend);
   }
 
-  note(backend: Backend, standing = UNLISTED): void {
-    this.#unsent.set(backend, standing);
+  note(backend: Backend, conditions = ABSENT): void {
+    this.#unsent.set(backend, conditions);
   }
 
   /** Sends what has been noted at an instant that is now over. */
   send(instant: number, lag: RoutingLag): void {
-    for (const [backend, standing] of this.#unsent) {
-      const known = this.#knowledge.get(backend) ?? { standing: UNLISTED, heard: { ready: 0, usable: 0 }, underWay: 0 };
+    for (const [backend, conditions] of this.#unsent) {
+      const known = this.#states.get(backend) ?? {
+        conditions: ABSENT,
+        newestApplied: { ready: 0, usable: 0 },
+        inTransit: 0,
+      };
       for (const flag of FLAGS) {
-        const value = standing[flag];
-        if (value === known.standing[flag]) continue;
+        const value = conditions[flag];
+        if (value === known.conditions[flag]) continue;
         const at = instant + (value ? lag.add : lag.remove);
-        this.#news.add({ at, order: ++this.#sent, index: -1, backend, flag, value });
-        known.underWay++;
+        this.#updates.add({ at, order: ++this.#sent, index: -1, backend, flag, value });
+        known.inTransit++;
       }
-      known.standing = standing;
-      if (known.underWay > 0) this.#knowledge.set(backend, known);
+      known.conditions = conditions;
+      if (known.inTransit > 0) this.#states.set(backend, known);
     }
     this.#unsent.clear();
   }
 
-  /** Takes in the news that is due. Returns whether there was any. */
+  /** Takes in the updates that are due. Returns whether there were any. */
   learn(instant: number): boolean {
-    const hasNews = this.nextNewsAt <= instant;
-    for (let news = this.#news.first; news && news.at <= instant; news = this.#news.first) {
-      this.#news.remove(news);
-      const known = this.#knowledge.get(news.backend) as Knowledge;
+    const hasUpdates = this.nextUpdateAt <= instant;
+    for (let update = this.#updates.first; update && update.at <= instant; update = this.#updates.first) {
+      this.#updates.remove(update);
+      const known = this.#states.get(update.backend) as BackendState;
       // With unequal lags a change can overtake an older one, which is then stale.
-      if (news.order > known.heard[news.flag]) {
-        known.heard[news.flag] = news.order;
-        this.#apply(news);
+      if (update.order > known.newestApplied[update.flag]) {
+        known.newestApplied[update.flag] = update.order;
+        this.#apply(update);
       }
-      if (--known.underWay === 0 && !known.standing.usable) this.#knowledge.delete(news.backend);
+      if (--known.inTransit === 0 && !known.conditions.usable) this.#states.delete(update.backend);
     }
-    return hasNews;
+    return hasUpdates;
   }
 
-  #apply({ backend, flag, value }: News): void {
+  #apply({ backend, flag, value }: Update): void {
     const list = this.#lists[flag];
     const place = placeIn(list, backend);
     if (value === (list[place] === backend)) return;

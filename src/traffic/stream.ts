@@ -9,11 +9,11 @@ import { Failures } from "./failures";
 import { followService, podsBehind } from "./follow-service";
 import { followWorkload, podsOf } from "./follow-workload";
 import { TrafficGuesses } from "./guesses";
-import type { Listing } from "./listing";
+import type { ProxyEndpoint } from "./proxy-endpoint";
 import type { Fault } from "./outcomes";
 import { Proxy, type RoutingLag } from "./proxy";
-import { interruptionOf } from "./reception";
-import { Rounds } from "./rounds";
+import { interruptionOf } from "./request-handling";
+import { RoutingHistory } from "./routing-history";
 
 export interface StreamSettings {
   readonly rate: number;
@@ -36,12 +36,12 @@ export class RequestStream {
   readonly #guesses: TrafficGuesses;
   readonly #lag: RoutingLag;
   readonly #proxy = new Proxy();
-  readonly #rounds = new Rounds();
+  readonly #routing = new RoutingHistory();
 
   readonly #backends = new Map<Sandbox, Backend[]>();
   /** Those that the API offers, by the pod's UID. */
-  readonly #listed = new Map<string, Backend>();
-  /** Those that fail requests, or are foretold to. */
+  readonly #offered = new Map<string, Backend>();
+  /** Those that fail requests, or are predicted to. */
   readonly #faulty = new Set<Backend>();
   /** The assumptions of those that have been let go. */
   readonly #inherited = new Set<string>();
@@ -74,7 +74,7 @@ export class RequestStream {
     this.#lag = this.#guesses.lag(settings.routingLag);
     this.#targetAssumptions = assumptions.about(target.metadata.uid);
 
-    this.#unfollow = follow((uid, listing) => this.#onListing(uid, listing), this.#guesses.assume);
+    this.#unfollow = follow((uid, endpoint) => this.#onEndpoint(uid, endpoint), this.#guesses.assume);
     this.#proxy.send(clock.now, { add: 0, remove: 0 });
 
     const onProcesses = (sandbox: Sandbox): void => this.#onChange(sandbox, clock.cause);
@@ -135,30 +135,30 @@ export class RequestStream {
     );
   }
 
-  #onListing(uid: string, listing: Listing | undefined): void {
-    const old = this.#listed.get(uid);
-    if (!old && !listing) return;
+  #onEndpoint(uid: string, endpoint: ProxyEndpoint | undefined): void {
+    const old = this.#offered.get(uid);
+    if (!old && !endpoint) return;
     this.#beforeChange();
     if (old) this.#proxy.note(old);
-    if (listing) {
-      const backend = this.#backendFor(listing);
-      this.#listed.set(uid, backend);
-      this.#proxy.note(backend, listing);
-    } else this.#listed.delete(uid);
-    const cause = this.#listed.size > 0 ? NOT_YET_KNOWN : NO_ENDPOINT;
+    if (endpoint) {
+      const backend = this.#backendFor(endpoint);
+      this.#offered.set(uid, backend);
+      this.#proxy.note(backend, endpoint);
+    } else this.#offered.delete(uid);
+    const cause = this.#offered.size > 0 ? NOT_YET_KNOWN : NO_ENDPOINT;
     if (cause !== this.#unrouted.cause)
       this.#unrouted = { outcome: "unrouted", cause, record: this.hosts.cluster.clock.cause };
   }
 
-  #backendFor(listing: Listing): Backend {
+  #backendFor(endpoint: ProxyEndpoint): Backend {
     const { api, assumptions } = this.hosts.cluster;
-    const { sandbox } = listing;
+    const { sandbox } = endpoint;
     const siblings = this.#backends.get(sandbox) ?? [];
-    const known = siblings.find(({ key }) => key === keyOf(listing));
+    const known = siblings.find(({ key }) => key === keyOf(endpoint));
     if (known) return known;
     const owners = api.lineage(sandbox.pod).slice(1);
     const ofOwners = owners.map(({ metadata }) => assumptions.about(metadata.uid));
-    const backend = new Backend(listing, [sandbox.assumptions, ...ofOwners]);
+    const backend = new Backend(endpoint, [sandbox.assumptions, ...ofOwners]);
     this.#backends.set(sandbox, [...siblings, backend]);
     this.#track(backend);
     return backend;
@@ -170,13 +170,13 @@ export class RequestStream {
     this.#beforeChange();
     for (const backend of this.#backends.get(sandbox) ?? []) {
       this.#interrupt(backend);
-      backend.reception = backend.look(record);
+      backend.handling = backend.inspect(record);
       this.#track(backend);
     }
   }
 
   #interrupt(backend: Backend): void {
-    const { accepts } = backend.reception;
+    const { accepts } = backend.handling;
     const fault = accepts && interruptionOf(accepts.runs);
     if (!fault || accepts.from >= this.#now) return;
     if (this.#takes(accepts.runs[0]) === undefined) this.#guesses.instantRequests(accepts.runs[0]);
@@ -185,7 +185,7 @@ export class RequestStream {
   }
 
   #track(backend: Backend): void {
-    const { accepts } = backend.reception;
+    const { accepts } = backend.handling;
     this.#faulty.add(backend);
     if (accepts) this.#longestRequest = Math.max(this.#longestRequest, this.#takes(accepts.runs[0]) ?? 0);
   }
@@ -196,12 +196,12 @@ export class RequestStream {
 
   /** A request that ends at this very instant has been served. */
   #inFlightAt(backend: Backend): Share | undefined {
-    const { accepts } = backend.reception;
+    const { accepts } = backend.handling;
     const takes = accepts && this.#takes(accepts.runs[0]);
     if (!takes) return undefined;
     const { first, end } = this.#arrivals.between(accepts.from, Math.min(accepts.to, this.#now));
     const ended = this.#arrivals.upTo(this.#now - takes);
-    return this.#rounds.shareOf(backend, { first: first > ended ? first : ended, end });
+    return this.#routing.shareOf(backend, { first: first > ended ? first : ended, end });
   }
 
   /** Backends are let go here and not on a read, so that reading leaves no mark. */
@@ -210,7 +210,7 @@ export class RequestStream {
     if (this.#sweptAt === this.#now) return;
     this.#sweptAt = this.#now;
     for (const backend of this.#faulty) {
-      if (backend.reception.accepts || !backend.isGone || this.#proxy.knows(backend)) continue;
+      if (backend.handling.accepts || !backend.isGone || this.#proxy.knows(backend)) continue;
       for (const id of backend.assumptions.flat()) this.#inherited.add(id);
       this.#faulty.delete(backend);
       const others = this.#backends.get(backend.sandbox)?.filter((other) => other !== backend) ?? [];
@@ -226,27 +226,27 @@ export class RequestStream {
     this.#proxy.send(this.#countedTo, this.#lag);
     while (this.#countedTo < now) {
       const from = this.#countedTo;
-      if (this.#proxy.learn(from)) this.#rounds.begin(this.#arrivals.before(from), this.#proxy.backends);
-      this.#countedTo = Math.min(now, this.#proxy.nextNewsAt);
+      if (this.#proxy.learn(from)) this.#routing.begin(this.#arrivals.before(from), this.#proxy.backends);
+      this.#countedTo = Math.min(now, this.#proxy.nextUpdateAt);
       this.#count(from, this.#countedTo);
     }
-    this.#rounds.forgetBefore(this.#arrivals.before(now - this.#longestRequest));
+    this.#routing.forgetBefore(this.#arrivals.before(now - this.#longestRequest));
   }
 
   /** The endpoints in use stay the same throughout. */
   #count(from: number, to: number): void {
-    if (this.#rounds.isEmpty) {
+    if (this.#routing.isEmpty) {
       const all = shareOf(this.#arrivals.between(from, to), 0, 1);
       return this.#failures.onArrival(undefined, this.#unrouted, { from, to }, all);
     }
     for (const backend of this.#faulty) {
-      const { faults, accepts } = backend.reception;
+      const { faults, accepts } = backend.handling;
       if (accepts && accepts.from <= from && accepts.to === Infinity) this.#faulty.delete(backend);
-      else if (this.#rounds.includes(backend))
+      else if (this.#routing.includes(backend))
         for (const each of faults) {
           const span = { from: Math.max(from, each.from), to: Math.min(to, each.to) };
           if (span.from >= span.to) continue;
-          const share = this.#rounds.shareOf(backend, this.#arrivals.between(span.from, span.to));
+          const share = this.#routing.shareOf(backend, this.#arrivals.between(span.from, span.to));
           this.#failures.onArrival(backend, each.fault, span, share);
         }
     }

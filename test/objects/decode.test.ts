@@ -119,7 +119,7 @@ describe("decoding", () => {
     [pod({}, { terminationGracePeriodSeconds: "30s" }), /whole number/],
     [workload("Deploymnet"), /Did you mean "Deployment"/],
     [{ ...cronJob(), apiVersion: "batch/v1beta1" }, /no matches for kind "CronJob"[^]*"batch\/v1"/],
-  ])("says how to mend a wrong type (%#)", (manifest, message) => {
+  ])("says how to fix a wrong type (%#)", (manifest, message) => {
     expect(refusal(manifest).message).toMatch(message);
   });
 

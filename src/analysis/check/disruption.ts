@@ -7,16 +7,25 @@ import type { AssumptionKind } from "../../trace/assumptions";
 import { fieldAt, type Workload } from "./inventory";
 import { nodesFor } from "./nodes";
 import { neverStarts, whatIsAwaited } from "./start";
-import { figure, isBatch, PATIENCE, Trial, withoutGates, type Outcome, type Subject } from "./trial";
+import {
+  figure,
+  isBatch,
+  LONGEST_WAIT,
+  Trial,
+  withoutGates,
+  type Findings,
+  type TrialResult,
+  type Subject,
+} from "./trial";
 
 // The trials that need the workload at its full size.
 
 const FEWEST_NODES = 3;
 const MOST_PODS = 1000;
 const TIMING: readonly AssumptionKind[] = ["boot", "sigterm", "hook", "shell", "args", "exit", "autoscaler"];
-const NOTHING: Outcome = { figures: [], findings: [] };
+const NOTHING: TrialResult = { figures: [], findings: [] };
 
-function untried(what: string, why: string): Outcome {
+function untried(what: string, why: string): TrialResult {
   return { ...NOTHING, notes: [`No ${what} was tried: ${why}.`] };
 }
 
@@ -39,7 +48,7 @@ function obstacleTo(subject: Subject, workloads: readonly Workload[]): string | 
 /** Whether it came to hold before the count of pods that have ever run stood still. */
 function whileProgressing(trial: Trial, predicate: () => boolean): boolean {
   const starts = trial.watch("container.started", ({ restartCount }) => restartCount === 0);
-  const within = PATIENCE + 2 * trial.subject.workload.podSpec.terminationGracePeriodSeconds * SECOND;
+  const within = LONGEST_WAIT + 2 * trial.subject.workload.podSpec.terminationGracePeriodSeconds * SECOND;
   for (let round = 0, seen = -1; seen < starts.length && round < MOST_PODS; round++) {
     seen = starts.length;
     if (trial.until(predicate, within)) return true;
@@ -80,7 +89,7 @@ function onNodes({ sim }: Trial): string {
 }
 
 /** As `kubectl rollout restart`, followed by `kubectl rollout status`. */
-function tryRollout(trial: Trial): Outcome {
+function tryRollout(trial: Trial): TrialResult {
   const { sim, subject } = trial;
   const { kind, ref, namespace, draft, source } = subject.workload;
   if (kind === "Pod" || kind === "ReplicaSet") return NOTHING;
@@ -103,7 +112,7 @@ function tryRollout(trial: Trial): Outcome {
   return { figures: [figure("rolloutTakes", Infinity, guesses)], findings: [stall] };
 }
 
-function judgeBlock(trial: Trial, names: readonly string[], refusal: string): Outcome["findings"] {
+function judgeBlock(trial: Trial, names: readonly string[], refusal: string): Findings {
   const budget = trial.subject.budgets.find(({ name }) => name === names[0]);
   if (!budget) return [];
   const { spec, status } = trial.sim.get(budget.ref, { namespace: budget.namespace }) as PodDisruptionBudget;
@@ -133,7 +142,7 @@ function judgeBlock(trial: Trial, names: readonly string[], refusal: string): Ou
 }
 
 /** Drains the node of one of the workload's pods. */
-function tryDrain({ trial, isUp }: FullSize): Outcome {
+function tryDrain({ trial, isUp }: FullSize): TrialResult {
   if (!isUp) return untried("drain", `not all the pods under its budget become Ready: ${whatIsAwaited(trial)}`);
   const { sim, subject } = trial;
   const { workload, budgets } = subject;
@@ -155,7 +164,7 @@ function tryDrain({ trial, isUp }: FullSize): Outcome {
 }
 
 /** A rollout and a drain, as far as they make sense: a drain spares daemon pods, and a Job's pods end by themselves. */
-export function tryInFull(subject: Subject): Outcome[] {
+export function tryInFull(subject: Subject): TrialResult[] {
   const { workload } = subject;
   if (isBatch(workload)) return [];
   const underBudget = [workload, ...subject.siblings.filter((each) => !isBatch(each))];

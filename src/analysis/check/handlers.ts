@@ -1,10 +1,8 @@
 import { formatDuration } from "../../clock/duration";
 import type { TraceRecord } from "../../trace/records";
-import type { Outcome, Trial } from "./trial";
+import type { Findings, Trial } from "./trial";
 
 // Findings about probes and hooks, which more than one trial can bring to light.
-
-type Findings = Outcome["findings"];
 
 export function judgeHook(trial: Trial, { container, hook, error = "" }: TraceRecord<"hook.finished">): Findings {
   const consequence = hook === "preStop" ? "so the stop goes on without it" : "so the kubelet kills the container";
@@ -14,7 +12,7 @@ export function judgeHook(trial: Trial, { container, hook, error = "" }: TraceRe
       evidence: `The ${hook} hook fails, ${consequence}: ${error.replace(/^.*? failed - error: |, message: ""$/gs, "")}`,
       fix: /not found in \$PATH/.test(error)
         ? "The image lacks that program. To wait, use the `sleep` action, which runs in the kubelet."
-        : "Mend the hook, or remove it.",
+        : "Fix the hook, or remove it.",
       guesses: trial.guesses(["shell"], container),
     }),
   ];

@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from "../../clock/duration";
 import type { Container } from "../../objects/types";
 import { judgeProbes, watchProbes } from "./handlers";
 import type { Figure } from "./report";
-import { figure, isBatch, timeToFail, Trial, type Outcome, type Subject } from "./trial";
+import { figure, isBatch, timeToFail, Trial, type TrialResult, type Subject } from "./trial";
 
 /** Hangs the process at the worst moment: just after the probe that should notice has passed. */
 function hangAfter(subject: Subject, container: Container, probe: "readiness" | "liveness"): Trial | undefined {
@@ -19,14 +19,14 @@ function hangAfter(subject: Subject, container: Container, probe: "readiness" | 
 }
 
 /** How long a hung process keeps its pod Ready, and how long it lives. */
-export function tryHang(subject: Subject, container: Container): Outcome {
+export function tryHang(subject: Subject, container: Container): TrialResult {
   const { name, readinessProbe, livenessProbe, ports } = container;
   const { podSpec } = subject.workload;
   const grace = (livenessProbe?.terminationGracePeriodSeconds ?? podSpec.terminationGracePeriodSeconds) * SECOND;
   const toRestart = livenessProbe ? timeToFail(livenessProbe) + 2 * grace : 0;
 
   /** @param within 0 if there is no probe that could notice. */
-  const measure = (what: Figure["name"], probe: "readiness" | "liveness", within: number): Outcome[] => {
+  const measure = (what: Figure["name"], probe: "readiness" | "liveness", within: number): TrialResult[] => {
     if (within === 0) return [{ figures: [figure(what, Infinity, [], name)], findings: [] }];
     const trial = hangAfter(subject, container, probe);
     if (!trial) return [];
@@ -40,11 +40,11 @@ export function tryHang(subject: Subject, container: Container): Outcome {
   };
 
   const serves = !isBatch(subject.workload) && (readinessProbe ?? livenessProbe ?? ports?.length);
-  const outcomes = [
+  const results = [
     ...(serves
       ? measure("hungGetsTraffic", readinessProbe ? "readiness" : "liveness", timeToFail(readinessProbe) + toRestart)
       : []),
     ...(livenessProbe || !isBatch(subject.workload) ? measure("hungRestartsAfter", "liveness", toRestart) : []),
   ];
-  return { figures: outcomes.flatMap((each) => each.figures), findings: outcomes.flatMap((each) => each.findings) };
+  return { figures: results.flatMap((each) => each.figures), findings: results.flatMap((each) => each.findings) };
 }

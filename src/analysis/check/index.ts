@@ -12,13 +12,13 @@ import { underEveryShell } from "./shells";
 import { trySlowBoot } from "./slow-boot";
 import { tryStart } from "./start";
 import { tryDelete } from "./stop";
-import { lastingContainers, type CheckOptions, type Outcome, type Subject } from "./trial";
+import { lastingContainers, type CheckOptions, type TrialResult, type Subject } from "./trial";
 
 export type { InputFile } from "./files";
 export type * from "./report";
 export type { CheckOptions } from "./trial";
 
-function runTrials(subject: Subject): Outcome[] {
+function runTrials(subject: Subject): TrialResult[] {
   const containers = lastingContainers(subject.workload.podSpec);
   const start = underEveryShell(subject, tryStart);
   const wasKilled = start.findings.some(({ id }) => id === "killed-while-starting");
@@ -53,7 +53,7 @@ function distinct<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-function reportOn(subject: Subject, outcomes: readonly Outcome[]): WorkloadReport {
+function reportOn(subject: Subject, results: readonly TrialResult[]): WorkloadReport {
   const { workload, simulations } = subject;
   const isOwn = (each: Assumption): boolean => isOpen(each) && each.kind !== "unmatched";
   const assumptions = distinct(simulations.flatMap((sim) => sim.assumptions).filter(isOwn), ({ id }) => id);
@@ -62,8 +62,8 @@ function reportOn(subject: Subject, outcomes: readonly Outcome[]): WorkloadRepor
     workload: workload.ref,
     namespace: workload.namespace ?? "",
     ...placeOf(workload),
-    figures: outcomes.flatMap(({ figures }) => figures),
-    notes: [...setupNotes(subject), ...ignored, ...outcomes.flatMap(({ notes = [] }) => notes)],
+    figures: results.flatMap(({ figures }) => figures),
+    notes: [...setupNotes(subject), ...ignored, ...results.flatMap(({ notes = [] }) => notes)],
     assumptions,
   };
 }
@@ -73,7 +73,7 @@ function warnOfUnmatched({ behaviors, source }: BehaviorFile, matched: ReadonlyS
   return behaviors.flatMap(({ match }, index): Finding[] => {
     if (!match || matched.has(index)) return [];
     const evidence = `The behaviour with match ${JSON.stringify(match)} fits no container.`;
-    const [place, fix] = [locate(source, [index, "match"]), "Mend its names, or remove it."];
+    const [place, fix] = [locate(source, [index, "match"]), "Fix its names, or remove it."];
     return [{ id: "behavior-unmatched", level: "warning", ...place, evidence, fix, guesses: [] }];
   });
 }
@@ -107,9 +107,9 @@ export function check(
     const surroundings = inventory.surroundingsOf(workload, namespace !== undefined);
     const subject: Subject = { workload, ...surroundings, options, supposed: [], simulations: [] };
     try {
-      const outcomes = runTrials(subject);
-      workloads.push(reportOn(subject, outcomes));
-      for (const { id, ...finding } of outcomes.flatMap((outcome) => outcome.findings))
+      const results = runTrials(subject);
+      workloads.push(reportOn(subject, results));
+      for (const { id, ...finding } of results.flatMap((result) => result.findings))
         findings.push({ id, level: finding.guesses.length > 0 ? "warning" : "finding", ...finding });
     } catch (error) {
       const { message, ...place } = describeError(error, workload.source.file);

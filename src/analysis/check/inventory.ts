@@ -17,7 +17,7 @@ export interface Entry extends Change {
   readonly name: string;
   readonly namespace: string | undefined;
   /** It names no namespace, and so goes wherever it is applied. */
-  readonly floats: boolean;
+  readonly namesNoNamespace: boolean;
   /** As in `deployment/web`. */
   readonly ref: string;
 }
@@ -60,8 +60,8 @@ function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entr
   // An exported object's owner is not in the simulation, and the garbage collector would delete it for that.
   const metadata = { ...draft.metadata, name, ownerReferences: undefined };
   const ref = `${kind.toLowerCase()}/${name}`;
-  const floats = namespace !== undefined && !getField(object.metadata, "namespace");
-  const entry = { draft: { ...draft, metadata }, dropped, source, kind, name, namespace, floats, ref };
+  const namesNoNamespace = namespace !== undefined && !getField(object.metadata, "namespace");
+  const entry = { draft: { ...draft, metadata }, dropped, source, kind, name, namespace, namesNoNamespace, ref };
   const pod = podSpecOf(kind, draft);
   if (!pod) return entry;
   const podLabels = fieldAt(draft, pod.path.replace(/spec$/, "metadata.labels")) as Labels | undefined;
@@ -148,7 +148,9 @@ export class Inventory {
     );
     const policies = near(all(...POLICIES), ({ namespace = workload.namespace }) => namespace === workload.namespace);
     // A quota selects nothing, so only its place says whose it is.
-    const leftOut = policies.filter((policy) => policy.floats && !isOneNamespace && !liesUnder(workload, policy));
+    const leftOut = policies.filter(
+      (policy) => policy.namesNoNamespace && !isOneNamespace && !liesUnder(workload, policy),
+    );
     return {
       policies: policies.filter((policy) => !leftOut.includes(policy)),
       leftOut,

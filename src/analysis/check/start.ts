@@ -8,10 +8,8 @@ import { describeWaiting } from "../../simulation/waiting";
 import type { TraceRecord } from "../../trace/records";
 import { judgeHook, judgeProbes, watchProbes } from "./handlers";
 import { placeOf } from "./inventory";
-import { commandField, figure, isBatch, lastingContainers, PATIENCE, timeToFail, Trial } from "./trial";
-import type { Outcome, Subject } from "./trial";
-
-type Findings = Outcome["findings"];
+import { commandField, figure, isBatch, lastingContainers, LONGEST_WAIT, timeToFail, Trial } from "./trial";
+import type { Findings, TrialResult, Subject } from "./trial";
 
 /** For a workload whose pods are refused, unscheduled or never Ready. */
 export function neverStarts(trial: Trial, evidence: string, guesses: readonly string[]): Findings[number] {
@@ -21,7 +19,7 @@ export function neverStarts(trial: Trial, evidence: string, guesses: readonly st
       ? "Fit the pods' resources to the namespace's quota and limit range, or widen those."
       : /nodes are available/.test(evidence)
         ? "Add nodes, or loosen the pods' affinity, selector or host ports."
-        : "Mend what the pod waits for. An init container or a postStart hook must end before the pod goes on.",
+        : "Fix what the pod waits for. An init container or a postStart hook must end before the pod goes on.",
     guesses,
   });
 }
@@ -49,7 +47,7 @@ function judgeKill(
       evidence: `The ${probe} probe has the container killed ${formatDuration(at - startedAt)} after its start${why}`,
       fix: isBooting
         ? `${room}, so that failureThreshold × periodSeconds is well over the boot.`
-        : "Mend the probe's command, or raise its timeoutSeconds.",
+        : "Fix the probe's command, or raise its timeoutSeconds.",
       guesses: trial.guesses(["shell", "args"], container),
     }),
   ];
@@ -64,7 +62,7 @@ function judgeExit(trial: Trial, { container, exitCode, reason }: TraceRecord<"c
       fix:
         exitCode === 0
           ? "Keep its process in the foreground, or move work that ends to an init container or a Job."
-          : "Mend its command.",
+          : "Fix its command.",
       guesses: trial.guesses(["shell", "args", "exit"], container),
     }),
   ];
@@ -79,7 +77,7 @@ function judgeJob(trial: Trial, pod: PodHandle): Findings {
   return endless.map((container) =>
     trial.finding("job-never-ends", trial.locate(commandField(container), container.name), {
       container: container.name,
-      evidence: `The container still runs after ${formatDuration(PATIENCE)}, so the Job does not complete when the others exit.`,
+      evidence: `The container still runs after ${formatDuration(LONGEST_WAIT)}, so the Job does not complete when the others exit.`,
       fix: "Make it a sidecar: move it to initContainers, with `restartPolicy: Always`.",
       guesses: trial.guesses(["shell", "args"], container.name),
     }),
@@ -87,7 +85,7 @@ function judgeJob(trial: Trial, pod: PodHandle): Findings {
 }
 
 /** Starts one pod, and watches it until every probe has had its say. `starts` is false if no other trial makes sense. */
-export function tryStart(subject: Subject): Outcome & { readonly starts: boolean } {
+export function tryStart(subject: Subject): TrialResult & { readonly starts: boolean } {
   const { podSpec } = subject.workload;
   const trial = new Trial(subject);
   const mustLast = (container: string): boolean =>
@@ -130,7 +128,7 @@ export function tryStart(subject: Subject): Outcome & { readonly starts: boolean
   ];
   const probeFindings = judgeProbes(trial, probes);
   if (!cameUp && !probeFindings.some(({ id }) => id === "probe-never-runs"))
-    return failed(`The pod is not Ready after ${formatDuration(PATIENCE)}: ${whatIsAwaited(trial)}`);
+    return failed(`The pod is not Ready after ${formatDuration(LONGEST_WAIT)}: ${whatIsAwaited(trial)}`);
   const held = isBatch(subject.workload) && !isOver() ? judgeJob(trial, pod) : [];
   return { starts: cameUp && fatal.length === 0, figures, findings: [...fatal, ...probeFindings, ...held] };
 }

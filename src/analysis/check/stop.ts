@@ -3,9 +3,17 @@ import type { Container } from "../../objects/types";
 import { commandLineOf } from "../../process/command";
 import type { TraceRecord } from "../../trace/records";
 import { judgeHook } from "./handlers";
-import { commandField, figure, isBatch, lastingContainers, PATIENCE, Trial, type Outcome, type Subject } from "./trial";
-
-type Findings = Outcome["findings"];
+import {
+  commandField,
+  figure,
+  isBatch,
+  lastingContainers,
+  LONGEST_WAIT,
+  Trial,
+  type Findings,
+  type TrialResult,
+  type Subject,
+} from "./trial";
 
 /** The kubelet gives every process this long. Whoever asks for no more wants it killed. */
 const TOKEN_GRACE = 2 * SECOND;
@@ -95,7 +103,7 @@ function guessedToExit(subject: Subject): Map<string, string[]> {
 }
 
 /** Deletes one running pod. */
-export function tryDelete(subject: Subject): Outcome {
+export function tryDelete(subject: Subject): TrialResult {
   const { podSpec } = subject.workload;
   const kept = guessedToExit(subject);
   const trial = new Trial(subject);
@@ -115,7 +123,7 @@ export function tryDelete(subject: Subject): Outcome {
   const containers = lastingContainers(podSpec);
   const runs = containers.flatMap(({ name }) => trial.runOf(name) ?? []);
   sim.delete(pod);
-  const stopped = trial.until(() => runs.every(({ exit }) => exit), 2 * grace + PATIENCE);
+  const stopped = trial.until(() => runs.every(({ exit }) => exit), 2 * grace + LONGEST_WAIT);
 
   const stops = containers.map((container): Stop => {
     const isOwn = (record: { container: string }): boolean => record.container === container.name;

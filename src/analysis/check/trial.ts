@@ -30,14 +30,16 @@ export interface Subject extends Surroundings {
   readonly simulations: Simulation[];
 }
 
-export interface Outcome {
+export type Findings = readonly Omit<Finding, "level">[];
+
+export interface TrialResult {
   readonly figures: readonly Figure[];
-  readonly findings: readonly Omit<Finding, "level">[];
+  readonly findings: Findings;
   readonly notes?: readonly string[];
 }
 
 /** No trial waits longer for one pod to do one thing. */
-export const PATIENCE = 6 * HOUR;
+export const LONGEST_WAIT = 6 * HOUR;
 
 /** The containers that run for as long as the pod does. */
 export function lastingContainers({ initContainers = [], containers }: PodSpec): Container[] {
@@ -53,19 +55,19 @@ export function timeToFail(probe: Probe | undefined): number {
   if (!probe) return 0;
   const { initialDelaySeconds = 0, periodSeconds, timeoutSeconds, failureThreshold, exec } = probe;
   const round = (periodSeconds + timeoutSeconds) * SECOND + (exec ? 2 * MINUTE : 0);
-  return Math.min(PATIENCE, initialDelaySeconds * SECOND + (failureThreshold + 1) * round);
+  return Math.min(LONGEST_WAIT, initialDelaySeconds * SECOND + (failureThreshold + 1) * round);
 }
 
 /** A copy with other values for some of the fields at a path. */
-export function amended<T>(object: T, path: string, fields: object): T {
+export function withFields<T>(object: T, path: string, fields: object): T {
   if (!path) return { ...object, ...fields };
   const [step = "", ...rest] = path.split(".");
-  return { ...object, [step]: amended((object as Record<string, unknown>)[step], rest.join("."), fields) };
+  return { ...object, [step]: withFields((object as Record<string, unknown>)[step], rest.join("."), fields) };
 }
 
 /** Gates are opened by controllers that are not in the simulation. */
 export function withoutGates({ draft, podSpecPath }: Workload): Draft {
-  return amended(draft, podSpecPath, { readinessGates: undefined, schedulingGates: undefined });
+  return withFields(draft, podSpecPath, { readinessGates: undefined, schedulingGates: undefined });
 }
 
 /** The workload cut down to one pod that starts without delay. */
@@ -78,11 +80,11 @@ function withOnePod(workload: Workload): Draft {
     case "DaemonSet":
       return draft;
     case "Job":
-      return amended(draft, "spec", job);
+      return withFields(draft, "spec", job);
     case "CronJob":
-      return amended(amended(draft, "spec", everyMinute), "spec.jobTemplate.spec", job);
+      return withFields(withFields(draft, "spec", everyMinute), "spec.jobTemplate.spec", job);
     default:
-      return amended(draft, "spec", { replicas: 1, paused: undefined });
+      return withFields(draft, "spec", { replicas: 1, paused: undefined });
   }
 }
 
@@ -126,7 +128,7 @@ export class Trial {
     const { pod, sim } = this;
     if (!pod) return undefined;
     this.until(() => pod.ready || pod.restarts > 0 || isTerminal(pod.object));
-    sim.advance(Math.min(PATIENCE, Math.max(0, ...starts.map(({ listensAt }) => listensAt - sim.now))));
+    sim.advance(Math.min(LONGEST_WAIT, Math.max(0, ...starts.map(({ listensAt }) => listensAt - sim.now))));
     return pod.ready ? pod : undefined;
   }
 
@@ -141,7 +143,7 @@ export class Trial {
   }
 
   /** Whether it came to hold. */
-  until(predicate: () => unknown, within = PATIENCE): boolean {
+  until(predicate: () => unknown, within = LONGEST_WAIT): boolean {
     return Boolean(predicate() || worldOf(this.sim).engine.runTo(this.sim.now + within, predicate));
   }
 
@@ -174,7 +176,7 @@ export class Trial {
     id: FindingId,
     place: Location,
     words: Pick<Finding, "container" | "evidence" | "fix" | "guesses">,
-  ): Outcome["findings"][number] {
+  ): Findings[number] {
     const { ref, namespace } = this.subject.workload;
     return { id, ...place, workload: ref, namespace, ...words };
   }

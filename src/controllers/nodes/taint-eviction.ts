@@ -25,7 +25,7 @@ function toleratedFor({ spec }: Pod, taints: readonly Taint[]): number {
 export class TaintEvictionController {
   readonly #taints = new Map<string, readonly Taint[]>();
   /** The UIDs of the pods whose time is running. */
-  readonly #doomed = new Set<string>();
+  readonly #pending = new Set<string>();
   readonly #reviews: WorkQueue;
   readonly #evictions: WorkQueue;
 
@@ -36,7 +36,7 @@ export class TaintEvictionController {
     api.nodes.watch((previous, current) => this.#onNode(previous, current));
     api.pods.watch((previous, current) => {
       if (!current) {
-        if (previous) this.#spare(previous);
+        if (previous) this.#cancelEviction(previous);
       } else if (previous?.spec !== current.spec && this.#taints.has(current.spec.nodeName ?? "")) {
         this.#reviews.add(current.metadata.uid);
       }
@@ -61,19 +61,19 @@ export class TaintEvictionController {
     if (!pod) return;
     const stay = toleratedFor(pod, this.#taints.get(pod.spec.nodeName ?? "") ?? []);
     if (stay === Infinity) {
-      if (this.#spare(pod)) this.#report(pod, "Cancelling deletion of");
+      if (this.#cancelEviction(pod)) this.#report(pod, "Cancelling deletion of");
     } else if (stay === 0) {
       this.#evict(uid);
-    } else if (!this.#doomed.has(uid)) {
+    } else if (!this.#pending.has(uid)) {
       // A running timer stands, whatever becomes of the taints or of `tolerationSeconds` (taint_eviction.go).
-      this.#doomed.add(uid);
+      this.#pending.add(uid);
       this.#evictions.addAt(uid, this.cluster.clock.now + stay);
     }
   }
 
   /** Whether there was an eviction to call off. */
-  #spare({ metadata: { uid } }: Pod): boolean {
-    if (!this.#doomed.delete(uid)) return false;
+  #cancelEviction({ metadata: { uid } }: Pod): boolean {
+    if (!this.#pending.delete(uid)) return false;
     this.#evictions.cancelDelayed(uid);
     return true;
   }
@@ -81,7 +81,7 @@ export class TaintEvictionController {
   #evict(uid: string): void {
     const pod = this.#pod(uid);
     if (!pod) return;
-    this.#spare(pod);
+    this.#cancelEviction(pod);
     this.#report(pod, "Marking for deletion");
     markDisrupted(this.cluster, pod, "DeletionByTaintManager", "Taint manager: deleting due to NoExecute taint");
     this.cluster.api.delete(pod);

@@ -20,7 +20,7 @@ export function evictionRate(config: ControllerManagerConfig, size: number, notR
   return size > config.largeClusterSizeThreshold ? config.secondaryNodeEvictionRate : 0;
 }
 
-/** The nodes of one zone, and the rate-limited line in which the failed ones wait for their pods' eviction. */
+/** The nodes of one zone, and the rate-limited queue in which the failed ones wait for their pods' eviction. */
 export class Zone {
   size = 0;
 

@@ -10,7 +10,7 @@ import type { KubeObject, Pod, ResourceList, ResourceQuota, Service } from "../.
 import type { ControlPlane } from "../control-plane";
 import { WorkQueue } from "../work-queue";
 import { chargedUntil, isCharged, usageOf } from "./charges";
-import { Ledger } from "./ledger";
+import { UsageTracker } from "./usage-tracker";
 
 /** How a quota sees one pod of its namespace. */
 export interface QuotaCharge {
@@ -27,7 +27,7 @@ function differences(before: ResourceList | undefined, after: ResourceList): str
 }
 
 /** Whether an update can change what an object costs. */
-function mayCostOtherwise(previous: KubeObject, current: KubeObject): boolean {
+function mayChangeCost(previous: KubeObject, current: KubeObject): boolean {
   if (!isPod(previous) || !isPod(current))
     return current.kind === "Service" && !isEqual((previous as Service).spec, (current as Service).spec);
   return (
@@ -43,26 +43,26 @@ function mayCostOtherwise(previous: KubeObject, current: KubeObject): boolean {
  */
 export class QuotaController {
   /** By namespace, and then by the quota's name. */
-  readonly #ledgers = new Map<string | undefined, Map<string, Ledger>>();
+  readonly #trackers = new Map<string | undefined, Map<string, UsageTracker>>();
   readonly #resyncGrid: Grid;
-  readonly #resyncs: WorkQueue<Ledger>;
+  readonly #resyncs: WorkQueue<UsageTracker>;
 
-  constructor(private readonly plane: ControlPlane) {
-    const period = plane.config.resourceQuotaSyncPeriod;
-    this.#resyncGrid = new Grid(plane.startedAt, period);
-    this.#resyncs = new WorkQueue(plane.clock, (ledger) =>
-      this.#recount(ledger, `the resync every ${formatDuration(period)} came round`),
+  constructor(private readonly cluster: ControlPlane) {
+    const period = cluster.config.resourceQuotaSyncPeriod;
+    this.#resyncGrid = new Grid(cluster.startedAt, period);
+    this.#resyncs = new WorkQueue(cluster.clock, (tracker) =>
+      this.#recount(tracker, `the resync every ${formatDuration(period)} came round`),
     );
-    plane.api.of("ResourceQuota").watch((previous, current) => this.#onQuota(previous, current));
-    plane.api.watch((previous, current) => {
-      if (this.#ledgers.size > 0) this.#onObject(previous, current);
+    cluster.api.of("ResourceQuota").watch((previous, current) => this.#onQuota(previous, current));
+    cluster.api.watch((previous, current) => {
+      if (this.#trackers.size > 0) this.#onObject(previous, current);
     });
   }
 
   charges(quota: ResourceQuota): QuotaCharge[] {
-    return this.plane.api.pods.list(quota.metadata.namespace).map((pod) => {
-      const usage = usageOf(this.plane, quota, pod);
-      const charged = usage.size > 0 && isCharged(this.plane, pod);
+    return this.cluster.api.pods.list(quota.metadata.namespace).map((pod) => {
+      const usage = usageOf(this.cluster, quota, pod);
+      const charged = usage.size > 0 && isCharged(this.cluster, pod);
       const counted = !charged && usage.size > 0 ? "; count/pods counts it until its object is gone" : "";
       const why = `${this.#why(quota, pod)}${counted}.`;
       return snapshot({ pod: pod.metadata.name, charged, usage: formatResourceList(usage), why });
@@ -70,18 +70,18 @@ export class QuotaController {
   }
 
   #why(quota: ResourceQuota, pod: Pod): string {
-    const { plane } = this;
+    const { cluster } = this;
     const scope = scopeExcluding(quota, pod);
     if (scope) return `It is outside the quota's scope ${scope}`;
     if (costOf(quota, pod).size === 0) return "The quota limits nothing that pods use";
     if (isTerminal(pod)) return `It has ended, in phase ${pod.status.phase}`;
     if (!pod.metadata.deletionTimestamp) return `It is ${pod.status.phase}, and counts until it ends or is deleted`;
-    const until = chargedUntil(plane, pod);
+    const until = chargedUntil(cluster, pod);
     if (until === Infinity) return "It is terminating, and under quotaChargesStuckPods counts until it ends or is gone";
     const threshold = `${formatDuration(Math.max(0, until))} (deletionTimestamp plus its grace period)`;
-    if (isCharged(plane, pod)) return `It is terminating, and counts until it ends or until ${threshold}`;
+    if (isCharged(cluster, pod)) return `It is terminating, and counts until it ends or until ${threshold}`;
     const stuck = `It is stuck terminating, and stopped counting at ${threshold}`;
-    if (!this.#ledgers.get(quota.metadata.namespace)?.get(quota.metadata.name)?.holdsTerminating(pod)) return stuck;
+    if (!this.#trackers.get(quota.metadata.namespace)?.get(quota.metadata.name)?.holdsTerminating(pod)) return stuck;
     const resync = formatDuration(this.#resyncGrid.after(until));
     return `${stuck}, but status.used includes it until the next recount, at ${resync} at the latest`;
   }
@@ -90,53 +90,53 @@ export class QuotaController {
     const quota = current ?? previous;
     if (!quota) return;
     const { namespace, name } = quota.metadata;
-    const ledgers = this.#ledgers.get(namespace) ?? new Map<string, Ledger>();
-    const known = ledgers.get(name);
+    const trackers = this.#trackers.get(namespace) ?? new Map<string, UsageTracker>();
+    const known = trackers.get(name);
     if (known && previous?.spec === current?.spec) return this.#planResync(known);
 
     if (known) this.#resyncs.cancelDelayed(known);
     if (!current) {
-      if (ledgers.delete(name) && ledgers.size === 0) this.#ledgers.delete(namespace);
+      if (trackers.delete(name) && trackers.size === 0) this.#trackers.delete(namespace);
       return;
     }
-    const ledger = new Ledger(this.plane, current);
-    this.#ledgers.set(namespace, ledgers.set(name, ledger));
+    const tracker = new UsageTracker(this.cluster, current);
+    this.#trackers.set(namespace, trackers.set(name, tracker));
     this.#noteUnmodelled(current);
-    this.#recount(ledger, previous ? "its spec changed" : "it was created");
+    this.#recount(tracker, previous ? "its spec changed" : "it was created");
   }
 
   #onObject(previous: KubeObject | undefined, current: KubeObject | undefined): void {
     const object = current ?? previous;
-    const ledgers = object && this.#ledgers.get(object.metadata.namespace);
-    if (!ledgers) return;
-    if (previous && current && !mayCostOtherwise(previous, current)) return;
+    const trackers = object && this.#trackers.get(object.metadata.namespace);
+    if (!trackers) return;
+    if (previous && current && !mayChangeCost(previous, current)) return;
 
     const trigger = previous && this.#trigger(previous, current);
-    for (const ledger of ledgers.values()) {
-      if (costOf(ledger.quota, object).size === 0) continue;
-      if (current) ledger.enter(current);
-      else ledger.strike(object);
-      if (trigger) this.#recount(ledger, `${object.kind.toLowerCase()}/${object.metadata.name} ${trigger}`);
-      else this.#planResync(ledger);
+    for (const tracker of trackers.values()) {
+      if (costOf(tracker.quota, object).size === 0) continue;
+      if (current) tracker.count(current);
+      else tracker.uncount(object);
+      if (trigger) this.#recount(tracker, `${object.kind.toLowerCase()}/${object.metadata.name} ${trigger}`);
+      else this.#planResync(tracker);
     }
   }
 
   #trigger(previous: KubeObject, current: KubeObject | undefined): string | undefined {
     if (!current) return "was removed";
     if (!isPod(previous) || !isPod(current)) return "changed";
-    // Both copies are judged at the present time, so a pod that lapsed earlier shows no change (update_filter.go).
-    if (isCharged(this.plane, previous) && !isCharged(this.plane, current))
+    // Both copies are judged at the present time, so a pod that expired earlier shows no change (update_filter.go).
+    if (isCharged(this.cluster, previous) && !isCharged(this.cluster, current))
       return isTerminal(current) ? "ended" : "had its grace period cut short";
     const changedScope = !previous.spec.activeDeadlineSeconds !== !current.spec.activeDeadlineSeconds;
-    return changedScope && this.plane.rules.quotaFollowsScopeChanges ? "changed its scope" : undefined;
+    return changedScope && this.cluster.rules.quotaFollowsScopeChanges ? "changed its scope" : undefined;
   }
 
-  #recount(ledger: Ledger, trigger: string): void {
-    const { api, clock, trace } = this.plane;
-    const quota = api.latest(ledger.quota);
+  #recount(tracker: UsageTracker, trigger: string): void {
+    const { api, clock, trace } = this.cluster;
+    const quota = api.latest(tracker.quota);
     if (!quota) return;
-    const lapsed = ledger.releaseLapsed().map(({ metadata }) => `pod/${metadata.name}`);
-    const { total } = ledger;
+    const expired = tracker.releaseExpired().map(({ metadata }) => `pod/${metadata.name}`);
+    const { total } = tracker;
     const { used } = quota.status;
     const changes = differences(used, total).map(
       (name) => `${name} from ${used?.[name] ?? "unknown"} to ${total[name]}`,
@@ -144,7 +144,7 @@ export class QuotaController {
     let { cause } = clock;
     if (used && changes.length > 0) {
       const { name, namespace } = quota.metadata;
-      const released = lapsed.length > 0 ? ` Stuck terminating, and no longer counted: ${lapsed.join(", ")}.` : "";
+      const released = expired.length > 0 ? ` Stuck terminating, and no longer counted: ${expired.join(", ")}.` : "";
       const message = `Recounted because ${trigger}: ${changes.join(", ")}.${released}`;
       cause = trace.recordAside("controller.decided", () => ({
         type: "controller.decided",
@@ -155,22 +155,22 @@ export class QuotaController {
     }
     clock.because(cause, () => {
       api.updateStatus(quota, { hard: quota.spec.hard, used: total });
-      this.#planResync(ledger);
+      this.#planResync(tracker);
     });
   }
 
   /** Sets the periodic resync for its first instant that could change anything. */
-  #planResync(ledger: Ledger): void {
-    const { api, clock } = this.plane;
-    const isStale = differences(api.latest(ledger.quota)?.status.used, ledger.total).length > 0;
-    const from = isStale ? clock.now : Math.max(clock.now, ledger.firstLapse);
-    if (from === Infinity) this.#resyncs.cancelDelayed(ledger);
-    else this.#resyncs.addAt(ledger, this.#resyncGrid.after(from));
+  #planResync(tracker: UsageTracker): void {
+    const { api, clock } = this.cluster;
+    const isStale = differences(api.latest(tracker.quota)?.status.used, tracker.total).length > 0;
+    const from = isStale ? clock.now : Math.max(clock.now, tracker.firstExpiry);
+    if (from === Infinity) this.#resyncs.cancelDelayed(tracker);
+    else this.#resyncs.addAt(tracker, this.#resyncGrid.after(from));
   }
 
   #noteUnmodelled(quota: ResourceQuota): void {
     for (const name of Object.keys(quota.spec.hard ?? {}).filter((each) => !isModelled(each))) {
-      assumeAbout(this.plane, quota, "ignored", name, () => ({
+      assumeAbout(this.cluster, quota, "ignored", name, () => ({
         message: `The quota "${quota.metadata.name}" limits ${name}, which is not counted, and so never runs out.`,
       }));
     }

@@ -2,7 +2,7 @@ import type { ApiServer } from "../../apiserver/api-server";
 import { isTerminal } from "../../objects/pod";
 import { matchesSelector } from "../../objects/selector";
 import type { Node, Pod, PodAffinityTerm, SelectorRequirement } from "../../objects/types";
-import { count } from "./node-books";
+import { count } from "./node-info";
 
 /** The pod's required terms, with all that they take from the pod itself written out. */
 function termsOf({ metadata: { namespace = "", labels = {} }, spec }: Pod): PodAffinityTerm[] {

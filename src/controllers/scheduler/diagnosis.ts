@@ -1,7 +1,7 @@
 import type { Pod } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
-import type { Misfit } from "./filters";
-import { count } from "./node-books";
+import type { Rejection } from "./filters";
+import { count } from "./node-info";
 
 function summary(nodes: number, reasons: readonly string[]): string {
   const counts = new Map<string, number>();
@@ -10,20 +10,20 @@ function summary(nodes: number, reasons: readonly string[]): string {
   return `0/${nodes} nodes are available: ${parts.sort().join(", ")}.`;
 }
 
-/** The message of `FailedScheduling`, from each node's misfit. */
-export function describeFailure(pod: Pod, misfits: readonly Misfit[], rules: Rules): string {
-  if (misfits.length === 0) return "no nodes available to schedule pods";
+/** The message of `FailedScheduling`, from each node's rejection. */
+export function describeFailure(pod: Pod, rejections: readonly Rejection[], rules: Rules): string {
+  if (rejections.length === 0) return "no nodes available to schedule pods";
   const filtering = summary(
-    misfits.length,
-    misfits.flatMap(({ reasons }) => reasons),
+    rejections.length,
+    rejections.flatMap(({ reasons }) => reasons),
   );
   if (!rules.schedulerExplainsPreemption) return filtering;
-  const outlooks = misfits.map(({ isCrowded }) =>
+  const preemptionResults = rejections.map(({ isCrowded }) =>
     isCrowded ? "No preemption victims found for incoming pod" : "Preemption is not helpful for scheduling",
   );
   const preemption =
     pod.spec.preemptionPolicy === "Never"
       ? "not eligible due to preemptionPolicy=Never."
-      : summary(misfits.length, outlooks);
+      : summary(rejections.length, preemptionResults);
   return `${filtering} ${rules.schedulerMentionsClaims ? "no new claims to deallocate, " : ""}preemption: ${preemption}`;
 }

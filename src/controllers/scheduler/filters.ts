@@ -4,16 +4,16 @@ import type { Node, PodSpec, Taint } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
 import type { Rules } from "../../versions/rules";
 import type { Exclusions } from "./anti-affinity";
-import type { NodeBook } from "./node-books";
+import type { NodeInfo } from "./node-info";
 
 /** Why a node cannot take a pod. */
-export interface Misfit {
+export interface Rejection {
   readonly reasons: readonly string[];
   /** Whether removing other pods could make room. */
   readonly isCrowded: boolean;
 }
 
-export type Filter = (book: NodeBook) => Misfit | undefined;
+export type Filter = (info: NodeInfo) => Rejection | undefined;
 
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
 
@@ -35,12 +35,12 @@ function whyUnsuitable(spec: PodSpec, node: Node, rules: Rules): string | undefi
   return matchesNodeAffinity(spec, node) ? undefined : NODE_MISMATCH;
 }
 
-function shortage(spec: PodSpec, book: NodeBook): Misfit | undefined {
-  const reasons = book.pods >= book.maxPods ? ["Too many pods"] : [];
+function shortage(spec: PodSpec, info: NodeInfo): Rejection | undefined {
+  const reasons = info.pods >= info.maxPods ? ["Too many pods"] : [];
   let isCrowded = true;
   for (const [resource, { nanos }] of podRequests(spec)) {
-    const capacity = book.capacityFor(resource);
-    if (capacity === undefined || nanos === 0n || nanos + (book.requested.get(resource) ?? 0n) <= capacity) continue;
+    const capacity = info.capacityFor(resource);
+    if (capacity === undefined || nanos === 0n || nanos + (info.requested.get(resource) ?? 0n) <= capacity) continue;
     reasons.push(`Insufficient ${resource}`);
     isCrowded &&= nanos <= capacity;
   }
@@ -50,15 +50,15 @@ function shortage(spec: PodSpec, book: NodeBook): Misfit | undefined {
 /** The default scheduler's filters, in its order: a node is reported under the first that it fails. */
 export function filterFor(spec: PodSpec, exclusions: Exclusions, rules: Rules): Filter {
   const ports = hostPortsOf(spec);
-  const crowded = (reason: string): Misfit => ({ reasons: [reason], isCrowded: true });
-  return (book) => {
-    const { node } = book;
+  const crowded = (reason: string): Rejection => ({ reasons: [reason], isCrowded: true });
+  return (info) => {
+    const { node } = info;
     if (!node) return { reasons: [], isCrowded: false };
     const unsuitable = whyUnsuitable(spec, node, rules);
     if (unsuitable) return { reasons: [unsuitable], isCrowded: false };
-    if (ports.some((port) => [...book.hostPorts.keys()].some((taken) => clash(port, taken))))
+    if (ports.some((port) => [...info.hostPorts.keys()].some((taken) => clash(port, taken))))
       return crowded(NO_FREE_PORTS);
-    const lacking = shortage(spec, book);
+    const lacking = shortage(spec, info);
     if (lacking) return lacking;
     if (exclusions.byOwnTerms.has(node)) return crowded("node(s) didn't match pod anti-affinity rules");
     if (exclusions.byOthersTerms.has(node)) return crowded("node(s) didn't satisfy existing pods anti-affinity rules");

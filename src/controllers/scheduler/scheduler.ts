@@ -5,8 +5,8 @@ import { isActive, isTerminal, isTerminating } from "../../objects/pod";
 import type { Condition, Node, Pod, PodStatus } from "../../objects/types";
 import { AntiAffinity } from "./anti-affinity";
 import { describeFailure } from "./diagnosis";
-import { filterFor, type Filter, type Misfit } from "./filters";
-import { NodeBooks } from "./node-books";
+import { filterFor, type Filter, type Rejection } from "./filters";
+import { SchedulerCache } from "./node-info";
 import { bestNodes } from "./ranking";
 import { SchedulingQueue, type Batch } from "./scheduling-queue";
 import { couldPreempt, noteIgnoredPreference, notePreemption, noteUnmodelled } from "./unmodelled";
@@ -31,12 +31,12 @@ function isSameToScheduler(a: Pod, b: Pod): boolean {
 
 /** Binds each pod in the instant of its creation or, failing that, in the instant that room appears. */
 export class Scheduler {
-  readonly #books = new NodeBooks();
+  readonly #cache = new SchedulerCache();
   readonly #antiAffinity: AntiAffinity;
   readonly #queue: SchedulingQueue;
   readonly #cycle: Timer;
   /** Set if the pods that found no node should try again. */
-  #room: { readonly cause: Cause } | undefined;
+  #retry: { readonly cause: Cause } | undefined;
 
   constructor(private readonly cluster: Cluster) {
     const { api, clock } = cluster;
@@ -50,7 +50,7 @@ export class Scheduler {
   }
 
   #onNode(previous: Node | undefined, current: Node | undefined): void {
-    this.#books.setNode((current ?? previous)?.metadata.name ?? "", current);
+    this.#cache.setNode((current ?? previous)?.metadata.name ?? "", current);
     if (
       previous?.spec !== current?.spec ||
       previous?.metadata.labels !== current?.metadata.labels ||
@@ -62,13 +62,13 @@ export class Scheduler {
   #onPod(previous: Pod | undefined, current: Pod | undefined): void {
     const [before, after] = [ifPlaced(previous), ifPlaced(current)];
     const isInPlace = before?.spec === after?.spec && before?.metadata.labels === after?.metadata.labels;
-    if (before) this.#books.countReplica(before, -1);
+    if (before) this.#cache.countReplica(before, -1);
     if (before && !isInPlace) {
       this.#count(before, -1);
       this.#retryFailed();
     }
     if (after && !isInPlace) this.#count(after, 1);
-    if (after) this.#books.countReplica(after, 1);
+    if (after) this.#cache.countReplica(after, 1);
 
     if (previous && !previous.spec.nodeName) this.#queue.remove(previous);
     if (current && !current.spec.nodeName && isActive(current)) {
@@ -78,23 +78,23 @@ export class Scheduler {
   }
 
   #count(pod: Pod, change: number): void {
-    this.#books.countPod(pod, change);
+    this.#cache.countPod(pod, change);
     this.#antiAffinity.countPod(pod, change);
   }
 
   #retryFailed(): void {
     if (this.#queue.isEmpty) return;
     const { cause, now } = this.cluster.clock;
-    this.#room ??= { cause };
+    this.#retry ??= { cause };
     this.#cycle.setNoLaterThan(now);
   }
 
   #scheduleDue(): void {
-    const room = this.#room;
-    this.#room = undefined;
-    for (const batch of this.#queue.takeDue(room !== undefined)) {
-      if (batch.sample.spec.schedulingGates?.length) this.#holdBack(batch, room?.cause);
-      else this.#schedule(batch, room?.cause);
+    const retry = this.#retry;
+    this.#retry = undefined;
+    for (const batch of this.#queue.takeDue(retry !== undefined)) {
+      if (batch.sample.spec.schedulingGates?.length) this.#reportGated(batch, retry?.cause);
+      else this.#schedule(batch, retry?.cause);
     }
   }
 
@@ -102,8 +102,8 @@ export class Scheduler {
     const { sample, pods } = batch;
     const exclusions = this.#antiAffinity.exclusionsFor(sample);
     const filter = filterFor(sample.spec, exclusions, this.cluster.rules);
-    const nodes = bestNodes(this.#books, sample, pods.size, filter);
-    for (const pod of this.#each(batch, pods.keys(), retryCause)) {
+    const nodes = bestNodes(this.#cache, sample, pods.size, filter);
+    for (const pod of this.#latestPods(batch, pods.keys(), retryCause)) {
       const best = nodes.next();
       if (best.done) return this.#fail(batch, filter, retryCause);
       this.#bind(pod, best.value);
@@ -112,11 +112,11 @@ export class Scheduler {
   }
 
   /** The newest version of each pod, with the clock's cause set to what brought it here. */
-  *#each(batch: Batch, uids: Iterable<string>, retryCause: Cause): Generator<Pod> {
+  *#latestPods(batch: Batch, uids: Iterable<string>, retryCause: Cause): Generator<Pod> {
     const { api, clock } = this.cluster;
     for (const uid of uids) {
       const pod = api.byUid<Pod>(uid);
-      clock.continueBecause(batch.untold.has(uid) ? batch.pods.get(uid) : retryCause);
+      clock.continueBecause(batch.unreported.has(uid) ? batch.pods.get(uid) : retryCause);
       if (pod) yield pod;
     }
   }
@@ -131,33 +131,33 @@ export class Scheduler {
     api.events.record(bound, { source, type: "Normal", reason: "Scheduled", message });
   }
 
-  #holdBack(batch: Batch, retryCause: Cause): void {
+  #reportGated(batch: Batch, retryCause: Cause): void {
     const condition = { status: "False", reason: "SchedulingGated", message: GATED } as const;
-    for (const pod of this.#each(batch, batch.untold, retryCause))
+    for (const pod of this.#latestPods(batch, batch.unreported, retryCause))
       this.cluster.api.updateStatus(pod, this.#statusWith(pod, condition));
-    batch.untold.clear();
+    batch.unreported.clear();
   }
 
   #fail(batch: Batch, filter: Filter, retryCause: Cause): void {
     const { api, rules } = this.cluster;
-    const misfits: Misfit[] = [];
+    const rejections: Rejection[] = [];
     const crowded: Node[] = [];
-    for (const book of this.#books.byLoad()) {
-      const misfit = filter(book);
-      if (misfit) misfits.push(misfit);
-      if (misfit?.isCrowded && book.node) crowded.push(book.node);
+    for (const info of this.#cache.byLoad()) {
+      const rejection = filter(info);
+      if (rejection) rejections.push(rejection);
+      if (rejection?.isCrowded && info.node) crowded.push(info.node);
     }
-    const message = describeFailure(batch.sample, misfits, rules);
-    const uids = message === batch.failure ? [...batch.untold] : [...batch.pods.keys()];
+    const message = describeFailure(batch.sample, rejections, rules);
+    const uids = message === batch.failure ? [...batch.unreported] : [...batch.pods.keys()];
     const mightPreempt = uids.length > 0 && couldPreempt(this.cluster, batch.sample, crowded);
-    for (const pod of this.#each(batch, uids, retryCause)) {
+    for (const pod of this.#latestPods(batch, uids, retryCause)) {
       noteUnmodelled(this.cluster, pod);
       if (mightPreempt) notePreemption(this.cluster, pod);
       api.updateStatus(pod, this.#statusWith(pod, { status: "False", reason: "Unschedulable", message }));
       api.events.record(pod, { source, type: "Warning", reason: "FailedScheduling", message });
     }
     batch.failure = message;
-    batch.untold.clear();
+    batch.unreported.clear();
   }
 
   #statusWith(pod: Pod, condition: Omit<Condition, "type">): PodStatus {

@@ -9,9 +9,9 @@ export interface Batch {
   readonly serial: number;
   /** By UID, each with the record that made it wait. */
   readonly pods: Map<string, Cause>;
-  /** Why the batch last found no node, and the pods that have not been told so. */
+  /** Why the batch last found no node, and the pods whose status does not say so yet. */
   failure?: string;
-  readonly untold: Set<string>;
+  readonly unreported: Set<string>;
 }
 
 function isAlike(a: Pod, b: Pod): boolean {
@@ -37,12 +37,12 @@ export class SchedulingQueue {
     const owner = controllerOf(pod)?.uid;
     let batch = this.#newestByOwner.get(owner);
     if (!batch || !isAlike(batch.sample, pod)) {
-      batch = { sample: pod, serial: this.#serial++, pods: new Map(), untold: new Set() };
+      batch = { sample: pod, serial: this.#serial++, pods: new Map(), unreported: new Set() };
       this.#batches.add(batch);
       if (owner) this.#newestByOwner.set(owner, batch);
     }
     batch.pods.set(uid, this.clock.cause);
-    batch.untold.add(uid);
+    batch.unreported.add(uid);
     this.#byPod.set(uid, batch);
     this.#due.add(batch);
   }
@@ -52,7 +52,7 @@ export class SchedulingQueue {
     if (!batch) return;
     this.#byPod.delete(uid);
     batch.pods.delete(uid);
-    batch.untold.delete(uid);
+    batch.unreported.delete(uid);
     if (batch.pods.size > 0) return;
     this.#batches.delete(batch);
     this.#due.delete(batch);

@@ -47,7 +47,7 @@ const FEATURES: readonly Feature[] = [
   },
 ];
 
-/** Owns up to whatever the pod asks of a scheduler that this one leaves out. */
+/** Makes an assumption for whatever the pod asks of a scheduler that this one leaves out. */
 export function noteUnmodelled(cluster: Cluster, pod: Pod): void {
   for (const { part, isUsed, message } of FEATURES)
     if (isUsed(pod.spec)) assumeAbout(cluster, pod, "scheduling", part, () => ({ message }));

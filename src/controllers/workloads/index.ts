@@ -15,7 +15,7 @@ import { StatefulSetReconciler } from "./stateful-set/stateful-set";
 import { ignoreReplicationControllers, startAutoscalers } from "./unmodelled";
 
 type ReconcilerClass<T extends KubeObject> = new (
-  plane: ControlPlane,
+  cluster: ControlPlane,
   queue: WorkQueue<Reconciler>,
   live: LiveObject<T>,
 ) => Reconciler<T>;
@@ -28,8 +28,8 @@ class WorkloadControllers {
   readonly #adoptions: readonly Adoption[];
   #syncing: Reconciler | undefined;
 
-  constructor(private readonly plane: ControlPlane) {
-    const { api, clock } = plane;
+  constructor(private readonly cluster: ControlPlane) {
+    const { api, clock } = cluster;
     const wake = (uid: string): void => this.#reconcilers.get(uid)?.syncNow();
     this.#queue = new WorkQueue(clock, (reconciler) => this.#sync(reconciler));
     this.#adoptions = [
@@ -42,10 +42,10 @@ class WorkloadControllers {
   }
 
   reconcile<Kind extends keyof Kinds>(kind: Kind, Class: ReconcilerClass<Kinds[Kind]>): void {
-    this.plane.api.of(kind).watch((previous, current) => {
+    this.cluster.api.of(kind).watch((previous, current) => {
       const uid = (current ?? previous)?.metadata.uid ?? "";
-      const live = this.plane.api.live(uid) as LiveObject<Kinds[Kind]> | undefined;
-      if (!previous && live) this.#reconcilers.set(uid, new Class(this.plane, this.#queue, live));
+      const live = this.cluster.api.live(uid) as LiveObject<Kinds[Kind]> | undefined;
+      if (!previous && live) this.#reconcilers.set(uid, new Class(this.cluster, this.#queue, live));
       const reconciler = this.#reconcilers.get(uid);
       if (!current) {
         reconciler?.cancelDelayedSync();
@@ -87,22 +87,22 @@ class WorkloadControllers {
   #tellDaemonSets(previous: Node | undefined, current: Node | undefined): void {
     const isAlike = previous?.metadata.labels === current?.metadata.labels && previous?.spec === current?.spec;
     if (isAlike) return;
-    for (const { metadata } of this.plane.api.of("DaemonSet").list()) {
+    for (const { metadata } of this.cluster.api.of("DaemonSet").list()) {
       const set = this.#reconcilers.get(metadata.uid);
       if (set instanceof DaemonSetReconciler) set.nodeChanged((current ?? previous)?.metadata.name ?? "");
     }
   }
 }
 
-export function startWorkloadControllers(plane: ControlPlane): void {
-  const controllers = new WorkloadControllers(plane);
+export function startWorkloadControllers(cluster: ControlPlane): void {
+  const controllers = new WorkloadControllers(cluster);
   controllers.reconcile("ReplicaSet", ReplicaSetReconciler);
   controllers.reconcile("Deployment", DeploymentReconciler);
   controllers.reconcile("StatefulSet", StatefulSetReconciler);
   controllers.reconcile("DaemonSet", DaemonSetReconciler);
   controllers.reconcile("Job", JobReconciler);
   controllers.reconcile("CronJob", CronJobReconciler);
-  startGarbageCollector(plane);
-  startAutoscalers(plane);
-  ignoreReplicationControllers(plane);
+  startGarbageCollector(cluster);
+  startAutoscalers(cluster);
+  ignoreReplicationControllers(cluster);
 }

@@ -22,7 +22,7 @@ export function attempt<Result>(request: () => Result): Result | ApiError {
   }
 }
 
-/** A controller's work on one object. It keeps the books on that object, and is dropped with it. */
+/** A controller's work on one object. It holds what is known of that object, and is dropped with it. */
 export abstract class Reconciler<T extends KubeObject = KubeObject> {
   protected readonly api: ApiServer;
   protected readonly clock: Clock;
@@ -30,13 +30,13 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
   #decision: string | undefined;
 
   constructor(
-    protected readonly plane: ControlPlane,
+    protected readonly cluster: ControlPlane,
     private readonly queue: WorkQueue<Reconciler>,
     readonly live: LiveObject<T>,
   ) {
-    this.api = plane.api;
-    this.clock = plane.clock;
-    this.rules = plane.rules;
+    this.api = cluster.api;
+    this.clock = cluster.clock;
+    this.rules = cluster.rules;
   }
 
   /** The newest version. */
@@ -78,12 +78,12 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
     if (message === undefined) return;
     const { kind, metadata } = this.object;
     const [type, subject] = ["controller.decided", `${kind.toLowerCase()}/${metadata.name}`] as const;
-    this.plane.trace.recordAside(type, () => ({ type, subject, namespace: metadata.namespace, message }));
+    this.cluster.trace.recordAside(type, () => ({ type, subject, namespace: metadata.namespace, message }));
   }
 
-  /** Owns up to a field of the spec that is not modelled. */
+  /** Makes an assumption for a field of the spec that is not modelled. */
   protected ignore(field: string, instead: string): void {
-    assumeAbout(this.plane, this.object, "ignored", field, () => ({
+    assumeAbout(this.cluster, this.object, "ignored", field, () => ({
       message: `${this.object.kind} ${this.object.metadata.name} sets ${field}, which is not modelled: ${instead}.`,
     }));
   }

@@ -4,14 +4,14 @@ import { isActive, isPod, isReady, isTerminal, isTerminating } from "../../objec
 import { matchesLabels } from "../../objects/selector";
 import type { Pod, ReplicaSet } from "../../objects/types";
 import { availableFrom } from "./availability";
-import { Ranking } from "./books";
+import { PriorityQueue } from "./collections";
 import { PodOwner } from "./pod-owner";
 import { ScaleDown } from "./scale-down";
 
 export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
   readonly #scaleDown = new ScaleDown(this.api, this.rules);
   /** The UIDs of the pods that are Ready but not yet available, by when they will be. */
-  readonly #warming = new Ranking<string>();
+  readonly #notYetAvailable = new PriorityQueue<string>();
   #totals = { active: 0, fullyLabeled: 0, ready: 0, terminating: 0 };
   /** The spec that the totals were counted under. */
   #spec = this.object.spec;
@@ -31,9 +31,9 @@ export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
   protected syncPods(): void {
     const { spec } = this.object;
     if (spec.template !== this.#spec.template || spec.minReadySeconds !== this.#spec.minReadySeconds) this.#recount();
-    this.#warming.takeUpTo(this.clock.wallTime);
+    this.#notYetAvailable.takeUpTo(this.clock.wallTime);
     const missing = isTerminating(this.object) ? 0 : spec.replicas - this.#totals.active;
-    if (missing <= 0 && this.#warming.size === 0) this.cancelDelayedSync();
+    if (missing <= 0 && this.#notYetAvailable.size === 0) this.cancelDelayedSync();
 
     if (missing > 0) this.slowStart(missing, () => this.createPod(spec.template));
     if (missing < 0)
@@ -51,13 +51,13 @@ export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
     this.#totals.ready += sign;
     const { minReadySeconds } = this.#spec;
     if (minReadySeconds)
-      this.#warming.set(pod.metadata.uid, sign > 0 ? availableFrom(pod, minReadySeconds) : undefined);
+      this.#notYetAvailable.set(pod.metadata.uid, sign > 0 ? availableFrom(pod, minReadySeconds) : undefined);
   }
 
   #recount(): void {
     this.#spec = this.object.spec;
     this.#totals = { active: 0, fullyLabeled: 0, ready: 0, terminating: 0 };
-    this.#warming.takeUpTo(Infinity);
+    this.#notYetAvailable.takeUpTo(Infinity);
     for (const pod of this.api.dependentsOf(this.object.metadata.uid).filter(isPod))
       if (this.api.controllerOf(pod) === this.object) this.#count(pod, 1);
   }
@@ -68,7 +68,7 @@ export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
       replicas: active,
       fullyLabeledReplicas: fullyLabeled || undefined,
       readyReplicas: ready || undefined,
-      availableReplicas: ready - this.#warming.size || undefined,
+      availableReplicas: ready - this.#notYetAvailable.size || undefined,
       terminatingReplicas: this.rules.countsTerminatingReplicas ? terminating : undefined,
       observedGeneration: this.object.metadata.generation,
       conditions: this.object.status.conditions,
@@ -82,9 +82,9 @@ export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
   }
 
   #awaitAvailability(): void {
-    if (this.#warming.size === 0) return;
+    if (this.#notYetAvailable.size === 0) return;
     const { replicas, minReadySeconds = 0 } = this.object.spec;
-    if (this.rules.availabilityIsCheckedOnTime) this.syncAtWallTime(this.#warming.lowest);
+    if (this.rules.availabilityIsCheckedOnTime) this.syncAtWallTime(this.#notYetAvailable.lowest);
     // A pod whose own check gave way to an earlier one waits for this, a whole period later (replica_set.go).
     else if (this.#totals.ready === replicas) this.syncAt(this.clock.now + minReadySeconds * SECOND);
   }

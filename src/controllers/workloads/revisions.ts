@@ -13,7 +13,7 @@ export interface Revision extends KubeObject {
 }
 
 /** The templates that one StatefulSet or DaemonSet has had. */
-export class History {
+export class RevisionHistory {
   /** Oldest first. */
   #revisions: Revision[] = [];
 

@@ -7,8 +7,8 @@ import { WorkQueue } from "../work-queue";
 const SCALABLE = ["Deployment", "StatefulSet", "ReplicaSet"] as const;
 
 /** There are no metrics, so an autoscaler only keeps its target within its bounds. */
-export function startAutoscalers(plane: ControlPlane): void {
-  const { api, clock } = plane;
+export function startAutoscalers(cluster: ControlPlane): void {
+  const { api, clock } = cluster;
   const autoscalers = api.of("HorizontalPodAutoscaler");
   const key = (namespace: string | undefined, kind: string, name: string): string => `${namespace} ${kind}/${name}`;
   const byTarget = autoscalers.index(
@@ -17,7 +17,7 @@ export function startAutoscalers(plane: ControlPlane): void {
   );
   const queue = new WorkQueue<HorizontalPodAutoscaler>(clock, (queued) => {
     const autoscaler = api.latest(queued);
-    if (autoscaler) holdWithinBounds(plane, autoscaler);
+    if (autoscaler) holdWithinBounds(cluster, autoscaler);
   });
 
   autoscalers.watch((_, current) => current && queue.add(current));
@@ -30,8 +30,8 @@ export function startAutoscalers(plane: ControlPlane): void {
     });
 }
 
-function holdWithinBounds(plane: ControlPlane, autoscaler: HorizontalPodAutoscaler): void {
-  const { api } = plane;
+function holdWithinBounds(cluster: ControlPlane, autoscaler: HorizontalPodAutoscaler): void {
+  const { api } = cluster;
   const { scaleTargetRef, minReplicas, maxReplicas } = autoscaler.spec;
   const kind = SCALABLE.find((each) => each === scaleTargetRef.kind);
   const target =
@@ -39,7 +39,7 @@ function holdWithinBounds(plane: ControlPlane, autoscaler: HorizontalPodAutoscal
   // A target at 0 has autoscaling switched off.
   if (!target || target.spec.replicas === 0) return;
 
-  assumeAbout(plane, target, "autoscaler", "", () => ({
+  assumeAbout(cluster, target, "autoscaler", "", () => ({
     message:
       `HorizontalPodAutoscaler ${autoscaler.metadata.name} has no metrics here, ` +
       `so it only keeps ${kind} ${scaleTargetRef.name} between ${minReplicas} and ${maxReplicas} replicas.`,
@@ -57,10 +57,10 @@ function holdWithinBounds(plane: ControlPlane, autoscaler: HorizontalPodAutoscal
   });
 }
 
-export function ignoreReplicationControllers(plane: ControlPlane): void {
-  plane.api.of("ReplicationController").watch((previous, current) => {
+export function ignoreReplicationControllers(cluster: ControlPlane): void {
+  cluster.api.of("ReplicationController").watch((previous, current) => {
     if (previous || !current) return;
-    assumeAbout(plane, current, "ignored", "ReplicationController", () => ({
+    assumeAbout(cluster, current, "ignored", "ReplicationController", () => ({
       message: `ReplicationController ${current.metadata.name} is stored, but creates no pods. A ReplicaSet would.`,
     }));
   });

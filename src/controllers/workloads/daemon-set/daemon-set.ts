@@ -3,10 +3,10 @@ import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/p
 import type { DaemonSet, Pod, PodTemplateSpec } from "../../../objects/types";
 import { availableFrom } from "../availability";
 import { backOff } from "../backoff";
-import { include, Ranking, Tally } from "../books";
+import { setMember, PriorityQueue, FlagCounts } from "../collections";
 import { daemonTemplate, pinnedTo, placementOn, targetNode, type Placement } from "./pods";
 import { PodOwner } from "../pod-owner";
-import { History, REVISION_HASH } from "../revisions";
+import { RevisionHistory, REVISION_HASH } from "../revisions";
 import { scaled } from "../templates";
 
 const LONGEST_BACK_OFF = 15 * MINUTE;
@@ -25,21 +25,21 @@ type NodeFlag =
 
 /** Works node by node, and only on the nodes where something has changed. */
 export class DaemonSetReconciler extends PodOwner<DaemonSet> {
-  readonly #history = new History(this.api, REVISION_HASH);
-  /** The spec that the books were drawn up under, and what follows from it. */
+  readonly #history = new RevisionHistory(this.api, REVISION_HASH);
+  /** The spec that the fields below were worked out under, and what follows from it. */
   #spec: DaemonSet["spec"] | undefined;
   #template: PodTemplateSpec = this.object.spec.template;
   #templateGeneration = 0;
 
-  // The books. All are by the node's name.
+  // What a sync needs to know, kept up to date. All of it is by the node's name.
   /** Oldest first. */
   readonly #pods = new Map<string, readonly Pod[]>();
   readonly #changed = new Set<string>();
   /** To be looked at again, by wall-clock time: a pod becomes available, or a back-off ends. */
-  readonly #due = new Ranking<string>();
-  readonly #totals = new Tally<string, NodeFlag>();
+  readonly #due = new PriorityQueue<string>();
+  readonly #totals = new FlagCounts<string, NodeFlag>();
   /** Nodes that need a pod now. */
-  readonly #vacant = new Set<string>();
+  readonly #needPod = new Set<string>();
   /** Nodes whose one pod is old and available, and so waits its turn in a rolling update. */
   readonly #outdated = new Set<string>();
   /** Nodes whose failed pod is not deleted until a back-off has passed. */
@@ -70,9 +70,9 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
     for (const node of this.#due.takeUpTo(this.clock.wallTime)) this.#changed.add(node);
     this.#visitChanged();
     if (!isTerminating(this.object)) {
-      this.#fillVacancies();
+      this.#createMissing();
       this.#visitChanged();
-      if (this.#vacant.size === 0) this.#roll();
+      if (this.#needPod.size === 0) this.#roll();
       this.#visitChanged();
     }
     this.decide(this.#describeWait());
@@ -105,8 +105,8 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
       this.#changed.delete(node);
       const placement = placementOn(this.api.nodes.get(undefined, node), this.#template.spec);
       const pods = this.#pods.get(node) ?? [];
-      this.#file(node, placement, pods);
-      if (!isTerminating(this.object)) this.#tidy(node, placement, pods);
+      this.#classify(node, placement, pods);
+      if (!isTerminating(this.object)) this.#deleteUnwanted(node, placement, pods);
     }
   }
 
@@ -122,8 +122,8 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
     return pod !== undefined && this.#availableFrom(pod) <= this.clock.wallTime;
   }
 
-  /** Enters a node in each of the books where it belongs, and strikes it from the others. */
-  #file(node: string, placement: Placement, pods: readonly Pod[]): void {
+  /** Puts a node in each of the sets and counts where it belongs, and takes it out of the others. */
+  #classify(node: string, placement: Placement, pods: readonly Pod[]): void {
     const desired = placement === "runs";
     const surges = this.#surges;
     const [oldest] = pods;
@@ -132,7 +132,7 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
     const oldPod = staying.find((pod) => !this.#isNew(pod));
     const isOutdated = desired && !newPod && oldPod !== undefined;
     // With a surge, nothing waits for an old pod that is terminating or of no use.
-    const isVacant = surges ? !pods.some(isActive) || (isOutdated && !this.#isAvailable(oldPod)) : !oldest;
+    const needsPod = surges ? !pods.some(isActive) || (isOutdated && !this.#isAvailable(oldPod)) : !oldest;
     const isBusy = surges ? !!newPod && !!oldPod : staying.length !== 1 || !this.#isAvailable(staying[0]);
 
     const flags = {
@@ -143,20 +143,20 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
       ready: desired && !!oldest && isReady(oldest),
       available: desired && this.#isAvailable(oldest),
       busy: desired && isBusy,
-      blocked: desired && !isVacant && staying.length === 0,
+      blocked: desired && !needsPod && staying.length === 0,
     };
     this.#totals.set(node, desired || oldest ? flags : undefined);
-    include(this.#vacant, node, desired && isVacant);
-    include(this.#outdated, node, isOutdated && this.#isAvailable(oldPod));
-    const warming = pods.map((pod) => this.#availableFrom(pod)).filter((from) => from > this.clock.wallTime);
-    const dueAt = Math.min(...warming);
+    setMember(this.#needPod, node, desired && needsPod);
+    setMember(this.#outdated, node, isOutdated && this.#isAvailable(oldPod));
+    const notYetAvailable = pods.map((pod) => this.#availableFrom(pod)).filter((from) => from > this.clock.wallTime);
+    const dueAt = Math.min(...notYetAvailable);
     this.#due.set(node, dueAt === Infinity ? undefined : dueAt);
     this.#heldBack.delete(node);
     if (placement === "none") this.#failures.delete(node);
   }
 
   /** Deletes the pods of one node that need no turn in a rolling update. */
-  #tidy(node: string, placement: Placement, pods: readonly Pod[]): void {
+  #deleteUnwanted(node: string, placement: Placement, pods: readonly Pod[]): void {
     const staying = pods.filter((pod) => !isTerminating(pod));
     if (placement === "none") {
       // The pods that were placed on a Node that has been deleted are left to the pod GC.
@@ -213,9 +213,9 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
     return this.createPod(this.#template, { spec: { affinity: pinnedTo(node, this.#template.spec) } });
   }
 
-  #fillVacancies(): void {
-    const nodes = this.#vacant.values();
-    this.slowStart(this.#vacant.size, () => this.#createOn(nodes.next().value ?? ""));
+  #createMissing(): void {
+    const nodes = this.#needPod.values();
+    this.slowStart(this.#needPod.size, () => this.#createOn(nodes.next().value ?? ""));
   }
 
   #roll(): void {

@@ -8,7 +8,7 @@ import { formatTime, parseTime } from "../../../objects/time";
 import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../../objects/types";
 import { retryDelay } from "../backoff";
 import { attempt, controllerReference, Reconciler } from "../reconciler";
-import { finishOf } from "./job";
+import { finishedCondition } from "./job";
 
 /** The controller wakes this long after each time that is due, against clock skew. */
 const SKEW = 100;
@@ -25,7 +25,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
   #refusals = 0;
 
   dependentChanged(previous: KubeObject | undefined, current: KubeObject | undefined): void {
-    if (current && isJob(current) && finishOf(current)) this.#finishedJobs.set(current.metadata.uid, current);
+    if (current && isJob(current) && finishedCondition(current)) this.#finishedJobs.set(current.metadata.uid, current);
     else if (previous && !current) this.#finishedJobs.delete(previous.metadata.uid);
     else return;
     this.syncNow();
@@ -67,7 +67,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
     const active: ObjectReference[] = [];
     for (const reference of this.object.status.active ?? []) {
       const job = this.api.byUid(reference.uid ?? "");
-      const finish = job && isJob(job) ? finishOf(job) : undefined;
+      const finish = job && isJob(job) ? finishedCondition(job) : undefined;
       if (!job) this.event("Normal", "MissingJob", `Active job went missing: ${reference.name}`);
       else if (!finish) active.push(reference);
       else this.event("Normal", "SawCompletedJob", `Saw completed job: ${reference.name}, condition: ${finish.type}`);
@@ -85,7 +85,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
       Complete: successfulJobsHistoryLimit,
       Failed: failedJobsHistoryLimit,
     })) {
-      const history = jobs.filter((job) => finishOf(job)?.type === type);
+      const history = jobs.filter((job) => finishedCondition(job)?.type === type);
       for (const job of history.slice(0, Math.max(0, history.length - limit))) this.#deleteJob(job);
     }
   }

@@ -4,7 +4,7 @@ import { allContainerStatuses } from "../../../objects/pod";
 import { parseTime } from "../../../objects/time";
 import type { Job, Pod, PodFailurePolicyRule } from "../../../objects/types";
 
-export interface Verdict {
+export interface PolicyMatch {
   readonly action: PodFailurePolicyRule["action"];
   readonly message: string;
 }
@@ -29,7 +29,7 @@ function describeMatch({ onExitCodes, onPodConditions }: PodFailurePolicyRule, p
 }
 
 /** What the first matching rule of `podFailurePolicy` makes of a failed pod. With none, the failure counts. */
-export function judgeFailure({ spec }: Job, pod: Pod): Verdict | undefined {
+export function matchFailurePolicy({ spec }: Job, pod: Pod): PolicyMatch | undefined {
   for (const [index, rule] of (spec.podFailurePolicy?.rules ?? []).entries()) {
     const match = describeMatch(rule, pod);
     if (match) return { action: rule.action, message: `${match} matching ${rule.action} rule at index ${index}` };

@@ -6,7 +6,7 @@ import type { Condition, Job, Pod } from "../../../objects/types";
 import { backOff } from "../backoff";
 import { hasRestartedTooOften } from "./failures";
 import { indexedPod, indexOf, prefixWithIndex } from "./indexes";
-import { JobLedger } from "./ledger";
+import { JobPodCounts } from "./pod-counts";
 import { jobBackOff, ReplacementDelay } from "./replacement-delay";
 import { PodOwner } from "../pod-owner";
 import { inDeletionOrder } from "../scale-down";
@@ -22,30 +22,30 @@ const NOT_MODELLED = {
 type Status = Job["status"];
 
 /** How a Job ends. It is decided once. */
-interface Outcome {
+interface JobResult {
   readonly type: "Complete" | "Failed";
   readonly reason?: string;
   readonly message?: string;
 }
 
 /** The condition that says that a Job has finished. */
-export function finishOf({ status }: Job): Condition | undefined {
+export function finishedCondition({ status }: Job): Condition | undefined {
   return status.conditions?.find(({ type, status }) => status === "True" && (type === "Complete" || type === "Failed"));
 }
 
 /** A sync walks only the pods that have not ended, and their changes are batched. */
 export class JobReconciler extends PodOwner<Job> {
-  readonly #ledger = new JobLedger();
-  readonly #delay = new ReplacementDelay(this.plane, this.object.metadata.uid);
+  readonly #counts = new JobPodCounts();
+  readonly #delay = new ReplacementDelay(this.cluster, this.object.metadata.uid);
   /** By UID: the active pods and the terminating ones. */
   readonly #unended = new Map<string, Pod>();
-  #outcome: Outcome | undefined;
+  #result: JobResult | undefined;
 
   protected podChanged(previous: Pod | undefined, current: Pod | undefined): void {
     if (current && !isTerminal(current)) this.#unended.set(current.metadata.uid, current);
     else if (previous) this.#unended.delete(previous.metadata.uid);
-    this.#ledger.podChanged(previous, current);
-    if (finishOf(this.object)) return;
+    this.#counts.podChanged(previous, current);
+    if (finishedCondition(this.object)) return;
     if (current?.status.phase === "Failed" && !this.rules.jobDelaysFirstReplacement) this.syncNow();
     else this.#syncInBatch();
   }
@@ -57,7 +57,7 @@ export class JobReconciler extends PodOwner<Job> {
   protected syncPods(): void {
     const { spec, status: before } = this.object;
     if ((spec.managedBy ?? OWN_CONTROLLER) !== OWN_CONTROLLER) return this.ignore("managedBy", "nothing runs it");
-    if (!finishOf(this.object)) {
+    if (!finishedCondition(this.object)) {
       for (const [field, instead] of Object.entries(NOT_MODELLED)) if (field in spec) this.ignore(field, instead);
       this.#run();
       // The controller hears of its own write as of any other change.
@@ -82,14 +82,14 @@ export class JobReconciler extends PodOwner<Job> {
   }
 
   #run(): void {
-    let status = this.#outcome ? this.object.status : this.#withSuspension(this.object.status);
-    this.#ledger.settle(this.object, !this.#replacesOnlyFailed);
-    this.#outcome ??= this.#judge(status);
-    if (this.#outcome) {
+    let status = this.#result ? this.object.status : this.#withSuspension(this.object.status);
+    this.#counts.countEnded(this.object, !this.#replacesOnlyFailed);
+    this.#result ??= this.#decideResult(status);
+    if (this.#result) {
       this.decide(undefined);
       for (const pod of this.#active) this.deletePod(pod);
-      this.#ledger.settle(this.object, true);
-      status = this.#withOutcome(status, this.#outcome);
+      this.#counts.countEnded(this.object, true);
+      status = this.#withResult(status, this.#result);
     } else if (!isTerminating(this.object)) {
       this.decide(this.#manage());
       this.syncAtWallTime(this.#deadline(status));
@@ -126,22 +126,22 @@ export class JobReconciler extends PodOwner<Job> {
     return parseTime(startTime) + activeDeadlineSeconds * SECOND;
   }
 
-  #judge(status: Status): Outcome | undefined {
+  #decideResult(status: Status): JobResult | undefined {
     const job = this.object;
-    const ledger = this.#ledger;
-    const failure = (reason: string, message: string): Outcome => ({ type: "Failed", reason, message });
-    if (ledger.fatalFailure) return failure("PodFailurePolicy", ledger.fatalFailure);
-    if (ledger.failed > job.spec.backoffLimit || hasRestartedTooOften(job, this.#active))
+    const counts = this.#counts;
+    const failure = (reason: string, message: string): JobResult => ({ type: "Failed", reason, message });
+    if (counts.fatalFailure) return failure("PodFailurePolicy", counts.fatalFailure);
+    if (counts.failed > job.spec.backoffLimit || hasRestartedTooOften(job, this.#active))
       return failure("BackoffLimitExceeded", "Job has reached the specified backoff limit");
     if (this.clock.wallTime >= this.#deadline(status))
       return failure("DeadlineExceeded", "Job was active longer than specified deadline");
-    if (ledger.succeeded(job) < (job.spec.completions ?? 1) || this.#active.length > 0) return undefined;
+    if (counts.succeeded(job) < (job.spec.completions ?? 1) || this.#active.length > 0) return undefined;
     return this.rules.jobWaitsForTerminatingPods
       ? { type: "Complete", reason: "CompletionsReached", message: "Reached expected number of succeeded pods" }
       : { type: "Complete" };
   }
 
-  #withOutcome(status: Status, { type, reason, message }: Outcome): Status {
+  #withResult(status: Status, { type, reason, message }: JobResult): Status {
     const waits = this.rules.jobWaitsForTerminatingPods;
     if (waits || reason === "PodFailurePolicy") {
       const interim = type === "Failed" ? "FailureTarget" : "SuccessCriteriaMet";
@@ -160,7 +160,7 @@ export class JobReconciler extends PodOwner<Job> {
   /** How many pods should be running. Without `completions`, the first success ends the making of new ones. */
   #wanted(active: number): number {
     const { suspend, completions, parallelism } = this.object.spec;
-    const succeeded = this.#ledger.succeeded(this.object);
+    const succeeded = this.#counts.succeeded(this.object);
     if (suspend) return 0;
     if (completions === undefined) return succeeded > 0 ? active : parallelism;
     return Math.max(0, Math.min(parallelism, completions - succeeded));
@@ -169,17 +169,17 @@ export class JobReconciler extends PodOwner<Job> {
   /** Deletes and creates pods, or says what it waits for. */
   #manage(): string | undefined {
     const { completionMode, completions = 0 } = this.object.spec;
-    const dueAt = this.#delay.dueAt(this.#ledger);
+    const dueAt = this.#delay.dueAt(this.#counts);
     const isIndexed = completionMode === "Indexed";
-    if (isIndexed) this.#dismiss(this.#active.filter((pod) => !(indexOf(pod) < completions)));
+    if (isIndexed) this.#deleteUncounted(this.#active.filter((pod) => !(indexOf(pod) < completions)));
     const active = this.#active;
     const wanted = this.#wanted(active.length);
-    if (active.length > wanted) this.#dismiss(inDeletionOrder(active).slice(0, active.length - wanted));
+    if (active.length > wanted) this.#deleteUncounted(inDeletionOrder(active).slice(0, active.length - wanted));
     if (active.length >= wanted) return undefined;
 
     const placed = this.#replacesOnlyFailed ? [...this.#unended.values()] : active;
     if (placed.length >= wanted) return "A terminating pod is replaced only once it has ended: the policy is Failed.";
-    const { failuresInARow: failures, lastFailureAt } = this.#ledger;
+    const { failuresInARow: failures, lastFailureAt } = this.#counts;
     if (this.clock.wallTime < dueAt) {
       this.syncAtWallTime(Math.max(dueAt, this.clock.wallTime + BATCH_PERIOD));
       const delay = formatDuration(dueAt - lastFailureAt);
@@ -194,15 +194,15 @@ export class JobReconciler extends PodOwner<Job> {
       const variation = this.rules.jobPodNamesAlwaysHaveIndex ? { metadata: { generateName } } : {};
       return void this.slowStart(missing, () => this.createPod(template, variation));
     }
-    const indexes = this.#ledger.completedIndexes.pending(missing, completions, new Set(placed.map(indexOf)));
+    const indexes = this.#counts.completedIndexes.pending(missing, completions, new Set(placed.map(indexOf)));
     return void this.slowStart(indexes.length, (nth) =>
       this.createPod(template, indexedPod(this.object, indexes[nth] ?? 0, this.rules.podIndexLabel)),
     );
   }
 
-  #dismiss(pods: readonly Pod[]): void {
+  #deleteUncounted(pods: readonly Pod[]): void {
     for (const pod of pods) {
-      this.#ledger.forget(pod);
+      this.#counts.forget(pod);
       this.deletePod(pod);
     }
   }
@@ -212,17 +212,17 @@ export class JobReconciler extends PodOwner<Job> {
     return {
       ...status,
       active: active.length || undefined,
-      succeeded: this.#ledger.succeeded(this.object) || undefined,
-      failed: this.#ledger.failed || undefined,
+      succeeded: this.#counts.succeeded(this.object) || undefined,
+      failed: this.#counts.failed || undefined,
       terminating: this.rules.jobPodReplacementPolicy ? this.#unended.size - active.length : undefined,
-      completedIndexes: String(this.#ledger.completedIndexes) || undefined,
+      completedIndexes: String(this.#counts.completedIndexes) || undefined,
       ready: active.filter(isReady).length,
     };
   }
 
   /** The work of the TTL-after-finished controller. */
   #expire(): void {
-    const finishedAt = finishOf(this.object)?.lastTransitionTime;
+    const finishedAt = finishedCondition(this.object)?.lastTransitionTime;
     if (!finishedAt) return;
     this.cancelDelayedSync();
     const { ttlSecondsAfterFinished: ttl = Infinity } = this.object.spec;

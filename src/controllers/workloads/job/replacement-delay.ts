@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from "../../../clock/duration";
 import type { Rules } from "../../../versions/rules";
 import type { ControlPlane } from "../../control-plane";
 import { backOff } from "../backoff";
-import type { JobLedger } from "./ledger";
+import type { JobPodCounts } from "./pod-counts";
 
 export function jobBackOff(failures: number, rules: Rules): number {
   return backOff(failures, 10 * SECOND, (rules.jobBackOffTenMinutes ? 10 : 6) * MINUTE);
@@ -16,12 +16,12 @@ export class ReplacementDelay {
   #dueAt = 0;
 
   constructor(
-    private readonly plane: ControlPlane,
+    private readonly cluster: ControlPlane,
     private readonly uid: string,
   ) {}
 
-  dueAt({ failuresInARow, lastFailureAt }: JobLedger): number {
-    const { rules } = this.plane;
+  dueAt({ failuresInARow, lastFailureAt }: JobPodCounts): number {
+    const { rules } = this.cluster;
     if (rules.jobForgetsBackOff) return 0;
     if (rules.jobDelaysFirstReplacement) return failuresInARow && lastFailureAt + jobBackOff(failuresInARow, rules);
 
@@ -36,7 +36,7 @@ export class ReplacementDelay {
    * returns an error, and that retry ends the next wait if it comes first.
    */
   #requeue(failedAt: number): void {
-    const { clock, random, rules } = this.plane;
+    const { clock, random, rules } = this.cluster;
     const now = clock.wallTime;
     const waited = this.#retries === 0 ? now : now + jobBackOff(this.#retries, rules);
     this.#dueAt = this.#retryAt > now ? Math.min(this.#retryAt, waited) : waited;

@@ -1,9 +1,9 @@
 import { isReady, isTerminating } from "../../../objects/pod";
 import type { Pod, StatefulSet } from "../../../objects/types";
 import { availableFrom } from "../availability";
-import { include, Ranking, Tally } from "../books";
+import { setMember, PriorityQueue, FlagCounts } from "../collections";
 import { PodOwner, type PodEventWording } from "../pod-owner";
-import { History, REVISION_HASH, type Revision } from "../revisions";
+import { RevisionHistory, REVISION_HASH, type Revision } from "../revisions";
 import { identityOf, ordinalOf, podName } from "./pods";
 
 export class StatefulSetReconciler extends PodOwner<StatefulSet> {
@@ -13,25 +13,29 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     refused: (error, pod) => `create Pod ${pod} in StatefulSet ${this.object.metadata.name} failed error: ${error}`,
   };
 
-  readonly #history = new History(this.api, "controller.kubernetes.io/hash");
+  readonly #history = new RevisionHistory(this.api, "controller.kubernetes.io/hash");
   /** `current` is the revision of the last finished rollout, and `update` that of the template. */
   #revisions: { readonly current: Revision; readonly update: Revision } | undefined;
-  /** The spec that the books were drawn up under. */
+  /** The spec that the fields below were worked out under. */
   #spec: StatefulSet["spec"] | undefined;
 
-  // The books. All are by ordinal.
+  // What a sync needs to know, kept up to date. All of it is by ordinal.
   readonly #pods = new Map<number, Pod>();
-  readonly #totals = new Tally<number, "ready" | "available" | "current" | "updated">();
+  readonly #totals = new FlagCounts<number, "ready" | "available" | "current" | "updated">();
   /** Ready but not yet available, by when they will be. */
-  readonly #warming = new Ranking<number>();
+  readonly #notYetAvailable = new PriorityQueue<number>();
   /** Replicas that are absent or have ended. */
-  readonly #vacant = new Set<number>();
+  readonly #needPod = new Set<number>();
   /** Replicas that are absent, unavailable or terminating, from either end. */
-  readonly #unhealthy = { lowest: new Ranking<number>(), highest: new Ranking<number>() };
+  readonly #unhealthy = { lowest: new PriorityQueue<number>(), highest: new PriorityQueue<number>() };
   /** Replicas that a rolling update has yet to delete, highest first. */
-  readonly #outdated = new Ranking<number>();
+  readonly #outdated = new PriorityQueue<number>();
   /** Pods beyond `replicas`: all of them, highest first; the unhealthy ones, lowest first; those not yet deleted. */
-  readonly #condemned = { all: new Ranking<number>(), unhealthy: new Ranking<number>(), undeleted: new Set<number>() };
+  readonly #condemned = {
+    all: new PriorityQueue<number>(),
+    unhealthy: new PriorityQueue<number>(),
+    undeleted: new Set<number>(),
+  };
 
   protected podChanged(previous: Pod | undefined, current: Pod | undefined): void {
     const pod = current ?? previous;
@@ -39,20 +43,20 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     if (ordinal === undefined) return;
     if (current) this.#pods.set(ordinal, current);
     else this.#pods.delete(ordinal);
-    this.#file(ordinal);
+    this.#classify(ordinal);
     this.syncNow();
   }
 
   protected syncPods(): void {
     this.cancelDelayedSync();
     if (this.object.spec !== this.#spec) this.#observeSpec();
-    for (const ordinal of this.#warming.takeUpTo(this.clock.wallTime)) this.#file(ordinal);
+    for (const ordinal of this.#notYetAvailable.takeUpTo(this.clock.wallTime)) this.#classify(ordinal);
     if (!isTerminating(this.object)) {
       const isOrdered = this.object.spec.podManagementPolicy === "OrderedReady";
       this.decide(isOrdered ? this.#manageInOrder() : this.#manageInParallel());
     }
     this.#updateStatus();
-    this.syncAtWallTime(this.#warming.lowest);
+    this.syncAtWallTime(this.#notYetAvailable.lowest);
   }
 
   get #start(): number {
@@ -66,20 +70,20 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
 
   #observeSpec(): void {
     const { spec } = this.object;
-    const known = [...this.#pods.keys(), ...this.#vacant];
+    const known = [...this.#pods.keys(), ...this.#needPod];
     const update = this.#history.record(this.object);
     this.#revisions = { current: this.#revisions?.current ?? update, update };
     this.#spec = spec;
-    this.#vacant.clear();
-    for (let nth = 0; nth < spec.replicas; nth++) this.#file(this.#start + nth);
-    for (const ordinal of known) this.#file(ordinal);
+    this.#needPod.clear();
+    for (let nth = 0; nth < spec.replicas; nth++) this.#classify(this.#start + nth);
+    for (const ordinal of known) this.#classify(ordinal);
     this.#pruneHistory();
     if (spec.updateStrategy.rollingUpdate?.maxUnavailable !== undefined)
       this.ignore("maxUnavailable", "its pods are updated one at a time");
   }
 
-  /** Enters an ordinal in each of the books where it belongs, and strikes it from the others. */
-  #file(ordinal: number): void {
+  /** Puts an ordinal in each of the sets and counts where it belongs, and takes it out of the others. */
+  #classify(ordinal: number): void {
     const { replicas, minReadySeconds } = this.object.spec;
     const pod = this.#pods.get(ordinal);
     const isReplica = ordinal >= this.#start && ordinal < this.#start + replicas;
@@ -93,14 +97,14 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     const updated = has(this.#revisions?.update);
 
     this.#totals.set(ordinal, pod && { ready, available, updated, current: has(this.#revisions?.current) });
-    this.#warming.set(ordinal, ready && !available ? from : undefined);
-    include(this.#vacant, ordinal, isReplica && (!pod || this.#mustRecreate(pod)));
+    this.#notYetAvailable.set(ordinal, ready && !available ? from : undefined);
+    setMember(this.#needPod, ordinal, isReplica && (!pod || this.#mustRecreate(pod)));
     this.#unhealthy.lowest.set(ordinal, isReplica && !healthy ? ordinal : undefined);
     this.#unhealthy.highest.set(ordinal, isReplica && !healthy ? -ordinal : undefined);
     this.#outdated.set(ordinal, isReplica && stays && !updated ? -ordinal : undefined);
     this.#condemned.all.set(ordinal, pod && !isReplica ? -ordinal : undefined);
     this.#condemned.unhealthy.set(ordinal, pod && !isReplica && !healthy ? ordinal : undefined);
-    include(this.#condemned.undeleted, ordinal, stays && !isReplica);
+    setMember(this.#condemned.undeleted, ordinal, stays && !isReplica);
   }
 
   #mustRecreate(pod: Pod): boolean {
@@ -113,8 +117,8 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   #manageInOrder(): string | undefined {
     const blocking = this.#unhealthy.lowest.first;
     if (blocking !== undefined) {
-      if (this.#vacant.has(blocking)) return void this.#fill(blocking);
-      const holdsUp = this.#vacant.size + this.#condemned.all.size + this.#outdated.size > 0;
+      if (this.#needPod.has(blocking)) return void this.#fill(blocking);
+      const holdsUp = this.#needPod.size + this.#condemned.all.size + this.#outdated.size > 0;
       return holdsUp ? this.#describeWait(blocking) : this.#describeTerminating(blocking);
     }
     const last = this.#condemned.all.first;
@@ -127,7 +131,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   }
 
   #manageInParallel(): string | undefined {
-    for (const ordinal of this.#vacant) if (!this.#fill(ordinal)) return undefined;
+    for (const ordinal of this.#needPod) if (!this.#fill(ordinal)) return undefined;
     for (const ordinal of [...this.#condemned.undeleted].sort((a, b) => b - a)) this.#delete(ordinal);
     return this.#update() ?? this.#describeTerminating(this.#unhealthy.highest.first);
   }
@@ -193,7 +197,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   #completeRollout(): void {
     if (!this.#revisions || this.#revisions.current === this.#revisions.update) return;
     this.#revisions = { ...this.#revisions, current: this.#revisions.update };
-    for (const ordinal of this.#pods.keys()) this.#file(ordinal);
+    for (const ordinal of this.#pods.keys()) this.#classify(ordinal);
     this.#pruneHistory();
   }
 

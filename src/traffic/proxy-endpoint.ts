@@ -3,14 +3,14 @@ import type { Sandbox } from "../host/sandbox";
 import type { Endpoint, Pod } from "../objects/types";
 import type { AssumptionKind, Wording } from "../trace/assumptions";
 
-export interface Standing {
+export interface Conditions {
   readonly ready: boolean;
   /** It is ready, or the proxy would fall back to it. */
   readonly usable: boolean;
 }
 
 /** An endpoint that a proxy could use, as the API has it. */
-export interface Listing extends Standing {
+export interface ProxyEndpoint extends Conditions {
   readonly sandbox: Sandbox;
   readonly address: string;
   /** The one that serves the port. */
@@ -18,19 +18,19 @@ export interface Listing extends Standing {
 }
 
 /** Hears of each change to a pod's endpoint. */
-export type OnListing = (uid: string, listing: Listing | undefined) => void;
+export type OnEndpoint = (uid: string, endpoint: ProxyEndpoint | undefined) => void;
 
 /** Makes an assumption of the traffic's own. `part` narrows its subject. */
 export type Assume = (kind: AssumptionKind, part: string, wording: Wording) => void;
 
 /** Calls back for the present endpoints, and from then on for each change. Returns the function that ends that. */
-export type Follow = (onListing: OnListing, assume: Assume) => () => void;
+export type Follow = (onEndpoint: OnEndpoint, assume: Assume) => () => void;
 
-export function listingOf(
+export function proxyEndpointOf(
   { cluster, byName }: Hosts,
   { addresses: [address], conditions, nodeName = "", targetRef }: Endpoint,
   containerOf: (pod: Pod) => string | undefined,
-): Listing | undefined {
+): ProxyEndpoint | undefined {
   const { ready = true, serving = ready, terminating = false } = conditions;
   const usable = ready || (serving && terminating && cluster.rules.proxyFallsBackToTerminating);
   const sandbox = byName.get(nodeName)?.sandboxes.get(targetRef?.uid ?? "");

@@ -1,13 +1,13 @@
 // Running totals and orders, so that a sync costs what has changed and not what there is.
 import { EventQueue, type Queued } from "../../clock/queue";
 
-export function include<Key>(set: Set<Key>, key: Key, belongs: boolean): void {
+export function setMember<Key>(set: Set<Key>, key: Key, belongs: boolean): void {
   if (belongs) set.add(key);
   else set.delete(key);
 }
 
 /** Keys by a number, lowest first. */
-export class Ranking<Key> {
+export class PriorityQueue<Key> {
   readonly #entries = new Map<Key, Queued & { readonly key: Key }>();
   readonly #heap = new EventQueue<Queued & { readonly key: Key }>();
   #added = 0;
@@ -55,7 +55,7 @@ export class Ranking<Key> {
 type Flags<Flag extends string> = Readonly<Partial<Record<Flag, boolean>>>;
 
 /** How many keys have each flag. */
-export class Tally<Key, Flag extends string> {
+export class FlagCounts<Key, Flag extends string> {
   readonly #flags = new Map<Key, Flags<Flag>>();
   readonly #totals = new Map<Flag, number>();
 

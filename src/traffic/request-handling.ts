@@ -9,8 +9,8 @@ export interface Span {
   readonly to: number;
 }
 
-/** What a pod does with the requests that reach it, unless something happens that its behaviour did not foretell. */
-export interface Reception {
+/** What a pod does with the requests that reach it, unless something happens that its behaviour did not predict. */
+export interface RequestHandling {
   readonly faults: readonly (Span & { readonly fault: Fault })[];
   /** When it takes requests on, and the processes that they depend on, the serving one first. */
   readonly accepts?: Span & { readonly runs: readonly [ContainerRun, ...ContainerRun[]] };
@@ -31,11 +31,11 @@ function describeContainer(name: string, serving: string): string {
   return name === serving ? `The container "${name}"` : `The container "${name}", which "${serving}" needs,`;
 }
 
-export function always(fault: Fault): Reception {
+export function always(fault: Fault): RequestHandling {
   return { faults: [{ from: 0, to: Infinity, fault }] };
 }
 
-export function receptionOf(sandbox: Sandbox, serving: string): Reception {
+export function handlingOf(sandbox: Sandbox, serving: string): RequestHandling {
   const refused = (name: string, what: string, record?: number): Fault => ({
     outcome: "refused",
     cause: `${describeContainer(name, serving)} ${what}.`,
@@ -65,7 +65,7 @@ export function receptionOf(sandbox: Sandbox, serving: string): Reception {
   return { faults: [early, { ...open, fault: { ...refusedBy(hung, "was hung"), outcome: "timedOut" } }, late] };
 }
 
-/** What befalls the requests in flight, if one of the processes that they depend on has ended or hung. */
+/** What happens to the requests in flight, if one of the processes that they depend on has ended or hung. */
 export function interruptionOf(runs: readonly [ContainerRun, ...ContainerRun[]]): Fault | undefined {
   const run = runs.find(({ exit, hung }) => exit || hung);
   if (!run) return undefined;

@@ -57,7 +57,7 @@ function checkBooks(sim) {
   expect(used).toBeGreaterThanOrEqual(sim.charges("team").filter(({ charged }) => charged).length);
 }
 
-it("keeps the scheduler's, the budget's, the Service's and the quota's books right through any faults", () => {
+it("keeps the running totals of the scheduler, a PodDisruptionBudget, a Service and a quota right through any faults", () => {
   const property = fc.property(fc.array(step, { maxLength: 20, size: "max" }), (steps) => {
     const sim = new Simulation({ nodes: NODES.map((name) => ({ name, allocatable: { cpu: `${PODS_PER_NODE}` } })) });
     sim.behave({ onSigterm: { exitAfter: "5s" } });

@@ -14,7 +14,7 @@ export const COLORS = {
   red: "#cf222e",
 } as const;
 
-export interface SpanLook {
+export interface SpanStyle {
   readonly legend: string;
   readonly fill: string;
   readonly stroke: string;
@@ -29,7 +29,7 @@ const RISING = "M-1 1l2-2M0 6l6-6M5 7l2-2";
 const FALLING = "M-1 5l2 2M0 0l6 6M5-1l2 2";
 const { paper, faint, green, blue, amber, orange, purple, red, ink } = COLORS;
 
-const spanLooks = {
+const spanStyles = {
   pending: { legend: "Pending", fill: paper, stroke: faint, isDashed: true },
   notReady: { legend: "not Ready", fill: "#fff3c4", stroke: amber, texture: "M2 3h2" },
   ready: { legend: "Ready", fill: green, stroke: green, isDark: true },
@@ -48,12 +48,12 @@ const spanLooks = {
   down: { legend: "off, or cut off", fill: "#424a53", stroke: ink, texture: FALLING, isDark: true },
   failing: { legend: "requests fail", fill: red, stroke: red, texture: RISING, isDark: true },
   dense: { legend: "changes too dense to draw", fill: "#d8dee4", stroke: ink, texture: "M1.5 0v6M4.5 0v6" },
-} satisfies Record<string, SpanLook>;
+} satisfies Record<string, SpanStyle>;
 
-export type SpanKind = keyof typeof spanLooks;
-export const SPAN_LOOKS: Readonly<Record<SpanKind, SpanLook>> = spanLooks;
+export type SpanKind = keyof typeof spanStyles;
+export const SPAN_STYLES: Readonly<Record<SpanKind, SpanStyle>> = spanStyles;
 
-export interface MarkLook {
+export interface MarkStyle {
   readonly legend: string;
   readonly color: string;
   /** Centred on the origin. */
@@ -61,7 +61,7 @@ export interface MarkLook {
   readonly isOutline?: boolean;
 }
 
-const markLooks = {
+const markStyles = {
   passed: { legend: "probe passes", color: green, path: "M-2.5 0a2.5 2.5 0 105 0a2.5 2.5 0 10-5 0" },
   failed: { legend: "probe fails", color: red, path: "M-3-3l6 6M-3 3l6-6", isOutline: true },
   hookFailed: { legend: "hook fails", color: purple, path: "M-6-6l12 12M-6 6l12-12M0-7v14", isOutline: true },
@@ -75,7 +75,7 @@ const markLooks = {
     path: "M0-9l2.6 5.4l6 .8l-4.4 4.2l1.1 6l-5.3-2.9l-5.3 2.9l1.1-6l-4.4-4.2l6-.8z",
   },
   restarted: { legend: "kubelet restarts", color: purple, path: "M-6 6h12l-6-12z" },
-} satisfies Record<string, MarkLook>;
+} satisfies Record<string, MarkStyle>;
 
-export type MarkKind = keyof typeof markLooks;
-export const MARK_LOOKS: Readonly<Record<MarkKind, MarkLook>> = markLooks;
+export type MarkKind = keyof typeof markStyles;
+export const MARK_STYLES: Readonly<Record<MarkKind, MarkStyle>> = markStyles;

@@ -1,10 +1,10 @@
 import { isTerminal, isTerminating } from "../../../objects/pod";
 import type { Job, Pod } from "../../../objects/types";
-import { finishTime, judgeFailure } from "./failures";
+import { finishTime, matchFailurePolicy } from "./failures";
 import { CompletedIndexes, indexOf } from "./indexes";
 
 /** Counts each of a Job's pods once, even if it has gone by then. Upstream holds the pod with a finalizer for this. */
-export class JobLedger {
+export class JobPodCounts {
   failed = 0;
   /** The failures since the last success, and when the last of them finished. */
   failuresInARow = 0;
@@ -32,7 +32,7 @@ export class JobLedger {
   }
 
   /** @param terminatingHasFailed Whether a pod counts as failed from its deletion on, however it then ends. */
-  settle(job: Job, terminatingHasFailed: boolean): void {
+  countEnded(job: Job, terminatingHasFailed: boolean): void {
     const ended = [...this.#uncounted.values()]
       .filter(({ pod, gone }) => gone || isTerminal(pod) || (terminatingHasFailed && isTerminating(pod)))
       .map(({ pod }) => ({ pod, at: finishTime(pod) }))
@@ -52,10 +52,10 @@ export class JobLedger {
   }
 
   #countFailure(job: Job, pod: Pod, at: number): void {
-    const verdict = judgeFailure(job, pod);
-    if (verdict?.action === "FailJob") this.fatalFailure ??= verdict.message;
+    const match = matchFailurePolicy(job, pod);
+    if (match?.action === "FailJob") this.fatalFailure ??= match.message;
     // An ignored failure spares the limit, but still lengthens the delay.
-    if (verdict?.action !== "Ignore") this.failed++;
+    if (match?.action !== "Ignore") this.failed++;
     this.failuresInARow++;
     this.lastFailureAt = at;
   }

@@ -12,7 +12,7 @@ export function count<Key>(counts: Map<Key, number>, key: Key, change: number): 
 }
 
 /** What a node offers, and what the pods that are bound to it and have not ended take. */
-export class NodeBook {
+export class NodeInfo {
   /** Absent while pods name a node that does not exist. */
   node: Node | undefined;
   allocatable: Resources = new Map();
@@ -35,57 +35,57 @@ export class NodeBook {
   }
 }
 
-/** The scheduler's cache: a book for each node, kept in order of load. */
-export class NodeBooks {
-  readonly #byName = new Map<string, NodeBook>();
+/** Each node's `NodeInfo`, kept in order of load. */
+export class SchedulerCache {
+  readonly #byName = new Map<string, NodeInfo>();
   /** The nodes that exist, by their number of pods. */
-  readonly #byLoad: Set<NodeBook>[] = [];
+  readonly #byLoad: Set<NodeInfo>[] = [];
 
-  get(name: string): NodeBook | undefined {
+  get(name: string): NodeInfo | undefined {
     return this.#byName.get(name);
   }
 
   /** Fewest pods first, and among equals the one that has had that many for longest. */
-  *byLoad(): Generator<NodeBook> {
-    for (const books of this.#byLoad) yield* books;
+  *byLoad(): Generator<NodeInfo> {
+    for (const infos of this.#byLoad) yield* infos;
   }
 
   setNode(name: string, node: Node | undefined): void {
-    const book = this.#open(name);
-    if (node?.status.allocatable !== book.node?.status.allocatable)
-      book.allocatable = parseResourceList(node?.status.allocatable);
-    book.node = node;
-    this.#file(name, book);
+    const info = this.#infoFor(name);
+    if (node?.status.allocatable !== info.node?.status.allocatable)
+      info.allocatable = parseResourceList(node?.status.allocatable);
+    info.node = node;
+    this.#sortIn(name, info);
   }
 
   /** @param change 1 as the pod comes, -1 as it goes. */
   countPod({ spec }: Pod, change: number): void {
     const name = spec.nodeName ?? "";
-    const book = this.#open(name);
-    this.#byLoad[book.pods]?.delete(book);
-    book.pods += change;
+    const info = this.#infoFor(name);
+    this.#byLoad[info.pods]?.delete(info);
+    info.pods += change;
     for (const [resource, { nanos }] of podRequests(spec))
-      book.requested.set(resource, (book.requested.get(resource) ?? 0n) + BigInt(change) * nanos);
-    for (const port of hostPortsOf(spec)) count(book.hostPorts, port, change);
-    this.#file(name, book);
+      info.requested.set(resource, (info.requested.get(resource) ?? 0n) + BigInt(change) * nanos);
+    for (const port of hostPortsOf(spec)) count(info.hostPorts, port, change);
+    this.#sortIn(name, info);
   }
 
   countReplica(pod: Pod, change: number): void {
     const owner = controllerOf(pod);
-    const book = this.#byName.get(pod.spec.nodeName ?? "");
-    if (owner && book && !isTerminating(pod)) count(book.replicas, owner.uid, change);
+    const info = this.#byName.get(pod.spec.nodeName ?? "");
+    if (owner && info && !isTerminating(pod)) count(info.replicas, owner.uid, change);
   }
 
-  #open(name: string): NodeBook {
-    const book = this.#byName.get(name) ?? new NodeBook();
-    this.#byName.set(name, book);
-    return book;
+  #infoFor(name: string): NodeInfo {
+    const info = this.#byName.get(name) ?? new NodeInfo();
+    this.#byName.set(name, info);
+    return info;
   }
 
-  #file(name: string, book: NodeBook): void {
-    while (this.#byLoad.length <= book.pods) this.#byLoad.push(new Set());
-    if (book.node) this.#byLoad[book.pods]?.add(book);
-    else this.#byLoad[book.pods]?.delete(book);
-    if (!book.node && book.pods === 0) this.#byName.delete(name);
+  #sortIn(name: string, info: NodeInfo): void {
+    while (this.#byLoad.length <= info.pods) this.#byLoad.push(new Set());
+    if (info.node) this.#byLoad[info.pods]?.add(info);
+    else this.#byLoad[info.pods]?.delete(info);
+    if (!info.node && info.pods === 0) this.#byName.delete(name);
   }
 }
