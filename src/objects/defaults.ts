@@ -3,9 +3,10 @@ import type { Rules } from "../versions/rules";
 import { podSpecOf } from "./pod-specs";
 import { formatResourceList } from "./quantity";
 import type { Container, Draft, Job, LimitRange, Pod, PodSpec, Service } from "./types";
-import type { Mutable } from "./types/mutable";
 import { podRequests } from "./usage";
 
+/** A draft that decoding has just made, and may still change. */
+type Mutable<T> = { -readonly [Key in keyof T]: Mutable<T[Key]> };
 type Containers = readonly Container[];
 
 /** Remembers its results, so that the pods of one template go on sharing one list of containers. */

@@ -1,14 +1,11 @@
-import { isSidecar } from "./pod";
+import { lastingContainers } from "./pod";
 import type { ContainerPort, PodSpec } from "./types";
 
 export const NO_FREE_PORTS = "node(s) didn't have free ports for the requested pod ports";
 
 /** An ordinary init container does not hold its ports for long enough to count. */
-export function hostPortsOf({ containers, initContainers }: PodSpec): ContainerPort[] {
-  const held: ContainerPort[] = [];
-  for (const { ports = [] } of initContainers ? [...initContainers.filter(isSidecar), ...containers] : containers)
-    for (const port of ports) if (port.hostPort) held.push(port);
-  return held;
+export function hostPortsOf(spec: PodSpec): ContainerPort[] {
+  return lastingContainers(spec).flatMap(({ ports = [] }) => ports.filter((port) => port.hostPort));
 }
 
 export function clash(a: ContainerPort, b: ContainerPort): boolean {

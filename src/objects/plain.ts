@@ -68,3 +68,9 @@ export function isEqual(a: unknown, b: unknown): boolean {
   for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
   return true;
 }
+
+/** The map's value for the key, which is made and added if there is none. */
+export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key) as Value;
+}

@@ -42,6 +42,10 @@ export function controllerOf(object: {
   return object.metadata.ownerReferences?.find((owner) => owner.controller);
 }
 
+export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: KubeObject): OwnerReference {
+  return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
+}
+
 /** Whether an init container is a sidecar. */
 export function isSidecar(initContainer: Container): boolean {
   return initContainer.restartPolicy === "Always";
@@ -57,6 +61,16 @@ export function roleOf(spec: PodSpec, name: string): ContainerRole {
 /** Init containers first. */
 export function allContainers({ initContainers, containers }: PodSpec): readonly Container[] {
   return initContainers ? [...initContainers, ...containers] : containers;
+}
+
+/** The containers that run for as long as the pod does, in the order of their start. */
+export function lastingContainers({ initContainers = [], containers }: PodSpec): Container[] {
+  return [...initContainers.filter(isSidecar), ...containers];
+}
+
+/** The same, in the order in which a port is looked for. */
+export function regularThenSidecars({ initContainers = [], containers }: PodSpec): Container[] {
+  return [...containers, ...initContainers.filter(isSidecar)];
 }
 
 /** Init containers first. */

@@ -69,6 +69,10 @@ export function tolerates(toleration: Toleration, taint: Taint): boolean {
   return toleration.operator === "Exists" || (toleration.value ?? "") === (taint.value ?? "");
 }
 
+export function isTolerated({ tolerations = [] }: PodSpec, taint: Taint): boolean {
+  return tolerations.some((toleration) => tolerates(toleration, taint));
+}
+
 const OPERATORS: Readonly<Record<string, SelectorRequirement["operator"]>> = {
   "=": "In",
   "==": "In",

@@ -4,7 +4,7 @@ import { findCondition } from "../objects/conditions";
 import { isReady, isTerminating } from "../objects/pod";
 import type { Event, KubeObject, Node, Pod } from "../objects/types";
 import type { AboutPod, KillReason, StopReason, TraceRecord, TraceType } from "../trace/records";
-import { counted, printable } from "./printable";
+import { counted } from "./printable";
 
 export type ObjectRecord = TraceRecord<"object.added" | "object.modified" | "object.deleted">;
 
@@ -136,10 +136,4 @@ export function whoOf(record: TraceRecord): Who {
   if ("subject" in record) return { ref: record.subject, namespace: record.namespace };
   if ("target" in record) return { ref: record.target, namespace: record.namespace };
   return { ref: record.type === "request.refused" ? "apiserver" : "trace" };
-}
-
-/** One printable line, as in `pod/web/app: gets SIGTERM`, or `undefined` for a record that tells a reader nothing. */
-export function describeRecord(record: TraceRecord): string | undefined {
-  const phrase = phraseOf(record);
-  return phrase && printable(`${whoOf(record).ref}: ${phrase}`);
 }

@@ -3,6 +3,7 @@ import { formatDuration, type Duration } from "../clock/duration";
 import { InputError } from "../errors";
 import { referenceTo } from "../kubectl/references";
 import { isPod } from "../objects/pod";
+import { matchesLabels } from "../objects/selector";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
 import type { Event, KubeObject, TemplateMeta } from "../objects/types";
 import { ObjectView, type PodHandle, type WorkloadHandle } from "../simulation/handles";
@@ -93,7 +94,7 @@ function selects(simulation: Simulation, ref: string, handle: PodHandle | Worklo
   const selector = services.find((service) => referenceTo(service) === ref)?.spec.selector;
   const { metadata, spec } = handle.object as KubeObject & { spec?: { template?: { metadata?: TemplateMeta } } };
   const { labels } = spec?.template?.metadata ?? metadata;
-  return selector !== undefined && Object.entries(selector).every(([key, value]) => labels?.[key] === value);
+  return selector !== undefined && matchesLabels(selector, labels);
 }
 
 function gapIn({ settings, trace: [first] }: Simulation, from: number): string | undefined {

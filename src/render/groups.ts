@@ -1,3 +1,4 @@
+import { getOrCreate } from "../objects/plain";
 import type { FailureWindow } from "../traffic/outcomes";
 import { runsOf } from "./canvas";
 import type { Excerpt, TrafficExcerpt } from "./excerpt";
@@ -58,7 +59,7 @@ export function groupsOf(excerpt: Excerpt, slack: number): { groups: Group[]; is
   const { from, traffics } = excerpt;
   const failures = new Map<string | undefined, FailureWindow[]>();
   for (const window of traffics.flatMap(({ windows }) => windows).sort((a, b) => a.from - b.from))
-    if (!failures.get(window.uid)?.push(window)) failures.set(window.uid, [window]);
+    getOrCreate(failures, window.uid, () => []).push(window);
 
   const processesOf = ({ containers }: PodLanes): Lane[] => [...containers.values()].map(({ process }) => process);
   const isInRange = (each: PodLanes): boolean =>

@@ -1,5 +1,6 @@
 import { formatDuration, SECOND } from "../clock/duration";
 import { findCondition } from "../objects/conditions";
+import { getOrCreate } from "../objects/plain";
 import { allContainers, isPod, isReady, isTerminal, isTerminating } from "../objects/pod";
 import type { Node, Pod } from "../objects/types";
 import type { AboutContainer, TraceRecord } from "../trace/records";
@@ -62,12 +63,6 @@ export interface PodLanes {
   readonly containers: Map<string, ContainerLanes>;
 }
 
-function laneIn<T>(lanes: Map<string, T>, key: string, build: () => T): T {
-  const lane = lanes.get(key) ?? build();
-  lanes.set(key, lane);
-  return lane;
-}
-
 function podState(pod: Pod, status: string): [SpanKind, string] {
   if (isTerminal(pod)) return ["ended", status];
   if (isTerminating(pod)) return isReady(pod) ? ["leaving", "Terminating, Ready"] : ["terminating", status];
@@ -79,7 +74,7 @@ function podState(pod: Pod, status: string): [SpanKind, string] {
 
 function followProbe({ probes }: ContainerLanes, record: TraceRecord<"probe.finished">, title: string): void {
   const { at, probe, result, took } = record;
-  const lane = laneIn(probes, probe, () => new Lane(`${probe} probe`));
+  const lane = getOrCreate(probes, probe, () => new Lane(`${probe} probe`));
   if (took > 0) lane.spans.push({ kind: "probing", from: at - took, to: at, label: `${probe} probe` });
   lane.marks.push({ kind: result === "success" ? "passed" : "failed", at, title });
 }
@@ -147,9 +142,9 @@ function followContainer(lanes: ContainerLanes, record: TraceRecord & AboutConta
 export function podLanesOf({ records, rules }: Excerpt): PodLanes[] {
   const pods = new Map<string, PodLanes>();
   const podOf = (uid: string, name: string, namespace?: string): PodLanes =>
-    laneIn(pods, uid, () => ({ uid, namespace, pod: new Lane(name), containers: new Map() }));
+    getOrCreate(pods, uid, () => ({ uid, namespace, pod: new Lane(name), containers: new Map() }));
   const containerOf = ({ containers }: PodLanes, name: string): ContainerLanes =>
-    laneIn(containers, name, () => ({ process: new Lane(name), probes: new Map() }));
+    getOrCreate(containers, name, () => ({ process: new Lane(name), probes: new Map() }));
 
   for (const record of records) {
     if (isAboutPod(record) && "container" in record)
@@ -183,7 +178,7 @@ const MACHINE_STATES: Partial<Record<TraceRecord["type"], [SpanKind, string]>> =
 export function nodeLanesOf({ records }: Excerpt): NodeLanes[] {
   const nodes = new Map<string, NodeLanes>();
   const nodeOf = (name: string): NodeLanes =>
-    laneIn(nodes, name, () => {
+    getOrCreate(nodes, name, () => {
       const machine = new Lane("machine");
       machine.enter("running", 0, "up");
       return { node: new Lane(`node/${name}`), machine };

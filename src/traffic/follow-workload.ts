@@ -3,11 +3,11 @@ import { InputError } from "../errors";
 import type { Hosts } from "../host/hosts";
 import { groupKindOf } from "../objects/kinds";
 import { show } from "../objects/manifest-error";
-import { controllerOf } from "../objects/pod";
+import { controllerOf, regularThenSidecars } from "../objects/pod";
 import { podSpecOf } from "../objects/pod-specs";
 import type { IntOrString, KubeObject, Pod, PodSpec, Service } from "../objects/types";
 import { proxyEndpointOf, type Follow } from "./proxy-endpoint";
-import { describePorts, ownerOf, servers, servingContainer } from "./ports";
+import { describePorts, ownerOf, servingContainer } from "./ports";
 
 const SELECTS_ALL: Service = {
   apiVersion: "v1",
@@ -18,7 +18,7 @@ const SELECTS_ALL: Service = {
 
 /** Pods that declare no port at all may listen on any number. */
 function checkPort(ref: string, specs: readonly PodSpec[], port: IntOrString): void {
-  const declared = specs.flatMap(servers).flatMap(({ ports = [] }) => ports);
+  const declared = specs.flatMap(regularThenSidecars).flatMap(({ ports = [] }) => ports);
   if (specs.some((spec) => ownerOf(spec, port)) || (declared.length === 0 && typeof port === "number")) return;
   const known = describePorts(declared.map(({ name, containerPort }) => ({ name, port: containerPort })));
   throw new InputError("options.port", `${ref} has no port ${show(port)}. ${known}`);

@@ -1,11 +1,6 @@
-import { isSidecar } from "../objects/pod";
+import { regularThenSidecars } from "../objects/pod";
 import type { Container, IntOrString, PodSpec } from "../objects/types";
 import type { Assume } from "./proxy-endpoint";
-
-/** Regular containers first. */
-export function servers({ containers, initContainers = [] }: PodSpec): Container[] {
-  return [...containers, ...initContainers.filter(isSidecar)];
-}
 
 export function declares({ ports = [] }: Container, port: IntOrString): boolean {
   return ports.some(({ name, containerPort }) => port === name || port === containerPort);
@@ -19,7 +14,7 @@ function isProbedAt({ readinessProbe, livenessProbe, startupProbe }: Container, 
 
 /** The container that the manifest ties to the port, if there is one. */
 export function ownerOf(spec: PodSpec, port: IntOrString): Container | undefined {
-  const all = servers(spec);
+  const all = regularThenSidecars(spec);
   return all.find((container) => declares(container, port)) ?? all.find((container) => isProbedAt(container, port));
 }
 

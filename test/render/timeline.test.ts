@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { InputError, runScenario, Simulation, timeline } from "kubelet-sim";
 import { expect, test } from "vitest";
-import { describeRecord } from "../../src/render/describe";
 import { printable } from "../../src/render/printable";
 import { play, podNamed, quoting, rollout } from "./fixtures";
 
@@ -65,7 +64,7 @@ test("colour adds nothing but colour", () => {
 test("users' text stays text", () => {
   expect(printable("é\x1b[2J\u202e\x9b\n日本")).toBe("é\\u{1b}[2J\\u{202e}\\u{9b}\\n日本");
   const sim = quoting("a\x1b[2J\u202eb");
-  const text = [timeline(sim), ...sim.trace.map(describeRecord)].join("\n");
+  const text = timeline(sim);
   expect(text).toContain("a\\u{1b}[2J\\u{202e}b");
   expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
 });

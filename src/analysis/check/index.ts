@@ -1,4 +1,5 @@
 import { DAY, SECOND } from "../../clock/duration";
+import { lastingContainers } from "../../objects/pod";
 import { locate } from "../../objects/source";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import { Simulation, worldOf } from "../../simulation/simulation";
@@ -12,7 +13,7 @@ import { underEveryShell } from "./shells";
 import { trySlowBoot } from "./slow-boot";
 import { tryStart } from "./start";
 import { tryDelete } from "./stop";
-import { lastingContainers, type CheckOptions, type TrialResult, type Subject } from "./trial";
+import { type CheckOptions, type TrialResult, type Subject } from "./trial";
 
 export type { InputFile } from "./files";
 export type * from "./report";

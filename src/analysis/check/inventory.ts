@@ -1,7 +1,7 @@
 import { budgetSelector } from "../../apiserver/pod-disruption-budget";
 import type { Applier, Change } from "../../kubectl/apply";
 import { groupKindOf, resolveKind } from "../../objects/kinds";
-import { getField } from "../../objects/plain";
+import { getField, getOrCreate } from "../../objects/plain";
 import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
@@ -122,8 +122,8 @@ export class Inventory {
       }
     });
     for (const { entry } of valid) {
-      addTo(this.#byKind, entry.kind, entry);
-      addTo(this.#variants, keyOf(entry), entry);
+      getOrCreate(this.#byKind, entry.kind, () => []).push(entry);
+      getOrCreate(this.#variants, keyOf(entry), () => []).push(entry);
     }
     for (const { entry, owner } of valid) {
       const skip = (why: string): unknown => skipped.push({ ...placeOf(entry), message: why });
@@ -176,10 +176,4 @@ export class Inventory {
       nearestTo(workload, other) === other && nearness(other, nearestTo(other, workload)) === nearness(other, workload)
     );
   }
-}
-
-function addTo(index: Map<string, Entry[]>, key: string, entry: Entry): void {
-  const entries = index.get(key) ?? [];
-  index.set(key, entries);
-  entries.push(entry);
 }

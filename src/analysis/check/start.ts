@@ -1,6 +1,6 @@
 import { formatDuration, MINUTE } from "../../clock/duration";
 import { ApiError } from "../../errors";
-import { allContainers, isTerminal, roleOf } from "../../objects/pod";
+import { allContainers, isTerminal, lastingContainers, roleOf } from "../../objects/pod";
 import type { Container } from "../../objects/types";
 import type { PodHandle } from "../../simulation/handles";
 import { worldOf } from "../../simulation/simulation";
@@ -8,7 +8,7 @@ import { describeWaiting } from "../../simulation/waiting";
 import type { TraceRecord } from "../../trace/records";
 import { judgeHook, judgeProbes, watchProbes } from "./handlers";
 import { placeOf } from "./inventory";
-import { commandField, figure, isBatch, lastingContainers, LONGEST_WAIT, timeToFail, Trial } from "./trial";
+import { commandField, figure, isBatch, LONGEST_WAIT, timeToFail, Trial } from "./trial";
 import type { Findings, TrialResult, Subject } from "./trial";
 
 /** For a workload whose pods are refused, unscheduled or never Ready. */

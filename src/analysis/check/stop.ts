@@ -1,4 +1,5 @@
 import { formatDuration, SECOND } from "../../clock/duration";
+import { lastingContainers } from "../../objects/pod";
 import type { Container } from "../../objects/types";
 import { commandLineOf } from "../../process/command";
 import type { TraceRecord } from "../../trace/records";
@@ -7,7 +8,6 @@ import {
   commandField,
   figure,
   isBatch,
-  lastingContainers,
   LONGEST_WAIT,
   Trial,
   type Findings,

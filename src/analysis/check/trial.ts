@@ -1,8 +1,8 @@
 import { HOUR, MINUTE, SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
-import { isSidecar, isTerminal } from "../../objects/pod";
+import { isTerminal } from "../../objects/pod";
 import { locate, type Location } from "../../objects/source";
-import type { Container, Draft, PodSpec, Probe } from "../../objects/types";
+import type { Container, Draft, Probe } from "../../objects/types";
 import type { Behavior } from "../../process/behavior";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import type { PodHandle } from "../../simulation/handles";
@@ -40,11 +40,6 @@ export interface TrialResult {
 
 /** No trial waits longer for one pod to do one thing. */
 export const LONGEST_WAIT = 6 * HOUR;
-
-/** The containers that run for as long as the pod does. */
-export function lastingContainers({ initContainers = [], containers }: PodSpec): Container[] {
-  return [...initContainers.filter(isSidecar), ...containers];
-}
 
 export function isBatch({ kind }: Workload): boolean {
   return kind === "Job" || kind === "CronJob";

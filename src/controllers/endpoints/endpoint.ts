@@ -1,5 +1,5 @@
 import type { Cluster } from "../../apiserver/cluster";
-import { isReady, isSidecar, isTerminal, isTerminating } from "../../objects/pod";
+import { isReady, isTerminal, isTerminating, regularThenSidecars } from "../../objects/pod";
 import { matchesLabels } from "../../objects/selector";
 import { snapshot } from "../../objects/snapshot";
 import type { Endpoint, EndpointSlice, LabelSelector, Pod, Service, ServicePort } from "../../objects/types";
@@ -34,7 +34,7 @@ export function endpointOf({ api, rules }: Cluster, service: Service, pod: Pod):
 
 function targetOf({ targetPort, protocol }: ServicePort, { spec }: Pod): number | undefined {
   if (typeof targetPort === "number") return targetPort;
-  return [...spec.containers, ...(spec.initContainers?.filter(isSidecar) ?? [])]
+  return regularThenSidecars(spec)
     .flatMap((container) => container.ports ?? [])
     .find((port) => port.name === targetPort && port.protocol === protocol)?.containerPort;
 }

@@ -1,5 +1,6 @@
 import type { ApiServer } from "../../apiserver/api-server";
 import { isEqual } from "../../objects/plain";
+import { controllerReference } from "../../objects/pod";
 import type { Endpoint, EndpointSlice, Labels, Service } from "../../objects/types";
 import type { SlicePorts } from "./endpoint";
 
@@ -78,14 +79,13 @@ export class ServiceSlices {
       const endpoints = [...slice.endpoints.values()];
       const content = { endpoints, ports: endpoints.length > 0 ? slice.ports : undefined };
       const labels = labelsFor(service);
-      const { namespace, name, uid } = service.metadata;
-      const owner = { apiVersion: "v1", kind: "Service", name, uid, controller: true, blockOwnerDeletion: true };
+      const { namespace, name } = service.metadata;
       slice.stored = stored
         ? api.update({ ...stored, metadata: { ...stored.metadata, labels }, ...content })
         : api.create<EndpointSlice>({
             apiVersion: "discovery.k8s.io/v1",
             kind: "EndpointSlice",
-            metadata: { generateName: `${name}-`, namespace, labels, ownerReferences: [owner] },
+            metadata: { generateName: `${name}-`, namespace, labels, ownerReferences: [controllerReference(service)] },
             addressType: "IPv4",
             ...content,
           });

@@ -2,6 +2,7 @@ import type { Cause, Timer } from "../../clock/clock";
 import { formatDuration, SECOND } from "../../clock/duration";
 import { Grid } from "../../clock/grid";
 import { findCondition } from "../../objects/conditions";
+import { getOrCreate } from "../../objects/plain";
 import { parseTime } from "../../objects/time";
 import type { Node } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
@@ -62,10 +63,8 @@ export class NodeMonitor {
 
   #zone(node: Node): Zone {
     const { clock, config } = this.cluster;
-    const key = zoneOf(node);
-    const zone = this.#zones.get(key) ?? new Zone(clock, config.nodeEvictionRate, (name) => this.#evict(name));
-    this.#zones.set(key, zone);
-    return zone;
+    const create = (): Zone => new Zone(clock, config.nodeEvictionRate, (name) => this.#evict(name));
+    return getOrCreate(this.#zones, zoneOf(node), create);
   }
 
   #leaveZone(node: Node): void {

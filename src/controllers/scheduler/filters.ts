@@ -1,5 +1,5 @@
 import { clash, hostPortsOf, NO_FREE_PORTS } from "../../objects/host-ports";
-import { matchesNodeAffinity, NODE_MISMATCH, tolerates } from "../../objects/selector";
+import { isTolerated, matchesNodeAffinity, NODE_MISMATCH } from "../../objects/selector";
 import type { Node, PodSpec, Taint } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
 import type { Rules } from "../../versions/rules";
@@ -16,10 +16,6 @@ export interface Rejection {
 export type Filter = (info: NodeInfo) => Rejection | undefined;
 
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
-
-export function isTolerated({ tolerations }: PodSpec, taint: Taint): boolean {
-  return tolerations?.some((toleration) => tolerates(toleration, taint)) ?? false;
-}
 
 function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
   if (rules.schedulerHidesTaints) return "node(s) had untolerated taint(s)";

@@ -1,4 +1,5 @@
 import { hostPortsOf } from "../../objects/host-ports";
+import { getOrCreate } from "../../objects/plain";
 import { controllerOf, isTerminating } from "../../objects/pod";
 import { NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
 import type { ContainerPort, Node, Pod } from "../../objects/types";
@@ -51,7 +52,7 @@ export class SchedulerCache {
   }
 
   setNode(name: string, node: Node | undefined): void {
-    const info = this.#infoFor(name);
+    const info = getOrCreate(this.#byName, name, () => new NodeInfo());
     if (node?.status.allocatable !== info.node?.status.allocatable)
       info.allocatable = parseResourceList(node?.status.allocatable);
     info.node = node;
@@ -61,7 +62,7 @@ export class SchedulerCache {
   /** @param change 1 as the pod comes, -1 as it goes. */
   countPod({ spec }: Pod, change: number): void {
     const name = spec.nodeName ?? "";
-    const info = this.#infoFor(name);
+    const info = getOrCreate(this.#byName, name, () => new NodeInfo());
     this.#byLoad[info.pods]?.delete(info);
     info.pods += change;
     for (const [resource, { nanos }] of podRequests(spec))
@@ -74,12 +75,6 @@ export class SchedulerCache {
     const owner = controllerOf(pod);
     const info = this.#byName.get(pod.spec.nodeName ?? "");
     if (owner && info && !isTerminating(pod)) count(info.replicas, owner.uid, change);
-  }
-
-  #infoFor(name: string): NodeInfo {
-    const info = this.#byName.get(name) ?? new NodeInfo();
-    this.#byName.set(name, info);
-    return info;
   }
 
   #sortIn(name: string, info: NodeInfo): void {

@@ -1,7 +1,7 @@
 import { assumeAbout, type Cluster } from "../../apiserver/cluster";
 import { isTerminal } from "../../objects/pod";
+import { isTolerated } from "../../objects/selector";
 import type { Node, Pod, PodSpec } from "../../objects/types";
-import { isTolerated } from "./filters";
 
 interface Feature {
   /** The last part of the assumption's id. */

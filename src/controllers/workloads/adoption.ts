@@ -1,9 +1,9 @@
 import type { ApiServer } from "../../apiserver/api-server";
 import { LabelIndex, SelectorIndex } from "../../apiserver/labels";
-import { controllerOf, isTerminating } from "../../objects/pod";
+import { getOrCreate } from "../../objects/plain";
+import { controllerOf, controllerReference, isTerminating } from "../../objects/pod";
 import { matchesSelector } from "../../objects/selector";
 import type { DaemonSet, Deployment, KubeObject, ReplicaSet, StatefulSet } from "../../objects/types";
-import { controllerReference } from "./reconciler";
 import { ordinalOf } from "./stateful-set/pods";
 
 type Owner = ReplicaSet | Deployment | StatefulSet | DaemonSet;
@@ -72,9 +72,7 @@ export class Adoption {
   }
 
   #propose({ metadata: { uid } }: KubeObject, object: KubeObject): void {
-    const candidates = this.#candidates.get(uid) ?? [];
-    candidates.push(object);
-    this.#candidates.set(uid, candidates);
+    getOrCreate(this.#candidates, uid, () => []).push(object);
     this.wake(uid);
   }
 

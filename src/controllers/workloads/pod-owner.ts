@@ -1,11 +1,11 @@
 import { TokenBucket } from "../../clock/token-bucket";
 import { ApiError } from "../../errors";
 import { defaultPodSpec } from "../../objects/defaults";
-import { isActive, isPod } from "../../objects/pod";
+import { controllerReference, isActive, isPod } from "../../objects/pod";
 import { snapshot } from "../../objects/snapshot";
 import type { KubeObject, ObjectMeta, OwnerReference, Pod, PodSpec, PodTemplateSpec } from "../../objects/types";
 import { retryDelay } from "./backoff";
-import { attempt, controllerReference, Reconciler } from "./reconciler";
+import { attempt, Reconciler } from "./reconciler";
 
 const MOST_CREATES_IN_A_SYNC = 500;
 // kube-controller-manager's --kube-api-burst and --kube-api-qps.

@@ -3,14 +3,10 @@ import { assumeAbout } from "../../apiserver/cluster";
 import type { LiveObject } from "../../apiserver/collection";
 import type { Clock } from "../../clock/clock";
 import { ApiError } from "../../errors";
-import type { KubeObject, OwnerReference } from "../../objects/types";
+import type { KubeObject } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import type { ControlPlane } from "../control-plane";
 import type { WorkQueue } from "../work-queue";
-
-export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: KubeObject): OwnerReference {
-  return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
-}
 
 /** The result of a request, or the server's refusal. */
 export function attempt<Result>(request: () => Result): Result | ApiError {

@@ -1,7 +1,7 @@
 import type { ApiServer } from "../../apiserver/api-server";
 import { isEqual } from "../../objects/plain";
+import { controllerReference } from "../../objects/pod";
 import type { DaemonSet, KubeObject, PodTemplateSpec, StatefulSet } from "../../objects/types";
-import { controllerReference } from "./reconciler";
 import { templateHash } from "./templates";
 
 export const REVISION_HASH = "controller-revision-hash";

@@ -1,5 +1,5 @@
 import { withLabels } from "../../../objects/pod-specs";
-import { matchesNodeAffinity, tolerates } from "../../../objects/selector";
+import { isTolerated, matchesNodeAffinity } from "../../../objects/selector";
 import { snapshot } from "../../../objects/snapshot";
 import type { Affinity, Node, Pod, PodSpec, PodTemplateSpec, TaintEffect, Toleration } from "../../../objects/types";
 import { REVISION_HASH } from "../revisions";
@@ -35,7 +35,7 @@ export type Placement = "runs" | "keeps" | "none";
 export function placementOn(node: Node | undefined, spec: PodSpec): Placement {
   if (!node || (spec.nodeName && spec.nodeName !== node.metadata.name) || !matchesNodeAffinity(spec, node))
     return "none";
-  const untolerated = node.spec.taints?.filter((taint) => !spec.tolerations?.some((each) => tolerates(each, taint)));
+  const untolerated = node.spec.taints?.filter((taint) => !isTolerated(spec, taint));
   if (untolerated?.some(({ effect }) => effect === "NoExecute")) return "none";
   return untolerated?.some(({ effect }) => effect === "NoSchedule") ? "keeps" : "runs";
 }

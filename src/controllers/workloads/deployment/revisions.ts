@@ -1,9 +1,9 @@
 // A Deployment's ReplicaSets are its history, which is kept in their annotations.
 import { isEqual } from "../../../objects/plain";
+import { controllerReference } from "../../../objects/pod";
 import { withLabels } from "../../../objects/pod-specs";
 import { snapshot } from "../../../objects/snapshot";
 import type { Deployment, Draft, Labels, PodTemplateSpec, ReplicaSet } from "../../../objects/types";
-import { controllerReference } from "../reconciler";
 import { templateHash } from "../templates";
 import { DESIRED_REPLICAS, MAX_REPLICAS, maxSurge } from "./sizes";
 

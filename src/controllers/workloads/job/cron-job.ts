@@ -1,13 +1,13 @@
 import { MINUTE, SECOND } from "../../../clock/duration";
 import { ApiError } from "../../../errors";
 import { applyDefaults } from "../../../objects/defaults";
-import { isTerminating } from "../../../objects/pod";
+import { controllerReference, isTerminating } from "../../../objects/pod";
 import { isJob } from "../../../objects/pod-specs";
 import { nextScheduleTime, previousScheduleTime } from "../../../objects/schedule";
 import { formatTime, parseTime } from "../../../objects/time";
 import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../../objects/types";
 import { retryDelay } from "../backoff";
-import { attempt, controllerReference, Reconciler } from "../reconciler";
+import { attempt, Reconciler } from "../reconciler";
 import { finishedCondition } from "./job";
 
 /** The controller wakes this long after each time that is due, against clock skew. */
