@@ -32,7 +32,8 @@ export interface EventReport {
 }
 
 /** One version of an Event. Most are never read, so the API object is built on demand. */
-interface Series extends EventReport {
+interface Series {
+  readonly report: EventReport;
   readonly serial: number;
   readonly firstAt: number;
   /** Reports that the rate limit dropped count too. */
@@ -78,28 +79,15 @@ export class EventLog {
     if (this.clock.now >= this.#nextSweep) this.#sweep();
     const subject = this.#subjects.get(object.metadata.uid) ?? this.#addSubject(object);
     report = this.#combine(subject, report);
-    const known = subject.series.find((series) => isRepeat(series, report));
+    const known = subject.series.find((series) => isRepeat(series.report, report));
     if (known) known.reported++;
     const limit = limitOf(subject, report.source.component, this.rules.eventLimitIsPerType ? report.type : "");
     if (!limit.tryTake(this.clock.now)) return;
 
     const { now } = this.clock;
     const revision = this.store.nextRevision();
-    const { source, type, reason, message, fieldPath } = report;
     const { serial = revision, firstAt = now, reported: count = 1 } = known ?? {};
-    const series = {
-      source,
-      type,
-      reason,
-      message,
-      fieldPath,
-      serial,
-      firstAt,
-      reported: count,
-      count,
-      lastAt: now,
-      revision,
-    };
+    const series = { report, serial, firstAt, reported: count, count, lastAt: now, revision };
     if (known) subject.series[subject.series.indexOf(known)] = series;
     else subject.series = subject.series.concat(series);
     const change = known ? "object.modified" : "object.added";
@@ -135,14 +123,15 @@ export class EventLog {
   #combine({ series }: Subject, report: EventReport): EventReport {
     if (series.length < SIMILAR_MESSAGES - 1) return report;
     const similar = series.filter(
-      (each) => each.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
+      (each) => each.report.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
     );
-    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each, report))) return report;
+    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each.report, report))) return report;
     return { ...report, message: COMBINED + report.message };
   }
 
   #toObject({ apiVersion, kind, namespace, name, uid }: Subject, series: Series): Event {
-    const { source, type, reason, message, fieldPath, serial } = series;
+    const { serial, report } = series;
+    const { source, type, reason, message, fieldPath } = report;
     const firstTimestamp = formatTime(this.clock.epoch + series.firstAt);
     return snapshot({
       apiVersion: "v1",

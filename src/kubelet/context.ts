@@ -2,6 +2,7 @@ import type { Scope, Signal } from "../clock/coroutine";
 import type { Grid } from "../clock/grid";
 import type { Host } from "../host/host";
 import type { Latencies } from "../host/latencies";
+import type { Sandbox } from "../host/sandbox";
 import type { Environment } from "../trace/environment";
 import type { Rules } from "../versions/rules";
 import type { KubeletClient } from "./client";
@@ -48,4 +49,10 @@ export interface KubeletContext extends Environment {
   readonly nextProbeRank: () => number;
   /** Fires when the newest of the image pulls that wait in line has ended. */
   lastPull?: Signal;
+}
+
+/** A kubelet at work on one pod. */
+export interface PodContext {
+  readonly kubelet: KubeletContext;
+  readonly sandbox: Sandbox;
 }

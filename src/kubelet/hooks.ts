@@ -1,56 +1,45 @@
 import type { Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
-import type { Sandbox } from "../host/sandbox";
 import { resolvePort } from "../objects/pod";
 import type { ExecAction, HttpGetAction, LifecycleHandler } from "../objects/types";
 import type { HookKind } from "../trace/records";
 import { awaitCall, execCall, rpcError } from "./calls";
 import { formatPod } from "./client";
-import type { KubeletContext } from "./context";
+import type { KubeletContext, PodContext } from "./context";
 
 const NAMES = { postStart: "PostStartHook", preStop: "PreStopHook" } as const;
 
+interface HookCall extends PodContext {
+  readonly run: ContainerRun;
+  readonly hook: HookKind;
+}
+
 /** Runs a hook, which has no timeout of its own. Returns why it failed, if it did. */
-export function* runHook(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
-  run: ContainerRun,
-  hook: HookKind,
-  handler: LifecycleHandler,
-): Coroutine<string | undefined> {
+export function* runHook(call: HookCall, handler: LifecycleHandler): Coroutine<string | undefined> {
+  const { kubelet, sandbox, run, hook } = call;
   const { client, clock, rules, trace } = kubelet;
   const { about } = run.spec;
   const began = clock.now;
-  const error = yield* runHandler(kubelet, sandbox, run, hook, handler);
+  const error = yield* runHandler(call, handler);
   trace.record({ type: "hook.finished", ...about, hook, took: clock.now - began, ...(error && { error }) });
-  if (error)
-    client.recordEvent(
-      sandbox.pod,
-      "Warning",
-      `Failed${NAMES[hook]}`,
-      rules.terseHookEvents ? `${NAMES[hook]} failed` : error,
-      about.container,
-    );
+  if (!error) return undefined;
+  const message = rules.terseHookEvents ? `${NAMES[hook]} failed` : error;
+  client.recordEvent(sandbox.pod, "Warning", `Failed${NAMES[hook]}`, message, about.container);
   return error;
 }
 
-function* runHandler(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
-  run: ContainerRun,
-  hook: HookKind,
-  { exec, httpGet, sleep }: LifecycleHandler,
-): Coroutine<string | undefined> {
+function* runHandler(call: HookCall, { exec, httpGet, sleep }: LifecycleHandler): Coroutine<string | undefined> {
+  const { kubelet, sandbox, run, hook } = call;
   const failed = (what: string, error: string): string =>
     `${what} for Container "${run.spec.about.container}" in Pod "${formatPod(sandbox.pod)}" failed - error: ${error}`;
 
   if (exec) {
-    const error = yield* runExec(kubelet, run, hook, exec);
+    const error = yield* runExec(call, exec);
     return error && failed(`Exec lifecycle hook ([${exec.command.join(" ")}])`, `${error}, message: ""`);
   }
   if (httpGet) {
-    const error = yield* runHttpGet(kubelet, sandbox, run, hook, httpGet);
+    const error = yield* runHttpGet(call, httpGet);
     return error && failed(`HTTP lifecycle hook (${httpGet.path})`, error);
   }
   // A tcpSocket hook passes validation, but the kubelet has no handler for it (lifecycle/handlers.go).
@@ -66,12 +55,7 @@ function reach(kubelet: KubeletContext, run: ContainerRun, hook: HookKind): void
   if (hook === "preStop") run.beginPreStop();
 }
 
-function* runExec(
-  kubelet: KubeletContext,
-  run: ContainerRun,
-  hook: HookKind,
-  action: ExecAction,
-): Coroutine<string | undefined> {
+function* runExec({ kubelet, run, hook }: HookCall, action: ExecAction): Coroutine<string | undefined> {
   const { clock, host, latencies } = kubelet;
   yield latencies.execHook;
   const call = execCall(host.runtime, run, action.command, Infinity, run.spec.program.exec(hook, action, Infinity));
@@ -85,13 +69,7 @@ function* runExec(
 }
 
 /** Any answer is a success, whatever its status code. */
-function* runHttpGet(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
-  run: ContainerRun,
-  hook: HookKind,
-  action: HttpGetAction,
-): Coroutine<string | undefined> {
+function* runHttpGet({ kubelet, sandbox, run, hook }: HookCall, action: HttpGetAction): Coroutine<string | undefined> {
   const { container, program } = run.spec;
   const port = resolvePort(container, action.port);
   if (port === undefined) return `couldn't find port: ${action.port} in ${container.name}`;

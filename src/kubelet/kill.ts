@@ -1,10 +1,10 @@
 import { allOf, Signal, type Coroutine } from "../clock/coroutine";
 import { floorToSecond, SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
-import type { RuntimeStatus, Sandbox } from "../host/sandbox";
+import type { RuntimeStatus } from "../host/sandbox";
 import { allContainers, isSidecar } from "../objects/pod";
 import type { Pod } from "../objects/types";
-import type { KubeletContext } from "./context";
+import type { KubeletContext, PodContext } from "./context";
 import { runHook } from "./hooks";
 import type { Kill } from "./pod-actions";
 
@@ -28,8 +28,7 @@ function statedGrace({ metadata, spec }: Pod, { run, reason }: Kill): number {
 
 /** Stops one container: its preStop hook, the stop signal, SIGKILL. Returns false if it outlasts even that. */
 export function* killContainer(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
+  { kubelet, sandbox }: PodContext,
   pod: Pod,
   kill: Kill,
   { graceOverride, turn }: KillOptions = {},
@@ -50,7 +49,7 @@ export function* killContainer(
 
   const preStop = container.lifecycle?.preStop;
   if (preStop && left > 0) {
-    const hook = scope.spawn(runHook(kubelet, sandbox, run, "preStop", preStop));
+    const hook = scope.spawn(runHook({ kubelet, sandbox, run, hook: "preStop" }, preStop));
     yield* spendOn(hook);
     if (!hook.fired)
       trace.record({ type: "hook.abandoned", ...about, hook: "preStop", took: gracePeriodSeconds * SECOND });
@@ -76,20 +75,15 @@ function* stopContainer(kubelet: KubeletContext, run: ContainerRun, timeout: num
 }
 
 /** Stops all that `runtime` shows running, in parallel, and then the sandbox. Returns false if anything still runs. */
-export function* killPod(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
-  pod: Pod,
-  runtime: RuntimeStatus,
-  graceOverride?: number,
-): Coroutine<boolean> {
+export function* killPod(context: PodContext, pod: Pod, runtime: RuntimeStatus, grace?: number): Coroutine<boolean> {
+  const { kubelet, sandbox } = context;
   const { client, latencies, rules, scope } = kubelet;
   const running = runtime.containers.filter(({ exit }) => !exit).map(({ run }) => run);
   const stops = new Map<string, Signal>();
   const stop = (name: string, turn?: Signal): void => {
     const run = running.find(({ spec }) => spec.container.name === name);
     const kill = run && ({ run, reason: "PodStopping", message: `Stopping container ${name}` } as const);
-    if (kill) stops.set(name, scope.spawn(killContainer(kubelet, sandbox, pod, kill, { graceOverride, turn })));
+    if (kill) stops.set(name, scope.spawn(killContainer(context, pod, kill, { graceOverride: grace, turn })));
   };
 
   const sidecars = rules.sidecarsStopLast ? (pod.spec.initContainers ?? []).filter(isSidecar) : [];

@@ -1,19 +1,15 @@
 import { Signal, type Coroutine } from "../clock/coroutine";
 import { formatGoDuration } from "../clock/duration";
-import type { Sandbox } from "../host/sandbox";
 import type { Container } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import { doubled, remembered, STANDARD_BACK_OFF } from "./back-off";
 import type { KubeletContext } from "./context";
-import type { StartHistory, Waiting } from "./start-history";
+import type { Waiting } from "./start-history";
+import type { SyncContext } from "./sync-context";
 
 /** Makes sure that the container's image is on the node. Returns why it is not, if it is not. */
-export function* ensureImage(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
-  starts: StartHistory,
-  container: Container,
-): Coroutine<Waiting | undefined> {
+export function* ensureImage(context: SyncContext, container: Container): Coroutine<Waiting | undefined> {
+  const { kubelet, sandbox, starts } = context;
   const { client, clock, host, rules } = kubelet;
   const { pod } = sandbox;
   const { name, image, imagePullPolicy } = container;
@@ -39,10 +35,8 @@ export function* ensureImage(
   if (backOff && clock.now < backOff.updatedAt + backOff.delay) {
     const message = `Back-off pulling image "${image}"`;
     client.recordEvent(pod, "Normal", "BackOff", message, name);
-    return fail(
-      "ImagePullBackOff",
-      rules.pullBackOffCarriesError ? `${message}: ErrImagePull: ${earlier?.error}` : message,
-    );
+    const why = rules.pullBackOffCarriesError ? `: ErrImagePull: ${earlier?.error}` : "";
+    return fail("ImagePullBackOff", message + why);
   }
 
   client.recordEvent(pod, "Normal", "Pulling", `Pulling image "${image}"`, name);

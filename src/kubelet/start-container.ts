@@ -4,11 +4,10 @@ import { findRecord, type RuntimeStatus } from "../host/sandbox";
 import type { Container, Pod } from "../objects/types";
 import { crashLoopPolicy, doubled, remembered } from "./back-off";
 import { formatPod } from "./client";
-import type { KubeletContext } from "./context";
 import { runHook } from "./hooks";
 import { killContainer } from "./kill";
 import { ensureImage } from "./pull-image";
-import type { StartHistory, Waiting } from "./start-history";
+import type { Waiting } from "./start-history";
 import type { SyncContext } from "./sync-context";
 
 export type StartFailure = Waiting & {
@@ -18,34 +17,28 @@ export type StartFailure = Waiting & {
 
 /** Back-off check, pull, start, postStart. Returns why the container is not running, if it is not. */
 export function* startContainer(
-  { kubelet, sandbox, starts }: SyncContext,
+  context: SyncContext,
   pod: Pod,
   runtime: RuntimeStatus,
   container: Container,
 ): Coroutine<StartFailure | undefined> {
+  const { kubelet, sandbox } = context;
   const { client, latencies, rules } = kubelet;
-  const { name, lifecycle } = container;
-  const failure =
-    checkCrashBackOff(kubelet, pod, starts, runtime, container) ??
-    (yield* ensureImage(kubelet, sandbox, starts, container));
+  const { name, lifecycle: { postStart } = {} } = container;
+  const failure = checkCrashBackOff(context, runtime, container) ?? (yield* ensureImage(context, container));
   if (failure) return failure;
 
   const created = rules.createdEventHasColon ? `Created container: ${name}` : `Created container ${name}`;
   client.recordEvent(pod, "Normal", "Created", rules.containerEventsOmitName ? "Container created" : created, name);
   yield latencies.containerStart;
   const run = sandbox.startContainer(container);
-  client.recordEvent(
-    pod,
-    "Normal",
-    "Started",
-    rules.containerEventsOmitName ? "Container started" : `Started container ${name}`,
-    name,
-  );
+  const started = rules.containerEventsOmitName ? "Container started" : `Started container ${name}`;
+  client.recordEvent(pod, "Normal", "Started", started, name);
 
   // The hook blocks the worker: later containers do not start, and this one is not reported as running.
-  const error = lifecycle?.postStart && (yield* runHook(kubelet, sandbox, run, "postStart", lifecycle.postStart));
+  const error = postStart && (yield* runHook({ kubelet, sandbox, run, hook: "postStart" }, postStart));
   if (!error) return undefined;
-  yield* killContainer(kubelet, sandbox, pod, { run, reason: "PostStartHook", message: "FailedPostStartHook" });
+  yield* killContainer(context, pod, { run, reason: "PostStartHook", message: "FailedPostStartHook" });
   return { reason: "PostStartHookError", message: error };
 }
 
@@ -54,9 +47,7 @@ export function* startContainer(
  * run before, so a container that lives longer than its back-off is restarted at once (kuberuntime_manager.go).
  */
 function checkCrashBackOff(
-  kubelet: KubeletContext,
-  pod: Pod,
-  starts: StartHistory,
+  { kubelet, sandbox: { pod }, starts }: SyncContext,
   runtime: RuntimeStatus,
   { name, image }: Container,
 ): StartFailure | undefined {

@@ -1,16 +1,14 @@
 import type { Random } from "../clock/random";
-import type { RuntimeStatus, Sandbox } from "../host/sandbox";
+import type { RuntimeStatus } from "../host/sandbox";
 import type { Pod, PodStatus } from "../objects/types";
-import type { KubeletContext } from "./context";
+import type { PodContext } from "./context";
 import type { Prober } from "./prober/prober";
 import type { StartHistory } from "./start-history";
 import { DEADLINE_EXCEEDED, generateStatus } from "./status/generate";
 import type { StatusManager } from "./status/manager";
 
 /** What a pod's worker lends to each sync. None of it but the sandbox survives the kubelet. */
-export interface SyncContext {
-  readonly kubelet: KubeletContext;
-  readonly sandbox: Sandbox;
+export interface SyncContext extends PodContext {
   /** As of the last relist. */
   readonly runtimeStatus: RuntimeStatus;
   readonly status: StatusManager;
@@ -38,8 +36,7 @@ export function observeStatus(context: SyncContext, pod: Pod, runtime: RuntimeSt
     probes: prober,
     cached: context.status.current,
     hostIP: host.ip,
-    epoch: clock.epoch,
-    wallTime: clock.wallTime,
+    time: clock,
     isTerminal,
     isPastDeadline,
   });

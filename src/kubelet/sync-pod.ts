@@ -42,10 +42,9 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   if (actions.killPod) {
     if (actions.createSandbox && runtime.attempt > 0)
       client.recordEvent(pod, "Normal", "SandboxChanged", "Pod sandbox changed, it will be killed and re-created.");
-    if (!(yield* killPod(kubelet, sandbox, pod, runtime))) return { outcome: "failed" };
+    if (!(yield* killPod(context, pod, runtime))) return { outcome: "failed" };
   } else {
-    for (const kill of actions.kill)
-      if (!(yield* killContainer(kubelet, sandbox, pod, kill))) return { outcome: "failed" };
+    for (const kill of actions.kill) if (!(yield* killContainer(context, pod, kill))) return { outcome: "failed" };
   }
 
   if (actions.createSandbox) {

@@ -43,7 +43,7 @@ export function* syncTerminatingPod(context: SyncContext, pod: Pod, termination:
   status.set(amendStatus(observeStatus(context, pod, context.runtimeStatus)));
   prober.beginTermination();
 
-  if (!(yield* killPod(kubelet, sandbox, pod, context.runtimeStatus, gracePeriodSeconds))) return false;
+  if (!(yield* killPod(context, pod, context.runtimeStatus, gracePeriodSeconds))) return false;
 
   prober.stop();
   if (rules.stoppedPodsGetTerminalPhase) status.set(observeStatus(context, pod, sandbox.status, !isTemporary));

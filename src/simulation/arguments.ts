@@ -85,53 +85,42 @@ interface Parsed {
   traffic: TrafficOptions<number>;
 }
 
-export const argumentFields = lazily(() => ({
-  namespace: z.string().min(1).optional(),
-  gracePeriodSeconds: z
-    .int()
-    .min(-(2 ** 31))
-    .max(2 ** 31)
-    .optional(),
-  force: z.boolean().optional(),
-  type: z.enum(["strategic", "merge", "json"]).optional(),
-  container: z.string().optional(),
-  code: z.int().min(0).max(255).optional(),
-  labels: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
-}));
-
-const BUILDERS: { [Method in keyof Parsed]: (fields: ReturnType<typeof argumentFields>) => z.ZodType<Parsed[Method]> } =
-  {
-    get: ({ namespace }) => z.strictObject({ namespace }),
-    apply: ({ namespace }) => z.strictObject({ namespace, filename: z.string().optional() }),
-    delete: ({ namespace, gracePeriodSeconds, force }) => z.strictObject({ namespace, gracePeriodSeconds, force }),
-    evict: ({ namespace, gracePeriodSeconds }) => z.strictObject({ namespace, gracePeriodSeconds }),
-    patch: ({ namespace, type }) => z.strictObject({ namespace, type }),
-    drain: ({ gracePeriodSeconds }) =>
-      z.strictObject({ gracePeriodSeconds, timeout: durationSchema("code").optional() }),
-    hang: ({ namespace, container }) => z.strictObject({ namespace, container }),
-    crash: ({ namespace, container, code }) => z.strictObject({ namespace, container, code }),
-    list: ({ namespace, labels }) => z.strictObject({ namespace, labels }),
-    traffic: ({ namespace }) => {
-      const time = durationSchema("code").optional();
-      return z.strictObject({
-        namespace,
-        rate: z.number().positive().max(1e9),
-        requestTakes: time,
-        routingLag: z.union([time, z.strictObject({ add: time, remove: time })]).optional(),
-        port: z.union([z.int().min(1).max(65_535), z.string().min(1)]).optional(),
-      });
+/** Each method's options. A scenario's step has the same. */
+export function methodOptions(writtenIn: "code" | "file"): Record<keyof Parsed, z.ZodRawShape> {
+  const namespace = z.string().min(1).optional();
+  const seconds = z.int().min(-(2 ** 31));
+  const gracePeriodSeconds = seconds.max(2 ** 31).optional();
+  const text = z.string().optional();
+  const flag = z.boolean().optional();
+  const time = durationSchema(writtenIn).optional();
+  return {
+    get: { namespace },
+    apply: { namespace, filename: text },
+    delete: { namespace, gracePeriodSeconds, force: flag },
+    evict: { namespace, gracePeriodSeconds },
+    patch: { namespace, type: z.enum(["strategic", "merge", "json"]).optional() },
+    drain: { gracePeriodSeconds, timeout: time },
+    hang: { namespace, container: text },
+    crash: { namespace, container: text, code: z.int().min(0).max(255).optional() },
+    list: { namespace, labels: z.union([z.string(), z.record(z.string(), z.string())]).optional() },
+    runUntil: { within: time, mayAlreadyHold: flag },
+    traffic: {
+      namespace,
+      rate: z.number().positive().max(1e9),
+      requestTakes: time,
+      routingLag: z.union([time, z.strictObject({ add: time, remove: time })]).optional(),
+      port: z.union([z.int().min(1).max(65_535), z.string().min(1)]).optional(),
     },
-    runUntil: () =>
-      z.strictObject({ within: durationSchema("code").optional(), mayAlreadyHold: z.boolean().optional() }),
   };
+}
 
-const schemas: { [Method in keyof Parsed]?: z.ZodType<Parsed[Method]> } = {};
+const inCode = lazily(() => methodOptions("code"));
+const schemas: Partial<Record<keyof Parsed, z.ZodType>> = {};
 
 export function optionsOf<Method extends keyof Parsed>(method: Method, options: unknown): Parsed[Method] {
   if (options === undefined && method !== "traffic") return {} as Parsed[Method];
-  const schema: z.ZodType<Parsed[Method]> = schemas[method] ?? BUILDERS[method](argumentFields());
-  Object.assign(schemas, { [method]: schema });
-  return parseSettings(schema, options, "options");
+  const schema = (schemas[method] ??= z.strictObject(inCode()[method]));
+  return parseSettings(schema, options, "options") as Parsed[Method];
 }
 
 export function checkFunction(value: unknown, path: string): void {

@@ -14,6 +14,7 @@ export interface PodState {
 }
 
 const MOST_ENTRIES = 200;
+const FIELDS = ["phase", "ready", "terminating", "restarts", "deleted"] as const;
 
 export function restartsOf({ status }: Pod): number {
   return allContainerStatuses(status).reduce((sum, { restartCount }) => sum + restartCount, 0);
@@ -27,23 +28,12 @@ export class Histories {
     api.pods.watch((previous, current) => {
       const pod = (current ?? previous) as Pod;
       const history = this.of(pod);
-      const [last, deleted] = [history.at(-1), !current];
-      const [{ phase }, ready, terminating, restarts] = [
-        pod.status,
-        !deleted && isReady(pod),
-        isTerminating(pod),
-        restartsOf(pod),
-      ];
+      const deleted = !current;
+      const state = { phase: pod.status.phase, ready: !deleted && isReady(pod), terminating: isTerminating(pod) };
+      const entry = { at: clock.now, ...state, restarts: restartsOf(pod), deleted };
       if (deleted) this.#byUid.delete(pod.metadata.uid);
-      else if (
-        last?.phase === phase &&
-        last.ready === ready &&
-        last.terminating === terminating &&
-        last.restarts === restarts
-      )
-        return;
-      if (history.push(Object.freeze({ at: clock.now, phase, ready, terminating, restarts, deleted })) > MOST_ENTRIES)
-        history.shift();
+      if (FIELDS.every((field) => entry[field] === history.at(-1)?.[field])) return;
+      if (history.push(Object.freeze(entry)) > MOST_ENTRIES) history.shift();
     });
   }
 

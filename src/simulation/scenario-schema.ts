@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../errors";
+import type { NodeFault } from "../kubelet/machine";
 import { copyData } from "../objects/plain";
 import { locate, readYaml, type Source } from "../objects/read";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
@@ -7,7 +8,7 @@ import { formatLocation } from "../objects/source";
 import type { Labels } from "../objects/types";
 import type { Behavior } from "../process/behavior";
 import { behaviorSchema } from "../process/behavior-schema";
-import { argumentFields } from "./arguments";
+import { methodOptions } from "./arguments";
 import type { SimulationOptions } from "./options";
 import { optionFields } from "./options-schema";
 
@@ -71,27 +72,23 @@ export type Verb = (typeof VERBS)[number];
 /** One schema for each verb. */
 export const stepSchemas = lazily((): Record<Verb, z.ZodType> => {
   const duration = durationSchema("file");
-  const time = duration.optional();
-  const { namespace, gracePeriodSeconds, force, type, container, code, labels } = argumentFields();
+  const options = methodOptions("file");
   const step = (verb: Verb, fields: z.ZodRawShape = {}): z.ZodType =>
     z.strictObject({ at: duration, [verb]: z.string().min(1), ...fields });
-  const routingLag = z.union([duration, z.strictObject({ add: time, remove: time })]).optional();
-  const port = z.union([z.int(), z.string()]).optional();
+  const patch = z.union([z.looseObject({}), z.array(z.unknown())]);
+  const faults = Object.fromEntries(NODE_FAULTS.map((fault) => [fault, step(fault)]));
   return {
-    apply: step("apply", { apply: z.array(z.looseObject({})), namespace }),
-    delete: step("delete", { namespace, labels, gracePeriodSeconds, force }),
-    evict: step("evict", { namespace, labels, gracePeriodSeconds }),
-    patch: step("patch", { namespace, labels, type, with: z.union([z.looseObject({}), z.array(z.unknown())]) }),
-    rolloutRestart: step("rolloutRestart", { namespace }),
-    hang: step("hang", { namespace, labels, container }),
-    crash: step("crash", { namespace, labels, container, code }),
-    traffic: step("traffic", { namespace, rate: z.number().positive(), requestTakes: time, routingLag, port }),
+    apply: step("apply", { apply: z.array(z.looseObject({})), ...options.get }),
+    delete: step("delete", { ...options.list, ...options.delete }),
+    evict: step("evict", { ...options.list, ...options.evict }),
+    patch: step("patch", { ...options.list, ...options.patch, with: patch }),
+    rolloutRestart: step("rolloutRestart", options.get),
+    hang: step("hang", { ...options.list, ...options.hang }),
+    crash: step("crash", { ...options.list, ...options.crash }),
+    traffic: step("traffic", options.traffic),
     behave: step("behave", { behave: z.array(behaviorSchema(duration)) }),
-    drain: step("drain", { gracePeriodSeconds, timeout: time }),
-    ...(Object.fromEntries(NODE_FAULTS.map((fault) => [fault, step(fault)])) as Record<
-      (typeof NODE_FAULTS)[number],
-      z.ZodType
-    >),
+    drain: step("drain", options.drain),
+    ...(faults as Record<NodeFault, z.ZodType>),
   };
 });
 

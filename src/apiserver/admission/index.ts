@@ -1,4 +1,6 @@
+import { isPod } from "../../objects/pod";
 import type { KubeObject } from "../../objects/types";
+import { validate } from "../../objects/validate";
 import type { Cluster } from "../cluster";
 import { defaultTolerationSeconds } from "./default-toleration-seconds";
 import { jobSelector } from "./job-selector";
@@ -11,7 +13,13 @@ import { runtimeClass } from "./runtime-class";
 /** Sees each object before it is created. It returns the object, changed or not, or throws to refuse it. */
 export type AdmissionPlugin = (object: KubeObject) => KubeObject;
 
-/** The admission chain. */
+function haveOtherContainers(a: KubeObject, b: KubeObject): boolean {
+  return (
+    isPod(a) && isPod(b) && (a.spec.containers !== b.spec.containers || a.spec.initContainers !== b.spec.initContainers)
+  );
+}
+
+/** The admission chain: the plugins that change an object, validation of what they changed, and those that judge it. */
 export class Admission {
   readonly #mutating: AdmissionPlugin[];
   readonly #validating: readonly AdmissionPlugin[];
@@ -32,9 +40,12 @@ export class Admission {
     this.#mutating.push(webhook);
   }
 
-  admit(object: KubeObject): KubeObject {
+  admit(submitted: KubeObject): KubeObject {
+    let object = submitted;
     try {
       for (const plugin of this.#mutating) object = plugin(object);
+      // A default limit can be below a container's own request, and so make a valid pod invalid.
+      if (haveOtherContainers(object, submitted)) validate(object, this.cluster.rules);
       for (const plugin of this.#validating) object = plugin(object);
       return object;
     } catch (refusal) {

@@ -1,13 +1,10 @@
-import { ApiError } from "../../errors";
 import { isPod } from "../../objects/pod";
-import { compareQuantities, parseQuantity } from "../../objects/quantity";
 import { snapshot } from "../../objects/snapshot";
 import type { Container, LimitRange, Pod, ResourceList } from "../../objects/types";
 import type { Cluster } from "../cluster";
 import type { AdmissionPlugin } from ".";
 
 type Containers = readonly Container[];
-type Field = "containers" | "initContainers";
 
 interface Defaulted {
   readonly range: LimitRange;
@@ -44,33 +41,17 @@ function defaultContainers(range: LimitRange, containers: Containers, noun: stri
   return result;
 }
 
-/** Validation follows admission, so a default limit below the container's own request makes the pod invalid. */
-function refuseRequestsOverLimits(pod: Pod, field: Field): void {
-  for (const [index, { resources }] of (pod.spec[field] ?? []).entries()) {
-    for (const [name, limit] of Object.entries(resources.limits ?? {})) {
-      const request = resources.requests?.[name];
-      if (!request || compareQuantities(parseQuantity(request), parseQuantity(limit)) <= 0) continue;
-      const problem = `Invalid value: "${request}": must be less than or equal to ${name} limit of ${limit}`;
-      const cause = `spec.${field}[${index}].resources.requests: ${problem}`;
-      throw new ApiError(422, "Invalid", `Pod "${pod.metadata.name}" is invalid: ${cause}`);
-    }
-  }
-}
-
 function withDefaults(pod: Pod, range: LimitRange): Pod {
   const regular = defaultContainers(range, pod.spec.containers, "container");
   const init = pod.spec.initContainers && defaultContainers(range, pod.spec.initContainers, "init container");
   const notes = [...regular.notes, ...(init?.notes ?? [])];
   if (notes.length === 0) return pod;
   const annotation = { "kubernetes.io/limit-ranger": `LimitRanger plugin set: ${notes.join("; ")}` };
-  const result = {
+  return {
     ...pod,
     metadata: { ...pod.metadata, annotations: { ...pod.metadata.annotations, ...annotation } },
     spec: { ...pod.spec, containers: regular.containers, initContainers: init?.containers },
   };
-  refuseRequestsOverLimits(result, "containers");
-  refuseRequestsOverLimits(result, "initContainers");
-  return result;
 }
 
 /** The half of LimitRanger that fills in the requests and limits that a container leaves out. */

@@ -1,13 +1,12 @@
 import { formatGoDuration, SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
-import type { Sandbox } from "../../host/sandbox";
 import { resolvePort } from "../../objects/pod";
 import type { ExecAction, Probe } from "../../objects/types";
 import type { ExecResponse } from "../../runtime/adapter";
 import type { ProbeKind, TraceFields } from "../../trace/records";
 import type { Rules } from "../../versions/rules";
 import { execCall, rpcError, type Call } from "../calls";
-import type { KubeletContext } from "../context";
+import type { KubeletContext, PodContext } from "../context";
 
 export type ProbeResponse = Pick<TraceFields["probe.finished"], "result" | "output" | "delayedBy"> & {
   readonly after: number;
@@ -40,21 +39,14 @@ export function canceledAttempt(run: ContainerRun): Attempt {
 }
 
 /** @param run The run that the kubelet believes to be the container's, which may have ended since. */
-export function attemptProbe(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
-  run: ContainerRun,
-  kind: ProbeKind,
-  probe: Probe,
-): Attempt {
-  if (probe.exec) return attemptExec(kubelet, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
+export function attemptProbe(context: PodContext, run: ContainerRun, kind: ProbeKind, probe: Probe): Attempt {
+  if (probe.exec) return attemptExec(context.kubelet, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
   // The network knows nothing of container IDs: whichever run is there answers.
-  return attemptOverNetwork(kubelet, sandbox, sandbox.run(run.spec.container.name) ?? run, kind, probe);
+  return attemptOverNetwork(context, context.sandbox.run(run.spec.container.name) ?? run, kind, probe);
 }
 
 function attemptOverNetwork(
-  kubelet: KubeletContext,
-  sandbox: Sandbox,
+  { kubelet, sandbox }: PodContext,
   run: ContainerRun,
   kind: ProbeKind,
   probe: Probe,

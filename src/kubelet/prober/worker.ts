@@ -3,12 +3,12 @@ import type { Coroutine } from "../../clock/coroutine";
 import { SECOND } from "../../clock/duration";
 import type { Random } from "../../clock/random";
 import type { ContainerRun } from "../../host/container-run";
-import { findRecord, type RuntimeStatus, type Sandbox } from "../../host/sandbox";
+import { findRecord, type RuntimeStatus } from "../../host/sandbox";
 import { findContainerStatus, isTerminalPhase, roleOf } from "../../objects/pod";
 import type { Container, ContainerStatus, PodStatus, Probe } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import { awaitCall } from "../calls";
-import type { KubeletContext } from "../context";
+import type { PodContext } from "../context";
 import { attemptProbe, canceledAttempt, type Attempt, type ProbeResponse } from "./attempt";
 import { decide } from "./decide";
 import { ProbeLog } from "./log";
@@ -21,9 +21,7 @@ const TRIES = 3;
 const RESTART_GRACE = 10 * SECOND;
 
 /** The prober, as its workers see it. */
-export interface ProbeManager {
-  readonly kubelet: KubeletContext;
-  readonly sandbox: Sandbox;
+export interface ProbeManager extends PodContext {
   readonly podStatus: PodStatus | undefined;
   /** The one from which that status was generated. */
   readonly reportedRuntime: RuntimeStatus;
@@ -135,9 +133,9 @@ export class ProbeWorker {
   }
 
   #attempt(run: ContainerRun): Attempt {
-    const { kubelet, sandbox, isTerminating } = this.manager;
+    const { kubelet, isTerminating } = this.manager;
     const isCanceled = this.probe.exec && isTerminating && kubelet.rules.terminationBreaksExecReadiness;
-    return isCanceled ? canceledAttempt(run) : attemptProbe(kubelet, sandbox, run, this.kind, this.probe);
+    return isCanceled ? canceledAttempt(run) : attemptProbe(this.manager, run, this.kind, this.probe);
   }
 
   /** An error gets three tries, back to back. A failure is never tried again. */

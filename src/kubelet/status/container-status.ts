@@ -1,3 +1,4 @@
+import type { Clock } from "../../clock/clock";
 import type { ContainerRun } from "../../host/container-run";
 import type { ContainerRecord, EndedRun, RuntimeStatus } from "../../host/sandbox";
 import { isTerminating, roleOf } from "../../objects/pod";
@@ -18,9 +19,7 @@ export interface StatusFacts {
   readonly probes: ProbeResults;
   readonly rules: Rules;
   readonly hostIP: string;
-  /** The wall-clock time of instant 0, and of now. */
-  readonly epoch: number;
-  readonly wallTime: number;
+  readonly time: Pick<Clock, "epoch" | "wallTime">;
   /** The pod has been killed for good, so its exit codes alone decide its phase. */
   readonly isTerminal: boolean;
   readonly isPastDeadline: boolean;
@@ -81,7 +80,8 @@ export function containerStatus(
   previous: ContainerStatus | undefined,
   probed: Readiness | undefined,
 ): ContainerStatus {
-  const { epoch, pod, rules, starts } = facts;
+  const { pod, rules, starts } = facts;
+  const { epoch } = facts.time;
   const { name } = container;
   if (!record && previous?.state.terminated) return previous;
   const { run, exit } = record ?? {};

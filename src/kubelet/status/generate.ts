@@ -20,7 +20,7 @@ export interface GeneratedStatus {
 }
 
 export function generateStatus(facts: StatusFacts): GeneratedStatus {
-  const { pod, runtime, cached, rules, hostIP, wallTime, isTerminal } = facts;
+  const { pod, runtime, cached, rules, hostIP, time, isTerminal } = facts;
   const { spec } = pod;
   const previous = cached ?? pod.status;
   const unready: string[] = [];
@@ -42,7 +42,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
   const derived = phaseOf({ spec, statusOf, hasInitialized, isTerminal });
   const outcome = facts.isPastDeadline ? DEADLINE_EXCEEDED : settlePhase(derived, previous, pod.status);
 
-  const condition = conditionMaker(pod, previous, rules, wallTime);
+  const condition = conditionMaker(pod, previous, rules, time.wallTime);
   const allReady = containersReady(spec, statusOf, outcome.phase);
   const conditions = [
     rules.readyToStartContainersCondition && condition("PodReadyToStartContainers", runtime.ready ? TRUE : FALSE),
@@ -63,7 +63,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     hostIP,
     podIP,
     podIPs: podIP === undefined ? undefined : [{ ip: podIP }],
-    startTime: previous.startTime ?? formatTime(wallTime),
+    startTime: previous.startTime ?? formatTime(time.wallTime),
     initContainerStatuses: containers.initContainerStatuses,
     containerStatuses: containers.containerStatuses,
     qosClass: pod.status.qosClass,
