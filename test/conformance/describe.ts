@@ -31,7 +31,7 @@ const hasRandomName = (pod: V1Pod) => pod.metadata?.ownerReferences?.some((owner
 export const subjectOf = (pod: V1Pod): string =>
   hasRandomName(pod) ? `app/${pod.metadata?.labels?.app}` : `pod/${pod.metadata?.name}`;
 
-const containersOf = ({ status }: V1Pod) => [
+export const containersOf = ({ status }: V1Pod) => [
   ...(status?.initContainerStatuses ?? []),
   ...(status?.containerStatuses ?? []),
 ];

@@ -1,4 +1,5 @@
-import type { CoreV1Event } from "@kubernetes/client-node";
+import type { CoreV1Event, V1Pod } from "@kubernetes/client-node";
+import { containersOf } from "./describe";
 import type { Observation, TraceLine } from "./trace";
 
 /** What differs from run to run, or names the lab's program in place of the scenario's. */
@@ -16,9 +17,32 @@ const BLANKS: [RegExp, string][] = [
 /** What is said only when one component acts a few milliseconds before another, which the simulator does not model. */
 const RACE = /skip schedule deleting pod|NoPods|CONTAINER_EXITED|StatefulSet \w+ (Recreating\w+|\w+Delete):/;
 
+const blanked = (message: string): string =>
+  BLANKS.reduce((text, [pattern, blank]) => text.replace(pattern, blank), message);
+
 function lineOfEvent({ involvedObject, type, reason, message = "" }: CoreV1Event): string {
-  const blanked = BLANKS.reduce((text, [pattern, blank]) => text.replace(pattern, blank), message);
-  return `${involvedObject.kind} ${type} ${reason}: ${blanked}`.trim();
+  return `${involvedObject.kind} ${type} ${reason}: ${blanked(message)}`.trim();
+}
+
+/**
+ * A pod that the kubelet has reported on: its conditions, its generations, and why its containers wait. What a release
+ * lacks shows in the lines too, so that the simulator may not add it.
+ */
+function linesOfPod(pod: V1Pod): string[] {
+  const { metadata, status } = pod;
+  if (!status?.containerStatuses) return [];
+  const conditions = status.conditions ?? [];
+  const types = conditions.map(({ type }) => type).sort();
+  const ready = conditions.find(({ type }) => type === "Ready");
+  const generations = [
+    `metadata ${metadata?.generation ?? "none"}`,
+    `status ${status.observedGeneration ?? "none"}`,
+    `Ready ${ready?.observedGeneration ?? "none"}`,
+  ];
+  const waits = containersOf(pod).flatMap(({ state }) =>
+    state?.waiting?.message ? [`waiting: ${state.waiting.reason}: ${blanked(state.waiting.message)}`] : [],
+  );
+  return [`conditions: ${types.join(", ")}`, `generations: ${generations.join(", ")}`, ...waits];
 }
 
 /** The header and the rows of `kubectl get pods`, without names and ages. */
@@ -27,11 +51,13 @@ export function linesOfTable(text: string): string[] {
   return rows.filter(Boolean).map((row) => `kubectl: ${row.replace(/\(\w+ ago\)/, "(AGE ago)")}`);
 }
 
-/** Each different Event and row of the pod table in a trace, real or simulated, with no times. */
+/** Each different Event, line about a pod and row of the pod table in a trace, real or simulated, with no times. */
 export function wordingOf(trace: Iterable<TraceLine>): string[] {
   const lines = [...(trace as Iterable<Observation>)].flatMap((line) => {
     if (line.type === "kubectl.pods") return linesOfTable(line.text);
-    return "object" in line && line.object.kind === "Event" ? lineOfEvent(line.object as CoreV1Event) : [];
+    if (!("object" in line)) return [];
+    if (line.object.kind === "Pod") return linesOfPod(line.object as V1Pod);
+    return line.object.kind === "Event" ? lineOfEvent(line.object as CoreV1Event) : [];
   });
   return [...new Set(lines)].sort();
 }
