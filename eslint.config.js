@@ -57,5 +57,10 @@ export default defineConfig(
       ],
     },
   },
+  {
+    // An interface gives a derived type a name that hovers and errors show.
+    files: ["src/objects/schemas/**"],
+    rules: { "@typescript-eslint/no-empty-object-type": ["error", { allowInterfaces: "with-single-extends" }] },
+  },
   layerRules,
 );

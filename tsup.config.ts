@@ -10,7 +10,9 @@ export default defineConfig({
   entry: { ...library, globals, vitest, cli: "src/cli/main.ts" },
   format: ["esm", "cjs"],
   target: "node20",
-  dts: { entry: { ...library, vitest } },
+  // Without the first option, each optional field of a derived type is printed with `| undefined`. The source is not
+  // written for that option, and is checked by `npm run typecheck`.
+  dts: { entry: { ...library, vitest }, compilerOptions: { exactOptionalPropertyTypes: true, noCheck: true } },
   clean: true,
   // The entries share chunks, so that the matchers know a handle by the same class that made it.
   splitting: true,

@@ -6,9 +6,10 @@ import { badRequest, locateCauses, ManifestError, show } from "./manifest-error"
 import { getField, isRecord, setField } from "./plain";
 import { typeOf } from "./read";
 import * as cluster from "./schemas/cluster";
-import { JITLESS, type Schema } from "./schemas/fields";
 import { causeOf } from "./schemas/issues";
+import { inertObject } from "./schemas/meta";
 import { pod } from "./schemas/pod";
+import { type Field, JITLESS } from "./schemas/struct";
 import * as workloads from "./schemas/workloads";
 import { checkServed } from "./served";
 import type { Source } from "./source";
@@ -17,7 +18,7 @@ import type { Draft, Kinds, RawObject } from "./types";
 export { defaultPodSpec } from "./defaults";
 export { validate } from "./validate";
 
-const SCHEMAS: Readonly<Record<keyof Kinds, () => Schema>> = {
+const SCHEMAS: { readonly [Kind in keyof Kinds]: Field<Kinds[Kind]> } = {
   Pod: pod,
   Node: cluster.node,
   Service: cluster.service,
@@ -58,7 +59,7 @@ function parse(raw: object, rules: Rules, source?: Source): { kind: string; draf
   if (unserved) throw badRequest(unserved, source, subject());
 
   const kind = groupKindOf(type);
-  const schema = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : cluster.inertObject;
+  const { schema } = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : inertObject;
   const result = schema().safeParse(object, JITLESS);
   if (result.success) return { kind, draft: result.data as Draft };
 

@@ -1,48 +1,41 @@
-import type {
-  EndpointSlice,
-  Event,
-  LimitRange,
-  Node,
-  PodDisruptionBudget,
-  PriorityClass,
-  ResourceQuota,
-  Service,
-} from "./types/cluster";
-import type { Pod } from "./types/pod";
-import type {
-  CronJob,
-  DaemonSet,
-  Deployment,
-  HorizontalPodAutoscaler,
-  Job,
-  ReplicaSet,
-  StatefulSet,
-} from "./types/workloads";
+// Objects as the API server stores them: whatever it defaults is required here, and timestamps are RFC 3339 strings.
+// Each type is derived from its schema, and is declared beside it.
+import type * as cluster from "./schemas/cluster";
+import type { KubeObject, ObjectMeta } from "./schemas/meta";
+import type { Pod } from "./schemas/pod";
+import type * as workloads from "./schemas/workloads";
 
-export type * from "./types/cluster";
-export type * from "./types/container";
-export type * from "./types/meta";
-export type * from "./types/pod";
-export type * from "./types/workloads";
+export type * from "./schemas/cluster";
+export type * from "./schemas/container";
+export type { IntOrString, Labels, Opaque, ResourceList } from "./schemas/fields";
+export type * from "./schemas/meta";
+export type * from "./schemas/pod";
+export type * from "./schemas/workloads";
+
+/** An object that is not stored yet, so that the server has not filled in its metadata. */
+export type Draft<T extends KubeObject = KubeObject> = Omit<T, "metadata"> & { readonly metadata: Partial<ObjectMeta> };
+
+/** An object as the user wrote it, of which nothing has been checked. */
+export type RawObject = Record<string, unknown>;
 
 /** The kinds that the simulator looks into. */
 export interface Kinds {
   Pod: Pod;
-  Node: Node;
-  Service: Service;
-  EndpointSlice: EndpointSlice;
-  Event: Event;
-  ResourceQuota: ResourceQuota;
-  LimitRange: LimitRange;
-  PriorityClass: PriorityClass;
-  PodDisruptionBudget: PodDisruptionBudget;
-  ReplicaSet: ReplicaSet;
-  Deployment: Deployment;
-  StatefulSet: StatefulSet;
-  DaemonSet: DaemonSet;
-  Job: Job;
-  CronJob: CronJob;
-  HorizontalPodAutoscaler: HorizontalPodAutoscaler;
+  Node: cluster.Node;
+  Service: cluster.Service;
+  EndpointSlice: cluster.EndpointSlice;
+  Event: cluster.Event;
+  ResourceQuota: cluster.ResourceQuota;
+  LimitRange: cluster.LimitRange;
+  PriorityClass: cluster.PriorityClass;
+  PodDisruptionBudget: cluster.PodDisruptionBudget;
+  ReplicaSet: workloads.ReplicaSet;
+  Deployment: workloads.Deployment;
+  StatefulSet: workloads.StatefulSet;
+  DaemonSet: workloads.DaemonSet;
+  Job: workloads.Job;
+  CronJob: workloads.CronJob;
+  HorizontalPodAutoscaler: workloads.HorizontalPodAutoscaler;
 }
 
 /** YAML or JSON text, an object such as a `V1Pod`, or an array of these. */

@@ -1,5 +1,6 @@
-import type * as k8s from "../types";
+import { protocol } from "./container";
 import {
+  choice,
   flag,
   int32,
   int64,
@@ -12,139 +13,162 @@ import {
   texts,
   time,
 } from "./fields";
-import { conditions, header, labelSelector, objectReference } from "./meta";
-import { ifZero, omitZero, orEmpty, setElsewhere } from "./presence";
-import { each, listOf, openStruct, struct, unread } from "./struct";
+import { conditions, kubeObject, labelSelector, type ObjectReference, objectReference, spec, status } from "./meta";
+import type { TaintEffect } from "./pod";
+import {
+  each,
+  ifZero,
+  listOf,
+  maybe,
+  omitZero,
+  openStruct,
+  orEmpty,
+  setElsewhere,
+  struct,
+  type TypeOf,
+  unread,
+} from "./struct";
 
-export const inertObject = openStruct<k8s.KubeObject>(header).schema;
+const taint = struct({ key: textOrEmpty, value: text, effect: choice<TaintEffect>(""), timeAdded: time });
+export interface Taint extends TypeOf<typeof taint> {}
 
-const taint = struct<k8s.Taint>({ key: textOrEmpty, value: text, effect: textOrEmpty, timeAdded: time });
-
-const nodeSpec = struct<k8s.Node["spec"]>({
-  taints: listOf(taint),
-  unschedulable: omitZero(flag),
-  podCIDR: text,
-  ...unread("providerID externalID", text),
-  ...unread("podCIDRs", texts),
-  ...unread("configSource podPreemptionPolicy", opaque),
+export const node = kubeObject({
+  spec: spec({
+    taints: listOf<Taint>(taint),
+    unschedulable: omitZero(flag),
+    podCIDR: text,
+    ...unread("providerID externalID", text),
+    ...unread("podCIDRs", texts),
+    ...unread("configSource podPreemptionPolicy", opaque),
+  }),
+  status: status({
+    ...each("capacity allocatable", resourceList),
+    conditions,
+    addresses: listOf(openStruct({ type: textOrEmpty, address: textOrEmpty })),
+    nodeInfo: opaque,
+  }),
 });
+export interface Node extends TypeOf<typeof node> {}
 
-const nodeStatus = openStruct<k8s.Node["status"]>({
-  ...each("capacity allocatable", resourceList),
-  conditions,
-  addresses: listOf(openStruct({ type: textOrEmpty, address: textOrEmpty })),
-  nodeInfo: opaque,
-});
-
-export const node = struct<k8s.Node>({ ...header, spec: orEmpty(nodeSpec), status: orEmpty(nodeStatus) }).schema;
-
-const servicePort = struct<k8s.ServicePort>({
+const servicePort = struct({
   name: text,
-  protocol: ifZero(text, "TCP"),
+  protocol,
   appProtocol: text,
   port: ifZero(int32, 0),
   nodePort: omitZero(int32),
   targetPort: setElsewhere(intOrString),
 });
+export interface ServicePort extends TypeOf<typeof servicePort> {}
 
-const serviceSpec = struct<k8s.Service["spec"]>({
-  selector: textMap,
-  ports: listOf(servicePort),
-  type: ifZero(text, "ClusterIP"),
-  ...each("clusterIP externalName", text),
-  ...unread("loadBalancerIP loadBalancerClass ipFamily ipFamilyPolicy", text),
-  sessionAffinity: ifZero(text, "None"),
-  ...each("externalTrafficPolicy internalTrafficPolicy trafficDistribution", text),
-  ...unread("clusterIPs externalIPs ipFamilies loadBalancerSourceRanges topologyKeys", texts),
-  publishNotReadyAddresses: flag,
-  ...unread("allocateLoadBalancerNodePorts", flag),
-  ...unread("healthCheckNodePort", int32),
-  ...unread("sessionAffinityConfig", opaque),
-});
-
-export const service = struct<k8s.Service>({
-  ...header,
-  spec: orEmpty(serviceSpec),
+export const service = kubeObject({
+  spec: spec({
+    selector: textMap,
+    ports: listOf<ServicePort>(servicePort),
+    type: choice<"ClusterIP" | "NodePort" | "LoadBalancer" | "ExternalName">("ClusterIP"),
+    ...each("clusterIP externalName", text),
+    ...unread("loadBalancerIP loadBalancerClass ipFamily ipFamilyPolicy", text),
+    sessionAffinity: choice<"None" | "ClientIP">("None"),
+    ...each("externalTrafficPolicy internalTrafficPolicy", choice<"Cluster" | "Local">()),
+    trafficDistribution: text,
+    ...unread("clusterIPs externalIPs ipFamilies loadBalancerSourceRanges topologyKeys", texts),
+    publishNotReadyAddresses: flag,
+    ...unread("allocateLoadBalancerNodePorts", flag),
+    ...unread("healthCheckNodePort", int32),
+    ...unread("sessionAffinityConfig", opaque),
+  }),
   ...unread("status", opaque),
-}).schema;
+});
+export interface Service extends TypeOf<typeof service> {}
 
-const endpoint = struct<k8s.Endpoint>({
+const endpoint = struct({
   addresses: ifZero(texts, []),
-  conditions: orEmpty(struct({ ready: flag, serving: flag, terminating: flag })),
+  conditions: orEmpty(struct(each("ready serving terminating", flag))),
   ...each("hostname nodeName zone", text),
-  targetRef: objectReference,
+  targetRef: maybe<ObjectReference>(objectReference),
   ...unread("hints topology deprecatedTopology", opaque),
 });
+export interface Endpoint extends TypeOf<typeof endpoint> {}
 
-export const endpointSlice = struct<k8s.EndpointSlice>({
-  ...header,
+export const endpointSlice = kubeObject({
   addressType: textOrEmpty,
-  endpoints: ifZero(listOf(endpoint), []),
+  endpoints: ifZero(listOf<Endpoint>(endpoint), []),
   ports: listOf(
-    struct({ name: textOrEmpty, protocol: ifZero(text, "TCP"), ...unread("appProtocol", text), port: int32 }),
+    struct({ name: maybe(textOrEmpty), protocol: maybe(protocol), ...unread("appProtocol", text), port: int32 }),
   ),
-}).schema;
+});
+export interface EndpointSlice extends TypeOf<typeof endpointSlice> {}
 
-export const event = struct<k8s.Event>({
-  ...header,
-  type: ifZero(text, "Normal"),
+export const event = kubeObject({
+  type: choice<"Normal" | "Warning">("Normal"),
   ...each("reason message", textOrEmpty),
   ...unread("action reportingComponent reportingInstance", text),
-  involvedObject: ifZero(objectReference, {}),
+  involvedObject: ifZero<ObjectReference>(objectReference, {}),
   source: openStruct({ component: text, host: text }),
   ...unread("related series", opaque),
   ...each("firstTimestamp lastTimestamp", setElsewhere(time)),
   ...unread("eventTime", time),
   count: ifZero(int32, 1),
-}).schema;
+});
+/** An Event of core/v1. */
+export interface Event extends TypeOf<typeof event> {}
 
-const scopeRequirement = struct<k8s.ScopeRequirement>({ scopeName: textOrEmpty, operator: textOrEmpty, values: texts });
+export const QUOTA_SCOPES = [
+  "Terminating",
+  "NotTerminating",
+  "BestEffort",
+  "NotBestEffort",
+  "PriorityClass",
+  "CrossNamespacePodAffinity",
+  "VolumeAttributesClass",
+] as const;
+export type QuotaScope = (typeof QUOTA_SCOPES)[number];
 
-export const resourceQuota = struct<k8s.ResourceQuota>({
-  ...header,
-  spec: orEmpty(
-    struct({
-      hard: resourceList,
-      scopes: texts,
-      scopeSelector: struct({ matchExpressions: listOf(scopeRequirement) }),
-    }),
-  ),
-  status: orEmpty(openStruct({ hard: resourceList, used: resourceList })),
-}).schema;
+const scopeRequirement = struct({
+  scopeName: choice<QuotaScope>(""),
+  operator: choice<"In" | "NotIn" | "Exists" | "DoesNotExist">(""),
+  values: texts,
+});
+export interface ScopeRequirement extends TypeOf<typeof scopeRequirement> {}
 
-const limit = struct<k8s.LimitRangeItem>({
+export const resourceQuota = kubeObject({
+  spec: spec({
+    hard: resourceList,
+    scopes: listOf(choice<QuotaScope>()),
+    scopeSelector: struct({ matchExpressions: listOf<ScopeRequirement>(scopeRequirement) }),
+  }),
+  status: status({ hard: resourceList, used: resourceList }),
+});
+export interface ResourceQuota extends TypeOf<typeof resourceQuota> {}
+
+const limit = struct({
   type: textOrEmpty,
   ...each("max min default defaultRequest maxLimitRequestRatio", resourceList),
 });
+export interface LimitRangeItem extends TypeOf<typeof limit> {}
 
-export const limitRange = struct<k8s.LimitRange>({
-  ...header,
-  spec: orEmpty(struct({ limits: ifZero(listOf(limit), []) })),
-}).schema;
+export const limitRange = kubeObject({ spec: spec({ limits: ifZero(listOf<LimitRangeItem>(limit), []) }) });
+export interface LimitRange extends TypeOf<typeof limitRange> {}
 
-export const priorityClass = struct<k8s.PriorityClass>({
-  ...header,
+export const priorityClass = kubeObject({
   value: ifZero(int32, 0),
   globalDefault: flag,
   description: text,
-  preemptionPolicy: ifZero(text, "PreemptLowerPriority"),
-}).schema;
+  preemptionPolicy: maybe(ifZero(text, "PreemptLowerPriority")),
+});
+export interface PriorityClass extends TypeOf<typeof priorityClass> {}
 
-export const podDisruptionBudget = struct<k8s.PodDisruptionBudget>({
-  ...header,
-  spec: orEmpty(
-    struct({
-      selector: labelSelector,
-      ...each("minAvailable maxUnavailable", intOrString),
-      unhealthyPodEvictionPolicy: text,
-    }),
-  ),
-  status: orEmpty(
-    openStruct({
-      observedGeneration: int64,
-      ...each("disruptionsAllowed currentHealthy desiredHealthy expectedPods", int32),
-      disruptedPods: textMap,
-      conditions,
-    }),
-  ),
-}).schema;
+export const podDisruptionBudget = kubeObject({
+  spec: spec({
+    selector: labelSelector,
+    ...each("minAvailable maxUnavailable", intOrString),
+    unhealthyPodEvictionPolicy: choice<"IfHealthyBudget" | "AlwaysAllow">(),
+  }),
+  status: status({
+    observedGeneration: int64,
+    ...each("disruptionsAllowed currentHealthy desiredHealthy expectedPods", int32),
+    disruptedPods: textMap,
+    conditions,
+  }),
+});
+/** `status.disruptedPods` says when each pod's eviction was allowed, by the pod's name. */
+export interface PodDisruptionBudget extends TypeOf<typeof podDisruptionBudget> {}

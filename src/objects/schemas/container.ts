@@ -1,5 +1,5 @@
-import type * as k8s from "../types";
 import {
+  choice,
   flag,
   int32,
   int32s,
@@ -12,25 +12,49 @@ import {
   textOrEmpty,
   texts,
   time,
+  timeOrNull,
 } from "./fields";
-import { ifAbsent, ifZero, omitZero, orEmpty, required, setElsewhere } from "./presence";
-import { each, listOf, openStruct, struct, unread } from "./struct";
+import {
+  each,
+  ifAbsent,
+  ifZero,
+  listOf,
+  maybe,
+  omitZero,
+  openStruct,
+  orEmpty,
+  required,
+  setElsewhere,
+  struct,
+  type TypeOf,
+  unread,
+} from "./struct";
 
-const exec = struct<k8s.ExecAction>({ command: ifZero(texts, []) });
-const tcpSocket = struct<k8s.TcpSocketAction>({ port: ifZero(intOrString, 0), host: text });
-const httpGet = struct<k8s.HttpGetAction>({
+export type RestartPolicy = "Always" | "OnFailure" | "Never";
+export const protocol = choice<"TCP" | "UDP" | "SCTP">("TCP");
+export const exitCodeOperator = choice<"In" | "NotIn">("");
+
+const exec = struct({ command: ifZero(texts, []) });
+export interface ExecAction extends TypeOf<typeof exec> {}
+
+const httpGet = struct({
   path: ifZero(text, "/"),
   port: ifZero(intOrString, 0),
   host: text,
-  scheme: ifZero(text, "HTTP"),
+  scheme: choice<"HTTP" | "HTTPS">("HTTP"),
   ...unread("protocol", text),
   httpHeaders: listOf(struct({ name: textOrEmpty, value: textOrEmpty })),
 });
+export interface HttpGetAction extends TypeOf<typeof httpGet> {}
 
-const probe = struct<k8s.Probe>({
-  exec,
-  httpGet,
-  tcpSocket,
+const actions = {
+  exec: maybe<ExecAction>(exec),
+  httpGet: maybe<HttpGetAction>(httpGet),
+  tcpSocket: struct({ port: ifZero(intOrString, 0), host: text }),
+};
+
+const probe = struct({
+  ...actions,
   grpc: struct({ port: ifZero(int32, 0), service: textOrEmpty, ...unread("mode", text) }),
   initialDelaySeconds: omitZero(int32),
   timeoutSeconds: ifZero(int32, 1),
@@ -39,38 +63,35 @@ const probe = struct<k8s.Probe>({
   failureThreshold: ifZero(int32, 3),
   terminationGracePeriodSeconds: int64,
 });
+export interface Probe extends TypeOf<typeof probe> {}
 
-const hook = struct<k8s.LifecycleHandler>({ exec, httpGet, tcpSocket, sleep: struct({ seconds: ifZero(int64, 0) }) });
+const handler = struct({ ...actions, sleep: struct({ seconds: ifZero(int64, 0) }) });
+export interface LifecycleHandler extends TypeOf<typeof handler> {}
 
-const port = struct<k8s.ContainerPort>({
-  name: text,
-  containerPort: ifZero(int32, 0),
-  hostPort: omitZero(int32),
-  hostIP: text,
-  protocol: ifZero(text, "TCP"),
+const lifecycle = struct({ ...each("postStart preStop", maybe<LifecycleHandler>(handler)), stopSignal: text });
+export interface Lifecycle extends TypeOf<typeof lifecycle> {}
+
+const port = struct({ name: text, containerPort: ifZero(int32, 0), hostPort: omitZero(int32), hostIP: text, protocol });
+export interface ContainerPort extends TypeOf<typeof port> {}
+
+const reference = struct({ name: text, optional: flag });
+export interface NamedReference extends TypeOf<typeof reference> {}
+
+const valueFrom = struct({
+  ...each("configMapKeyRef secretKeyRef", struct({ name: text, key: textOrEmpty, optional: flag })),
+  fieldRef: struct({ apiVersion: ifZero(text, "v1"), fieldPath: textOrEmpty }),
+  ...each("resourceFieldRef fileKeyRef", opaque),
 });
 
-const reference = struct<k8s.NamedReference>({ name: text, optional: flag });
-const keyReference = struct<k8s.NamedReference & { key: string }>({ name: text, key: textOrEmpty, optional: flag });
+export const resources = struct({ ...each("limits requests", resourceList), claims: opaques });
+export interface ResourceRequirements extends TypeOf<typeof resources> {}
 
-const envVar = struct<k8s.EnvVar>({
-  name: textOrEmpty,
-  value: text,
-  valueFrom: struct({
-    ...each("configMapKeyRef secretKeyRef", keyReference),
-    fieldRef: struct({ apiVersion: ifZero(text, "v1"), fieldPath: textOrEmpty }),
-    ...each("resourceFieldRef fileKeyRef", opaque),
-  }),
+const restartRule = struct({
+  action: choice<"Restart" | "RestartAllContainers">(""),
+  exitCodes: setElsewhere(struct({ operator: exitCodeOperator, values: int32s })),
 });
 
-export const resources = struct<k8s.ResourceRequirements>({
-  ...each("limits requests", resourceList),
-  claims: opaques,
-});
-
-const exitCodes = struct<k8s.ExitCodeRequirement>({ operator: textOrEmpty, values: int32s });
-
-const volumeMount = struct<k8s.VolumeMount>({
+const volumeMount = struct({
   ...each("name mountPath", textOrEmpty),
   subPath: text,
   ...unread("subPathExpr mountPropagation recursiveReadOnly", text),
@@ -78,20 +99,20 @@ const volumeMount = struct<k8s.VolumeMount>({
   ...unread("bindMountOptions", texts),
 });
 
-export const container = struct<k8s.Container>({
+export const container = struct({
   ...each("name image", textOrEmpty),
   ...each("command args", texts),
-  ports: listOf(port),
-  env: listOf(envVar),
-  envFrom: listOf(struct({ prefix: text, configMapRef: reference, secretRef: reference })),
-  resources: ifZero(resources, {}),
-  ...each("startupProbe livenessProbe readinessProbe", probe),
-  lifecycle: struct({ postStart: hook, preStop: hook, stopSignal: text }),
-  restartPolicy: text,
-  restartPolicyRules: listOf(struct({ action: textOrEmpty, exitCodes: setElsewhere(exitCodes) })),
+  ports: listOf<ContainerPort>(port),
+  env: listOf(struct({ name: textOrEmpty, value: text, valueFrom })),
+  envFrom: listOf(struct({ prefix: text, ...each("configMapRef secretRef", maybe<NamedReference>(reference)) })),
+  resources: ifZero<ResourceRequirements>(resources, {}),
+  ...each("startupProbe livenessProbe readinessProbe", maybe<Probe>(probe)),
+  lifecycle: maybe<Lifecycle>(lifecycle),
+  restartPolicy: choice<RestartPolicy>(),
+  restartPolicyRules: listOf(restartRule),
   volumeMounts: listOf(volumeMount),
   ...unread("volumeDevices resizePolicy", opaques),
-  imagePullPolicy: setElsewhere(text),
+  imagePullPolicy: setElsewhere(choice<"Always" | "IfNotPresent" | "Never">()),
   ...unread("workingDir", text),
   ...unread("terminationMessagePath", ifZero(text, "/dev/termination-log")),
   ...unread("terminationMessagePolicy", ifZero(text, "File")),
@@ -100,26 +121,29 @@ export const container = struct<k8s.Container>({
   ...unread("stdinOnce", flag),
   tty: flag,
 });
+export interface Container extends TypeOf<typeof container> {}
 
-const state = openStruct<k8s.ContainerState>({
+const state = openStruct({
   waiting: openStruct({ reason: text, message: text }),
   running: openStruct({ startedAt: setElsewhere(time) }),
   terminated: openStruct({
     exitCode: ifAbsent(int32, 0),
     signal: int32,
     ...each("reason message", text),
-    ...each("startedAt finishedAt", time),
+    ...each("startedAt finishedAt", timeOrNull),
     containerID: text,
   }),
 });
+/** At most one of the three is set. */
+export interface ContainerState extends TypeOf<typeof state> {}
 
-export const containerStatus = openStruct<k8s.ContainerStatus>({
+export const containerStatus = openStruct({
   name: required(text),
-  state: orEmpty(state),
-  lastState: orEmpty(state),
+  ...each("state lastState", orEmpty<ContainerState>(state)),
   ready: ifAbsent(flag, false),
   started: flag,
   restartCount: ifAbsent(int32, 0),
   image: textOrEmpty,
   ...each("imageID containerID stopSignal", text),
 });
+export interface ContainerStatus extends TypeOf<typeof containerStatus> {}

@@ -3,11 +3,19 @@ import { z } from "zod";
 import { isRecord, setField } from "../plain";
 import { formatQuantity, tryParseQuantity } from "../quantity";
 import { lazily } from "../settings";
-import type { IntOrString, Labels, Opaque, RawObject } from "../types";
-import { ifZero } from "./presence";
-import { type Field, listOf, report } from "./struct";
+import type { RawObject } from "../types";
+import { type Field, ifZero, listOf, report } from "./struct";
 
-export { JITLESS, type Schema } from "./struct";
+export type Labels = Readonly<Record<string, string>>;
+
+/** Canonical quantities by resource name, such as `{ cpu: "500m" }`. */
+export type ResourceList = Readonly<Record<string, string>>;
+
+/** A count or a port, or else a percentage or a port's name. */
+export type IntOrString = number | string;
+
+/** A structure that is stored as given, and that the simulator does not look into. */
+export type Opaque = Readonly<Record<string, unknown>>;
 
 /** Not zod's record, which loses a key named `__proto__`. `convert` gives `undefined` for a bad value. */
 function mapOf(expected: string, convert: (value: unknown) => string | undefined): Field<Labels> {
@@ -62,7 +70,15 @@ export const int32s = listOf<number>({ schema: lazily(() => z.int32()) });
 export const int64 = satisfying<number>("int64", Number.isInteger);
 export const intOrString = satisfying<IntOrString>("int32 or string", (it) => typeof it === "string" || isInt32(it));
 export const time = satisfying<string>("time", (value) => value === null || isTime(value));
+export const timeOrNull: Field<string | null> = time;
 export const textMap = mapOf("string", (value) => (typeof value === "string" ? value : undefined));
-export const resourceList = mapOf("quantity", canonicalQuantity);
+export const resourceList: Field<ResourceList> = mapOf("quantity", canonicalQuantity);
 export const opaque = satisfying<Opaque>("object", isRecord);
 export const opaques = satisfying<readonly Opaque[]>("array", (it) => Array.isArray(it) && it.every(isRecord));
+
+/** One of some strings. Decoding takes any, as the server's does: it is validation that refuses the others. */
+export function choice<T extends string>(): Field<T>;
+export function choice<T extends string>(byDefault: T | ""): Field<T, true>;
+export function choice(byDefault?: string): Field<string> {
+  return byDefault === undefined ? text : ifZero(text, byDefault);
+}

@@ -1,15 +1,46 @@
 import { z } from "zod";
 import { lazily } from "../settings";
-import type * as k8s from "../types";
-import { container, containerStatus, resources } from "./container";
-import { flag, int32, int64, opaque, opaques, resourceList, text, textMap, textOrEmpty, texts, time } from "./fields";
-import { conditions, header, labelSelector, selectorRequirements, templateMeta } from "./meta";
-import { ifAbsent, ifZero, omitZero, orEmpty, setElsewhere } from "./presence";
-import { each, type Field, listOf, openStruct, struct, unread } from "./struct";
+import {
+  type Container,
+  container,
+  containerStatus,
+  type ContainerStatus,
+  resources,
+  type RestartPolicy,
+} from "./container";
+import {
+  choice,
+  flag,
+  int32,
+  int64,
+  opaque,
+  opaques,
+  resourceList,
+  text,
+  textMap,
+  textOrEmpty,
+  texts,
+  time,
+} from "./fields";
+import { conditions, kubeObject, labelSelector, requirements, templateMeta } from "./meta";
+import {
+  each,
+  ifAbsent,
+  ifZero,
+  listOf,
+  maybe,
+  omitZero,
+  openStruct,
+  orEmpty,
+  setElsewhere,
+  struct,
+  type TypeOf,
+  unread,
+} from "./struct";
 
-const reference = openStruct<k8s.NamedReference>({ name: text, optional: flag });
+const reference = openStruct({ name: text, optional: flag });
 
-const volume = struct<k8s.Volume>({
+const volume = struct({
   name: textOrEmpty,
   configMap: reference,
   secret: openStruct({ secretName: text, optional: flag }),
@@ -21,37 +52,61 @@ const volume = struct<k8s.Volume>({
   ...unread("quobyte rbd scaleIO storageos vsphereVolume", opaque),
 });
 
+export type TaintEffect = "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+
+const toleration = struct({
+  key: text,
+  operator: choice<"Equal" | "Exists">(),
+  value: text,
+  effect: choice<TaintEffect>(),
+  tolerationSeconds: int64,
+});
+/** An absent `operator` means `Equal`. */
+export interface Toleration extends TypeOf<typeof toleration> {}
+
 const weight = ifZero(int32, 0);
-const nodeTerm = struct<k8s.NodeSelectorTerm>(each("matchExpressions matchFields", selectorRequirements));
-const nodeAffinity = struct<k8s.NodeAffinity>({
+const nodeTerm = struct(each("matchExpressions matchFields", requirements));
+export interface NodeSelectorTerm extends TypeOf<typeof nodeTerm> {}
+
+const nodeAffinity = struct({
   requiredDuringSchedulingIgnoredDuringExecution: struct({ nodeSelectorTerms: ifZero(listOf(nodeTerm), []) }),
   preferredDuringSchedulingIgnoredDuringExecution: listOf(struct({ weight, preference: orEmpty(nodeTerm) })),
 });
+export interface NodeAffinity extends TypeOf<typeof nodeAffinity> {}
 
-const podTerm = struct<k8s.PodAffinityTerm>({
-  labelSelector,
-  namespaceSelector: labelSelector,
+const podTerm = struct({
+  ...each("labelSelector namespaceSelector", labelSelector),
   ...each("namespaces matchLabelKeys mismatchLabelKeys", texts),
   topologyKey: textOrEmpty,
 });
-const podAffinity = struct<k8s.PodAffinity>({
-  requiredDuringSchedulingIgnoredDuringExecution: listOf(podTerm),
+export interface PodAffinityTerm extends TypeOf<typeof podTerm> {}
+
+const podAffinity = struct({
+  requiredDuringSchedulingIgnoredDuringExecution: listOf<PodAffinityTerm>(podTerm),
   preferredDuringSchedulingIgnoredDuringExecution: listOf(struct({ weight, podAffinityTerm: orEmpty(podTerm) })),
 });
+export interface PodAffinity extends TypeOf<typeof podAffinity> {}
 
-const spreadConstraint = struct<k8s.TopologySpreadConstraint>({
+const affinity = struct({
+  nodeAffinity: maybe<NodeAffinity>(nodeAffinity),
+  ...each("podAffinity podAntiAffinity", maybe<PodAffinity>(podAffinity)),
+});
+export interface Affinity extends TypeOf<typeof affinity> {}
+
+const spreadConstraint = struct({
   maxSkew: ifZero(int32, 0),
   ...unread("minDomains", int32),
-  ...each("topologyKey whenUnsatisfiable", textOrEmpty),
+  topologyKey: textOrEmpty,
+  whenUnsatisfiable: choice<"DoNotSchedule" | "ScheduleAnyway">(""),
   ...unread("nodeAffinityPolicy nodeTaintsPolicy", text),
   labelSelector,
   ...unread("matchLabelKeys", texts),
 });
 
-const podSpec = struct<k8s.PodSpec>({
-  initContainers: listOf(container),
-  containers: ifZero(listOf(container), []),
-  restartPolicy: ifZero(text, "Always"),
+const podSpec = struct({
+  initContainers: listOf<Container>(container),
+  containers: ifZero(listOf<Container>(container), []),
+  restartPolicy: choice<RestartPolicy>("Always"),
   terminationGracePeriodSeconds: setElsewhere(int64),
   activeDeadlineSeconds: int64,
   readinessGates: listOf(struct({ conditionType: textOrEmpty })),
@@ -59,8 +114,8 @@ const podSpec = struct<k8s.PodSpec>({
   ...each("nodeName priorityClassName preemptionPolicy runtimeClassName", text),
   priority: int32,
   nodeSelector: textMap,
-  affinity: struct({ nodeAffinity, podAffinity, podAntiAffinity: podAffinity }),
-  tolerations: listOf(struct({ key: text, operator: text, value: text, effect: text, tolerationSeconds: int64 })),
+  affinity: maybe<Affinity>(affinity),
+  tolerations: listOf<Toleration>(toleration),
   topologySpreadConstraints: listOf(spreadConstraint),
   schedulingGates: listOf(struct({ name: textOrEmpty })),
   resources,
@@ -88,22 +143,27 @@ const podSpec = struct<k8s.PodSpec>({
   resourceClaims: opaques,
   ...unread("evictionResponders", opaques),
 });
+export interface PodSpec extends TypeOf<typeof podSpec> {}
 
-export const podTemplate = orEmpty(struct<k8s.PodTemplateSpec>({ metadata: templateMeta, spec: orEmpty(podSpec) }));
+export const podTemplate = struct({ metadata: templateMeta, spec: orEmpty<PodSpec>(podSpec) });
+export interface PodTemplateSpec extends TypeOf<typeof podTemplate> {}
 
-const phase: Field<string> = { schema: lazily(() => z.enum(["Pending", "Running", "Succeeded", "Failed", "Unknown"])) };
-const addresses = listOf(openStruct<{ ip: string }>({ ip: textOrEmpty }));
+const PHASES = ["Pending", "Running", "Succeeded", "Failed", "Unknown"] as const;
+export type PodPhase = (typeof PHASES)[number];
+export type QosClass = "Guaranteed" | "Burstable" | "BestEffort";
 
-const podStatus = openStruct<k8s.PodStatus>({
-  phase: ifAbsent(phase, "Pending"),
+const podStatus = openStruct({
+  phase: ifAbsent<PodPhase>({ schema: lazily(() => z.enum(PHASES)) }, "Pending"),
   ...each("reason message", text),
   conditions,
-  initContainerStatuses: listOf(containerStatus),
-  containerStatuses: listOf(containerStatus),
-  ...each("podIP hostIP qosClass", text),
+  ...each("initContainerStatuses containerStatuses", listOf<ContainerStatus>(containerStatus)),
+  ...each("podIP hostIP", text),
+  qosClass: choice<QosClass>(),
   startTime: time,
-  ...each("hostIPs podIPs", addresses),
+  ...each("hostIPs podIPs", listOf(openStruct({ ip: textOrEmpty }))),
   observedGeneration: int64,
 });
+export interface PodStatus extends TypeOf<typeof podStatus> {}
 
-export const pod = struct<k8s.Pod>({ ...header, spec: orEmpty(podSpec), status: orEmpty(podStatus) }).schema;
+export const pod = kubeObject({ spec: orEmpty<PodSpec>(podSpec), status: orEmpty<PodStatus>(podStatus) });
+export interface Pod extends TypeOf<typeof pod> {}

@@ -1,11 +1,9 @@
-// The parts that schemas are made of. Each is typed by what it decodes to, so that the compiler can hold a schema to its type.
+// The parts that schemas are made of. Each knows the type that it decodes to, so that a field is written only once.
 import { z } from "zod";
 import { didYouMean, hintFromText } from "../hints";
 import { isRecord, setField } from "../plain";
 import { lazily } from "../settings";
 import type { RawObject } from "../types";
-
-export type Schema = z.ZodType;
 
 /**
  * Compiling a schema pays off only after hundreds of objects, and most tests apply a few.
@@ -13,48 +11,73 @@ export type Schema = z.ZodType;
  */
 export const JITLESS = { jitless: true, async: false };
 
-/** What decoding knows of a `T`: its keys, and their JSON types. Which strings are allowed is for validation to say. */
-type Outline<T> = T extends string ? string : { -readonly [Key in keyof T]-?: Outline<NonNullable<T[Key]>> };
-
-interface Decoder {
-  /** It is built only once some manifest sets the field. */
-  readonly schema: () => Schema;
-  /** What is decoded in place of an absent value. */
+/** A field that decodes to a `T`. `IsSet` says whether a stored object always has it. */
+export interface Field<T = unknown, IsSet extends boolean = boolean> {
+  /** For the compiler only. */
+  readonly types?: { readonly value: T; readonly isSet: IsSet };
+  /** @internal It is built only once some manifest sets the field. */
+  readonly schema: () => z.ZodType;
+  /** @internal What is decoded in place of an absent value. */
   readonly ifAbsent?: { readonly input: unknown };
-  /** What an absent, empty, 0 or false value becomes. Go cannot tell these apart, unless the field is a pointer. */
+  /** @internal What an absent, empty, 0 or false value becomes. Go cannot tell these apart, unless it is a pointer. */
   readonly ifZero?: { readonly value: unknown };
 }
 
-/** A field that decodes to a `T`, and that a manifest may leave out. */
-export interface Field<T, IsSet extends boolean = boolean> extends Decoder {
-  /** For the compiler only. As both parameter and result, it fits no type with more keys or fewer. */
-  readonly types?: Required<{ isSet: IsSet; outline: (value: Outline<T>) => Outline<T> }>;
+export type TypeOf<F extends Field> = NonNullable<F["types"]>["value"];
+export type Shape = Readonly<Record<string, Field>>;
+
+type AlwaysSet<S extends Shape> = { [Key in keyof S]: S[Key] extends Field<unknown, true> ? Key : never }[keyof S];
+type Values<S extends Shape> = { readonly [Key in keyof S]: TypeOf<S[Key]> };
+/** The `& {}` has hovers and declaration files spell the fields out. */
+type Flat<T> = { [Key in keyof T]: T[Key] } & {};
+export type Decoded<S extends Shape> = Flat<Pick<Values<S>, AlwaysSet<S>> & Partial<Omit<Values<S>, AlwaysSet<S>>>>;
+
+/** The default of a field that is no pointer in Go, so that an explicit 0 gets it too. */
+export function ifZero<T>(field: Field<T>, value: NoInfer<T>): Field<T, true> {
+  return { schema: field.schema, ifZero: { value } };
 }
 
-/** The compiler does not look for unknown keys in a spread, so `each` declares its keys under this one. */
-declare const keys: unique symbol;
+/** The default of a pointer, which keeps an explicit 0. */
+export function ifAbsent<T>(field: Field<T>, input: NoInfer<T>): Field<T, true> {
+  return { schema: field.schema, ifAbsent: { input } };
+}
 
-/** A field for each key of `T`. Where `T` requires the key, something must see to it that it is set. */
-export type Shape<T> = {
-  readonly [Key in keyof Required<T>]: Field<NonNullable<T[Key]>, undefined extends T[Key] ? boolean : true>;
-} & { readonly [keys]?: keyof T };
+/** A struct that gets its own defaults even if it is absent. */
+export function orEmpty<T>(field: Field<T>): Field<T, true> {
+  return { schema: field.schema, ifAbsent: { input: {} } };
+}
+
+export function required<T>(field: Field<T>): Field<T, true> {
+  return { schema: field.schema, ifAbsent: { input: undefined } };
+}
+
+/** Decoding lets it be absent: `defaults.ts` or the object's writer sets it, or validation demands it. */
+export function setElsewhere<T>(field: Field<T>): Field<T, true> {
+  return { schema: field.schema };
+}
+
+export function omitZero<T>(field: Field<T>): Field<T> {
+  return { schema: field.schema, ifZero: { value: undefined } };
+}
+
+/** The same field, optional in its type. With a `T`, declarations refer to that name, and do not repeat its fields. */
+export function maybe<T>(field: Field<T>): Field<T> {
+  return field;
+}
 
 export function listOf<T>(item: Field<T>): Field<readonly T[]> {
   return { schema: lazily(() => z.array(item.schema())) };
 }
 
-type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text & string;
-type Several<Names, Value> = Record<Words<Names>, Value> & { readonly [keys]?: Words<Names> };
+type Words<Text extends string> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
 
 /** The same field for several keys, named with spaces between. */
-export function each<Names extends string, Value extends Decoder>(names: Names, field: Value): Several<Names, Value> {
-  return Object.fromEntries(names.split(" ").map((name) => [name, field])) as Several<Names, Value>;
+export function each<Names extends string, F extends Field>(names: Names, field: F): Record<Words<Names>, F> {
+  return Object.fromEntries(names.split(" ").map((name) => [name, field])) as Record<Words<Names>, F>;
 }
 
-/** Fields that Kubernetes has and the type lacks, as the simulator never reads them. */
-export function unread<Names extends string>(names: Names, field: Decoder): Record<Words<Names>, { types: "unread" }> {
-  return each(names, field) as never;
-}
+/** Fields that Kubernetes has and the simulator never reads. They are checked and stored, but are not in the type. */
+export const unread: (names: string, field: Field) => object = each;
 
 export function report(context: z.core.ParsePayload, path: PropertyKey[], params: RawObject): void {
   context.issues.push({ code: "custom", input: context.value, path, params, continue: true });
@@ -65,8 +88,8 @@ function isEmpty(value: unknown): boolean {
 }
 
 /** Not zod's object, which runs the schema of every absent field: a manifest sets a handful out of dozens. */
-function objectSchema(decoders: Readonly<Record<string, Decoder>>, isStrict: boolean): Schema {
-  const entries = Object.entries(decoders);
+function objectSchema(shape: Shape, isStrict: boolean): z.ZodType {
+  const entries = Object.entries(shape);
   const defaults = entries.filter(([, { ifZero }]) => ifZero?.value !== undefined);
   return z.unknown().check((context) => {
     const input = context.value;
@@ -82,9 +105,9 @@ function objectSchema(decoders: Readonly<Record<string, Decoder>>, isStrict: boo
       if (!isDropped) result[key] = value;
     }
     for (const key in input) {
-      if (Object.hasOwn(decoders, key)) continue;
+      if (Object.hasOwn(shape, key)) continue;
       if (isStrict) {
-        const fix = hintFromText(key) ?? didYouMean(key, Object.keys(decoders));
+        const fix = hintFromText(key) ?? didYouMean(key, Object.keys(shape));
         report(context, [key], { fix: fix ?? "Check its spelling and indentation." });
       } else setField(result, key, input[key]);
     }
@@ -97,11 +120,11 @@ function objectSchema(decoders: Readonly<Record<string, Decoder>>, isStrict: boo
  * A Go struct under strict decoding. An empty string or list is the same as an absent field.
  * The result has its keys in the order of `shape`, and a template's hash depends on that order.
  */
-export function struct<T>(shape: NoInfer<Shape<T>>): Field<T> {
+export function struct<S extends Shape>(shape: S): Field<Decoded<S>> {
   return { schema: lazily(() => objectSchema(shape, true)) };
 }
 
 /** A struct whose other fields are kept unchecked, as in a status: every release adds some, and exports carry them. */
-export function openStruct<T>(shape: NoInfer<Shape<T>>): Field<T> {
+export function openStruct<S extends Shape>(shape: S): Field<Decoded<S>> {
   return { schema: lazily(() => objectSchema(shape, false)) };
 }

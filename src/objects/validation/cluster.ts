@@ -1,5 +1,6 @@
 import { checkDnsLabel, checkLabelValue, checkQualifiedName } from "../names";
 import { getField } from "../plain";
+import { QUOTA_SCOPES, type QuotaScope } from "../schemas/cluster";
 import type { LimitRange, Node, PodDisruptionBudget, PriorityClass, ResourceQuota, Service } from "../types";
 import type { Rules } from "../../versions/rules";
 import type { Causes } from "./causes";
@@ -49,30 +50,26 @@ export function validateService(causes: Causes, { spec }: Service): void {
 const POD_QUOTA = /^(pods|((requests|limits)\.)?(cpu|memory))$/;
 const OTHER_QUOTA =
   /^(((requests|limits)\.)?ephemeral-storage|requests\.storage|(requests\.)?hugepages-.+|services(\.nodeports|\.loadbalancers)?|resourcequotas|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
-const SCOPES = [
-  "Terminating",
-  "NotTerminating",
-  "BestEffort",
-  "NotBestEffort",
-  "PriorityClass",
-  "CrossNamespacePodAffinity",
-  "VolumeAttributesClass",
-];
 
 function checkQuotaResourceName(name: string): string[] {
   if (name.includes("/")) return checkQualifiedName(name);
   return POD_QUOTA.test(name) || OTHER_QUOTA.test(name) ? [] : ["must be a standard resource for quota"];
 }
 
-function validateScopes(causes: Causes, path: string, scopes: readonly string[], resources: readonly string[]): void {
+function validateScopes(
+  causes: Causes,
+  path: string,
+  scopes: readonly QuotaScope[],
+  resources: readonly string[],
+): void {
   for (const scope of scopes) {
     const covers = (name: string): boolean =>
       name.includes("/") || (scope === "BestEffort" ? name === "pods" : POD_QUOTA.test(name));
-    if (!SCOPES.includes(scope)) causes.invalid(path, scopes, "unsupported scope");
+    if (!QUOTA_SCOPES.includes(scope)) causes.invalid(path, scopes, "unsupported scope");
     else if (scope !== "VolumeAttributesClass" && !resources.every(covers)) {
       causes.invalid(path, scopes, "unsupported scope applied to resource");
     }
-    if (scopes.includes(`Not${scope}`)) causes.invalid(path, scopes, "conflicting scopes");
+    if (scopes.some((other) => other === `Not${scope}`)) causes.invalid(path, scopes, "conflicting scopes");
   }
 }
 
