@@ -1,4 +1,4 @@
-import { Line, type Linked } from "./line";
+import { InOrderQueue, type Linked } from "./in-order-queue";
 import { EventQueue, precedes } from "./queue";
 
 /** Names whatever set the present work in motion. The clock only carries it from the one who sets a timer to its callback. */
@@ -12,8 +12,8 @@ export class Timer implements Linked<Timer> {
   at = 0;
   order = 0;
   index = -1;
-  ahead: Timer | undefined;
-  behind: Timer | undefined;
+  previous: Timer | undefined;
+  next: Timer | undefined;
   isSet = false;
   cause: Cause = undefined;
 
@@ -52,7 +52,7 @@ export class Clock {
 
   readonly #queue = new EventQueue<Timer>();
   /** Ticks that come in order wait here instead. */
-  readonly #ticks = new Line<Timer>();
+  readonly #ticks = new InOrderQueue<Timer>();
   #queued = 0;
   #cause: Cause = undefined;
   #lastRank = Infinity;
@@ -130,13 +130,13 @@ export class Clock {
     timer.order = timer.rank === undefined ? this.#queued++ : FIRST_TICK + timer.rank;
     timer.cause = this.#cause;
     timer.isSet = true;
-    if (timer.rank === undefined || !this.#ticks.join(timer)) this.#queue.add(timer);
+    if (timer.rank === undefined || !this.#ticks.append(timer)) this.#queue.add(timer);
   }
 
   dequeue(timer: Timer): void {
     if (!timer.isSet) return;
     timer.isSet = false;
-    if (this.#ticks.has(timer)) this.#ticks.leave(timer);
+    if (this.#ticks.has(timer)) this.#ticks.remove(timer);
     else this.#queue.remove(timer);
   }
 

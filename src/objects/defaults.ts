@@ -7,34 +7,20 @@ import { podRequests } from "./usage";
 
 /** A draft that decoding has just made, and may still change. */
 type Mutable<T> = { -readonly [Key in keyof T]: Mutable<T[Key]> };
-type Containers = readonly Container[];
 
-/** Remembers its results, so that the pods of one template go on sharing one list of containers. */
-function forEachContainer(change: (container: Container) => Container): (containers: Containers) => Containers {
-  const results = new WeakMap<Containers, Containers>();
-  return (containers) => {
-    const known = results.get(containers);
-    if (known) return known;
-    const changed = containers.map(change);
-    if (changed.every((container, i) => container === containers[i])) return containers;
-    results.set(containers, changed);
-    return changed;
-  };
-}
-
-const withRequestsFromLimits = forEachContainer((container) => {
+function withRequestsFromLimits(container: Container): Container {
   const { limits = {}, requests = {} } = container.resources;
   if (Object.keys(limits).every((name) => Object.hasOwn(requests, name))) return container;
   return { ...container, resources: { ...container.resources, requests: { ...limits, ...requests } } };
-});
+}
 
-const withHostPorts = forEachContainer((container) => {
+function withHostPorts(container: Container): Container {
   if (!container.ports?.some((port) => !port.hostPort)) return container;
   return {
     ...container,
     ports: container.ports.map((port) => ({ ...port, hostPort: port.hostPort || port.containerPort })),
   };
-});
+}
 
 /** A pod-level limit implies a request: what the containers ask for together, or else the limit. */
 function withPodLevelRequests(spec: PodSpec): PodSpec {
@@ -47,14 +33,13 @@ function withPodLevelRequests(spec: PodSpec): PodSpec {
   return { ...spec, resources: { ...spec.resources, requests: { ...implied, ...requests } } };
 }
 
-/** The defaults that a pod gets and a template does not. It gives the same object back if nothing changes. */
+/** The defaults that a pod gets and a template does not. */
 export function defaultPodSpec(spec: PodSpec): PodSpec {
-  const complete = (list: Containers): Containers =>
-    withRequestsFromLimits(spec.hostNetwork ? withHostPorts(list) : list);
-  const containers = complete(spec.containers);
-  const initContainers = spec.initContainers && complete(spec.initContainers);
-  const isSame = containers === spec.containers && initContainers === spec.initContainers;
-  return withPodLevelRequests(isSame ? spec : { ...spec, containers, ...(initContainers && { initContainers }) });
+  const complete = (container: Container): Container =>
+    withRequestsFromLimits(spec.hostNetwork ? withHostPorts(container) : container);
+  const containers = spec.containers.map(complete);
+  const initContainers = spec.initContainers?.map(complete);
+  return withPodLevelRequests({ ...spec, containers, ...(initContainers && { initContainers }) });
 }
 
 function pullPolicyOf(image: string): Container["imagePullPolicy"] {

@@ -60,7 +60,10 @@ function measure(spec: PodSpec): Usage {
   };
 }
 
-/** The pods of one template have specs of their own, but share its list of containers. */
+/**
+ * By one simulation's own list of containers, which the pods of a template share. The scheduler asks once for each
+ * node, so without this a rollout of pods that state resources takes a quarter longer.
+ */
 const measured = new WeakMap<PodSpec["containers"], Usage>();
 
 function usageOf(spec: PodSpec): Usage {

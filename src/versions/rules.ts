@@ -37,7 +37,7 @@ function isOnByDefault({ since, backports, until, except = [] }: Rule, version: 
   return !except.some(([first, after]) => isAtLeast(version, first) && !isAtLeast(version, after));
 }
 
-/** A release's own rules never change, so they are worked out once. */
+/** Frozen, and the same for every simulation. Working them out each time adds a fifth to one pod's life. */
 const releaseRules = new Map<string, Rules>();
 
 function defaultsOf(version: Version): Rules {

@@ -47,15 +47,14 @@ describe("decoding", () => {
     expect(resources).toEqual({ limits: { cpu: "500m", memory: "1536Mi" }, requests: { cpu: "1m", memory: "1536Mi" } });
   });
 
-  it("leaves the pod-only defaults out of a template, and shares them among its pods", () => {
+  it("leaves the pod-only defaults out of a template", () => {
     const containers = pod({ resources: { limits: { cpu: 1 } }, ports: [{ containerPort: 80 }] }).spec.containers;
     const { spec } = frozen(admit<Deployment>(workload("Deployment", {}, { containers, hostNetwork: true }))).spec
       .template;
     expect(spec.containers[0]!.resources.requests).toBeUndefined();
     const ofPod = defaultPodSpec(spec);
     expect(ofPod.containers[0]).toMatchObject({ resources: { requests: { cpu: "1" } }, ports: [{ hostPort: 80 }] });
-    expect(defaultPodSpec({ ...spec }).containers).toBe(ofPod.containers);
-    expect(defaultPodSpec(ofPod)).toBe(ofPod);
+    expect(defaultPodSpec(ofPod)).toEqual(ofPod);
   });
 
   it("applies the defaults of other kinds", () => {

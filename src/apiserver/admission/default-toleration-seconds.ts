@@ -13,17 +13,10 @@ const DEFAULTS: Tolerations = snapshot(
   })),
 );
 
-/** So that the pods of one template share one list. */
-const completed = new WeakMap<Tolerations, Tolerations>();
-
 function withDefaults(own: Tolerations): Tolerations {
-  const known = completed.get(own);
-  if (known) return known;
   const isStated = (wanted: Toleration): boolean =>
     own.some(({ key, effect }) => (!key || key === wanted.key) && (!effect || effect === wanted.effect));
-  const all = snapshot([...own, ...DEFAULTS.filter((toleration) => !isStated(toleration))]);
-  if (Object.isFrozen(own)) completed.set(own, all);
-  return all;
+  return [...own, ...DEFAULTS.filter((toleration) => !isStated(toleration))];
 }
 
 /** Gives a pod five minutes on a node that is not ready or unreachable, unless it says otherwise. */

@@ -1,5 +1,4 @@
 import { isPod } from "../../objects/pod";
-import { snapshot } from "../../objects/snapshot";
 import type { Container, LimitRange, Pod, ResourceList } from "../../objects/types";
 import type { Cluster } from "../cluster";
 import type { AdmissionPlugin } from ".";
@@ -7,14 +6,10 @@ import type { AdmissionPlugin } from ".";
 type Containers = readonly Container[];
 
 interface Defaulted {
-  readonly range: LimitRange;
   readonly containers: Containers;
   /** What was set, in the words of the annotation. */
   readonly notes: readonly string[];
 }
-
-/** So that the pods of one template go on sharing one list of containers. */
-const defaulted = new WeakMap<Containers, Defaulted>();
 
 function defaultsOf(range: LimitRange, side: "default" | "defaultRequest"): ResourceList {
   const items = range.spec.limits.filter(({ type }) => type === "Container");
@@ -22,8 +17,6 @@ function defaultsOf(range: LimitRange, side: "default" | "defaultRequest"): Reso
 }
 
 function defaultContainers(range: LimitRange, containers: Containers, noun: string): Defaulted {
-  const known = defaulted.get(containers);
-  if (known?.range === range) return known;
   const notes: string[] = [];
   const filled = containers.map((container) => {
     const fill = (own: ResourceList | undefined, defaults: ResourceList, side: string): ResourceList | undefined => {
@@ -36,9 +29,7 @@ function defaultContainers(range: LimitRange, containers: Containers, noun: stri
     const limits = fill(container.resources.limits, defaultsOf(range, "default"), "limit");
     return { ...container, resources: { ...container.resources, requests, limits } };
   });
-  const result = { range, containers: snapshot(filled), notes };
-  defaulted.set(containers, result);
-  return result;
+  return { containers: filled, notes };
 }
 
 function withDefaults(pod: Pod, range: LimitRange): Pod {

@@ -31,9 +31,9 @@ const USUAL_WORDING: PodEventWording = {
   refused: (error) => `Error creating: ${error}`,
 };
 
+/** By a template's own frozen spec. Its pods then share their containers, and `objects/usage.ts` adds those up once. */
 const podSpecs = new WeakMap<PodSpec, PodSpec>();
 
-/** One frozen spec for all the pods of a template. */
 function podSpecFrom({ spec }: PodTemplateSpec): PodSpec {
   const podSpec = podSpecs.get(spec) ?? snapshot(defaultPodSpec(spec));
   podSpecs.set(spec, podSpec);
