@@ -1,6 +1,6 @@
 import { SECOND } from "../../../clock/duration";
 import { ApiError } from "../../../errors";
-import { isTerminating } from "../../../objects/pod";
+import { controllerOf, isPod, isTerminal, isTerminating } from "../../../objects/pod";
 import type { Condition, Deployment, KubeObject, ReplicaSet } from "../../../objects/types";
 import { retryDelay } from "../backoff";
 import { isSameTemplate, newReplicaSet, newSetAnnotations, REVISION, revisionOf, sizeAnnotations } from "./revisions";
@@ -22,7 +22,6 @@ import {
   withProgressing,
   withReplicaFailure,
 } from "./status";
-import { unendedPods } from "./unended-pods";
 import { attempt, Reconciler } from "../reconciler";
 
 function isReplicaSet(object: KubeObject): object is ReplicaSet {
@@ -146,11 +145,16 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
     const running = oldSets.filter(sizeOf);
     for (const set of running) this.#scale(set, 0);
     if (running.length > 0) return;
-    if (oldSets.some((set) => unendedPods(this.api, set) > 0))
+    if (oldSets.some((set) => this.#hasUnendedPods(set)))
       return this.decide("The strategy is Recreate, so no new pod starts until every old pod has ended or gone.");
     this.decide(undefined);
     if (this.#newSet) this.#scale(this.#newSet, this.object.spec.replicas);
     else this.#createNewSet();
+  }
+
+  /** Whether any of the set's pods may still have a process: an active one, or a terminating one. */
+  #hasUnendedPods({ metadata: { uid } }: ReplicaSet): boolean {
+    return this.api.dependentsOf(uid).some((pod) => isPod(pod) && !isTerminal(pod) && controllerOf(pod)?.uid === uid);
   }
 
   #wasResized(): boolean {
