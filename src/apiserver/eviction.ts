@@ -1,5 +1,5 @@
 import { ApiError } from "../errors";
-import { withCondition } from "../objects/conditions";
+import { disruptionTarget, withCondition } from "../objects/conditions";
 import { isActive, isReady } from "../objects/pod";
 import { matchesSelector } from "../objects/selector";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
@@ -14,8 +14,7 @@ const SEVERAL_BUDGETS =
 /** Says on the pod why it is about to be deleted, in the versions that do. */
 export function markDisrupted({ api, clock, rules }: Cluster, pod: Pod, reason: string, message: string): void {
   if (!rules.disruptionConditions) return;
-  const condition = { type: "DisruptionTarget", status: "True", lastProbeTime: null, reason, message } as const;
-  api.updateStatus(pod, withCondition(pod.status, condition, clock.wallTime));
+  api.updateStatus(pod, withCondition(pod.status, disruptionTarget(reason, message), clock.wallTime));
 }
 
 export function budgetsOf({ api }: Cluster, { metadata }: Pod): PodDisruptionBudget[] {

@@ -129,10 +129,11 @@ export class PodGc {
     // Only a finalizer holds a pod whose grace period is 0, and deleting it again would change nothing.
     if (!pod || (pod.metadata.deletionGracePeriodSeconds === 0 && !mustFail)) return;
     const { name, namespace } = pod.metadata;
+    const observedGeneration = rules.statusHasObservedGeneration ? pod.metadata.generation : undefined;
     const message = `Pod GC force-deletes the pod, because ${why}.`;
     clock.because(cause, () => {
       trace.record({ type: "controller.decided", subject: `pod/${name}`, namespace, message });
-      if (mustFail) api.updateStatus(pod, { ...pod.status, phase: "Failed" });
+      if (mustFail) api.updateStatus(pod, { ...pod.status, phase: "Failed", observedGeneration });
       api.delete(pod, { gracePeriodSeconds: 0 });
     });
   }

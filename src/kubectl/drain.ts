@@ -67,11 +67,8 @@ class NodeDrain implements Drain {
     };
     for (const pod of pods) {
       const { namespace, name, uid } = pod.metadata;
-      this.#tasks.set(uid, {
-        pod,
-        name: namespace === cluster.namespace ? name : `${namespace}/${name}`,
-        state: "evicting",
-      });
+      const prefix = namespace === cluster.namespace ? "" : `${namespace}/`;
+      this.#tasks.set(uid, { pod, name: prefix + name, state: "evicting" });
     }
     this.#endWatches = [api.pods.watch(this.#onChange), api.of("PodDisruptionBudget").watch(this.#onChange)];
     if (timeout > 0) this.#timers.timeout.set(clock.now + timeout);
@@ -139,14 +136,8 @@ class NodeDrain implements Drain {
       task.state = "failed";
       this.#errors.push(line);
     }
-    const subject = `pod/${name}`;
-    if (task.refusal?.message !== message)
-      this.#cluster.trace.recordAside("controller.decided", () => ({
-        type: "controller.decided",
-        subject,
-        namespace,
-        message: line,
-      }));
+    const decision = { type: "controller.decided", subject: `pod/${name}`, namespace, message: line } as const;
+    if (task.refusal?.message !== message) this.#cluster.trace.recordAside(decision.type, () => decision);
     const budgets = budgetsOf(this.#cluster, pod).map(({ metadata }) => metadata.name);
     task.refusal = Object.freeze({ pod: task.name, budget: budgets.join(", "), message });
   }
@@ -189,9 +180,6 @@ export function drain(cluster: Cluster, nodeName: string, options: DrainOptions 
   if (!node) throw notFound("Node", nodeName);
   api.update({ ...node, spec: { ...node.spec, unschedulable: true } });
   const isSpared = (pod: Pod): boolean => controllerOf(pod)?.kind === "DaemonSet" && !isTerminal(pod);
-  return new NodeDrain(
-    cluster,
-    api.podsByNode.get(nodeName).filter((pod) => !isSpared(pod)),
-    options,
-  );
+  const pods = api.podsByNode.get(nodeName).filter((pod) => !isSpared(pod));
+  return new NodeDrain(cluster, pods, options);
 }

@@ -31,12 +31,8 @@ export function checkFit(
   if (findCondition(pod.status, "PodScheduled")) return undefined;
   const { pods = "110", ...bounded } = node.status.allocatable ?? {};
   if (others.atMost >= Number(pods)) {
-    const full = outOf(
-      "pods",
-      NANOS_PER_UNIT,
-      BigInt(others.list().length) * NANOS_PER_UNIT,
-      parseQuantity(pods).nanos,
-    );
+    const used = BigInt(others.list().length) * NANOS_PER_UNIT;
+    const full = outOf("pods", NANOS_PER_UNIT, used, parseQuantity(pods).nanos);
     if (full) return full;
   }
   for (const [resource, capacity] of Object.entries(bounded)) {

@@ -34,9 +34,12 @@ export interface KubeletStart {
   readonly timersBeganAt?: number;
 }
 
-/** Heartbeats wait their period and up to 4% more, so on average 2% more. */
+/** Heartbeats wait their period and up to 4% more, so on average 2% more (nodelease's controller.go). */
 const HEARTBEAT_DRIFT = 1.02;
-/** The second counts from the end of a relist. So a probe that a relist set going comes just before the later ones. */
+/**
+ * The second counts from the end of a relist. So a probe that a relist set going comes just before the later ones.
+ * The 5 ms are fitted to the recording sidecar-probes-under-never-v1.33.4.
+ */
 const RELIST_PERIOD = SECOND + 5;
 
 function differsInSpecOrMetadata({ spec, metadata: a }: Pod, other: Pod): boolean {
@@ -88,12 +91,8 @@ export class Kubelet implements PodWatcher {
       statusPasses: timed(10 * SECOND),
     };
     const updates = timed(config.nodeStatusUpdateFrequency * HEARTBEAT_DRIFT);
-    this.#nodeStatus = new NodeStatus(
-      this.context,
-      registration,
-      updates,
-      timed((config.nodeLeaseDuration / 4) * HEARTBEAT_DRIFT),
-    );
+    const renewals = timed((config.nodeLeaseDuration / 4) * HEARTBEAT_DRIFT);
+    this.#nodeStatus = new NodeStatus(this.context, registration, updates, renewals);
   }
 
   /** The API can be reached. The pods are listed after `listDelay`, and watched from then on. */

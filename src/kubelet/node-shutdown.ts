@@ -1,6 +1,6 @@
 import { allOf, type Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
-import { withCondition } from "../objects/conditions";
+import { disruptionTarget, withCondition } from "../objects/conditions";
 import type { PodStatus } from "../objects/types";
 import type { Rules } from "../versions/rules";
 import type { Rejection } from "./admit-pod";
@@ -24,15 +24,8 @@ function markShutDown({ clock, rules }: KubeletContext, status: PodStatus): PodS
   // From 1.27 the exit codes have the last word: a pod whose containers all exit 0 ends Succeeded, with no reason.
   const phase = rules.shutdownFailsPods && status.phase !== "Succeeded" ? "Failed" : status.phase;
   const marked = { ...status, phase, ...TERMINATED } as const;
-  const disruption = {
-    type: "DisruptionTarget",
-    status: "True",
-    reason: "TerminationByKubelet",
-    message: TERMINATED.message,
-  } as const;
-  return rules.disruptionConditions
-    ? withCondition(marked, { ...disruption, lastProbeTime: null }, clock.wallTime)
-    : marked;
+  if (!rules.disruptionConditions) return marked;
+  return withCondition(marked, disruptionTarget("TerminationByKubelet", TERMINATED.message), clock.wallTime);
 }
 
 function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): Coroutine {

@@ -5,38 +5,17 @@ import { formatTime } from "../objects/time";
 import type { Condition, Draft, Node } from "../objects/types";
 import type { KubeletContext } from "./context";
 
-const NO_PRESSURE: readonly Condition[] = [
-  {
-    type: "MemoryPressure",
-    status: "False",
-    reason: "KubeletHasSufficientMemory",
-    message: "kubelet has sufficient memory available",
-  },
-  {
-    type: "DiskPressure",
-    status: "False",
-    reason: "KubeletHasNoDiskPressure",
-    message: "kubelet has no disk pressure",
-  },
-  {
-    type: "PIDPressure",
-    status: "False",
-    reason: "KubeletHasSufficientPID",
-    message: "kubelet has sufficient PID available",
-  },
+function condition(type: string, status: Condition["status"], reason: string, message: string): Condition {
+  return { type, status, reason, message };
+}
+
+const NO_PRESSURE = [
+  condition("MemoryPressure", "False", "KubeletHasSufficientMemory", "kubelet has sufficient memory available"),
+  condition("DiskPressure", "False", "KubeletHasNoDiskPressure", "kubelet has no disk pressure"),
+  condition("PIDPressure", "False", "KubeletHasSufficientPID", "kubelet has sufficient PID available"),
 ];
-const READY: Condition = {
-  type: "Ready",
-  status: "True",
-  reason: "KubeletReady",
-  message: "kubelet is posting ready status",
-};
-const SHUTTING_DOWN: Condition = {
-  type: "Ready",
-  status: "False",
-  reason: "KubeletNotReady",
-  message: "node is shutting down",
-};
+const READY = condition("Ready", "True", "KubeletReady", "kubelet is posting ready status");
+const SHUTTING_DOWN = condition("Ready", "False", "KubeletNotReady", "node is shutting down");
 
 /** The kubelet's two heartbeats: its lease and its Node's status. While all is well, neither takes a place in the queue. */
 export class NodeStatus {

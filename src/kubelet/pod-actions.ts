@@ -50,12 +50,10 @@ function withNewSandbox({ spec, runtime }: PodFacts): PodActions {
   return { killPod: true, createSandbox, kill: [], start };
 }
 
+type Fault = { readonly reason: KillReason; readonly what: string };
+
 /** Why a running container must be stopped, if it must. */
-function faultOf(
-  { probes }: PodFacts,
-  container: Container,
-  run: ContainerRun,
-): { reason: KillReason; what: string } | undefined {
+function faultOf({ probes }: PodFacts, container: Container, run: ContainerRun): Fault | undefined {
   if (run.spec.container.image !== container.image) return { reason: "DefinitionChanged", what: "definition changed" };
   if (probes.resultFor(run, "liveness") === "failure")
     return { reason: "LivenessProbe", what: "failed liveness probe" };

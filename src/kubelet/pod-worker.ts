@@ -101,12 +101,8 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     const offers = [earlier?.gracePeriodSeconds, termination.gracePeriodSeconds];
     const gracePeriodSeconds = effectiveGracePeriod(this.sandbox.pod, offers, this.kubelet.rules);
     const isTemporary = termination.isTemporary && !earlier;
-    this.#termination = {
-      ...termination,
-      reason: earlier?.reason ?? termination.reason,
-      gracePeriodSeconds,
-      isTemporary,
-    };
+    const reason = earlier?.reason ?? termination.reason;
+    this.#termination = { ...termination, reason, gracePeriodSeconds, isTemporary };
     if (this.state === "SyncPod") this.#advanceTo("TerminatingPod");
     // The sync that will stop the pod is put down to this request, not to whatever was pending.
     if (!earlier) this.#pending = undefined;
@@ -215,8 +211,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
   #watchDeadline(): void {
     const deadline = this.activeDeadline;
     if (deadline === Infinity || this.state !== "SyncPod") return;
-    (this.#deadline ??= this.kubelet.scope.timer(() => this.requestSync())).set(
-      this.kubelet.syncTicks.atOrAfter(deadline),
-    );
+    this.#deadline ??= this.kubelet.scope.timer(() => this.requestSync());
+    this.#deadline.set(this.kubelet.syncTicks.atOrAfter(deadline));
   }
 }

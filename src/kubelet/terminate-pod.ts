@@ -65,6 +65,7 @@ export function* syncTerminatedPod(context: SyncContext, pod: Pod, { isTemporary
 
   if (!rules.podWorkerOwnsTermination) {
     // These kubelets delete the object at a status pass, once housekeeping has released what the pod held.
+    // The 3 s are fitted to the recordings before 1.22, such as quota-pod-count-v1.21.0.
     yield statusPasses.atOrAfter(clock.now + context.random.below(3 * SECOND)) - clock.now;
   }
   context.status.finish();

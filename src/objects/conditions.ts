@@ -37,3 +37,8 @@ export function withoutCondition<Status extends HasConditions>(status: Status, t
   const rest = status.conditions?.filter((condition) => condition.type !== type);
   return { ...status, conditions: rest?.length ? rest : undefined };
 }
+
+/** Says on a pod why it is about to be stopped. */
+export function disruptionTarget(reason: string, message: string): Condition {
+  return { type: "DisruptionTarget", status: "True", lastProbeTime: null, reason, message };
+}

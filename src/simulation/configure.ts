@@ -71,20 +71,13 @@ function shutdownGroups(options: KubeletOptions<number>, rules: Rules): Shutdown
   if (critical > total) refuse("shutdownGracePeriodCriticalPods", "must not be longer than shutdownGracePeriod");
   if (total > 0 && !rules.gracefulNodeShutdown)
     refuse("shutdownGracePeriod", "needs the GracefulNodeShutdown feature, on from 1.21");
-  if (groups.length === 0) {
-    return total === 0
-      ? []
-      : [
-          { priority: 0, period: total - critical },
-          { priority: CRITICAL_PRIORITY, period: critical },
-        ];
-  }
-  if (total > 0) refuse("shutdownGracePeriodByPodPriority", "cannot be used together with shutdownGracePeriod");
+  const regular = { priority: 0, period: total - critical };
+  if (groups.length === 0) return total === 0 ? [] : [regular, { priority: CRITICAL_PRIORITY, period: critical }];
+
+  const field = "shutdownGracePeriodByPodPriority";
+  if (total > 0) refuse(field, "cannot be used together with shutdownGracePeriod");
   if (!rules.shutdownByPodPriority || !rules.gracefulNodeShutdown)
-    refuse(
-      "shutdownGracePeriodByPodPriority",
-      "needs the GracefulNodeShutdownBasedOnPodPriority feature, on from 1.24",
-    );
+    refuse(field, "needs the GracefulNodeShutdownBasedOnPodPriority feature, on from 1.24");
   return groups
     .map(({ priority, shutdownGracePeriodSeconds }) => ({ priority, period: shutdownGracePeriodSeconds * SECOND }))
     .sort((a, b) => a.priority - b.priority);

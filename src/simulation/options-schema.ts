@@ -76,19 +76,13 @@ export function optionFields(writtenIn: "code" | "file"): Record<keyof Settings,
   const duration = durationSchema(writtenIn);
   const kubelet = z.lazy(lazily(() => kubeletSchema(duration)));
   const runtime = runtimeSchema(duration, writtenIn).optional();
+  const effect = z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
+  const taint = z.strictObject({ key: z.string(), value: z.string().optional(), effect });
   const node = lazily(() =>
     z.strictObject({
       name: z.string().optional(),
       labels: z.record(z.string(), z.string()).optional(),
-      taints: z
-        .array(
-          z.strictObject({
-            key: z.string(),
-            value: z.string().optional(),
-            effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]),
-          }),
-        )
-        .optional(),
+      taints: z.array(taint).optional(),
       allocatable: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
       unschedulable: z.boolean().optional(),
       kubelet: kubelet.optional(),

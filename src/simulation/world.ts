@@ -55,12 +55,8 @@ export class World {
     this.applier = new Applier(cluster);
     this.histories = new Histories(cluster);
     this.hosts = new Hosts(cluster, kubernetesVersion);
-    this.machines = new Machines(
-      this.hosts,
-      settings,
-      this.runtime,
-      controllersUptime === undefined ? undefined : startedAt,
-    );
+    const timersBeganAt = controllersUptime === undefined ? undefined : startedAt;
+    this.machines = new Machines(this.hosts, settings, this.runtime, timersBeganAt);
   }
 
   apply(changes: readonly Change[]): KubeObject[] {

@@ -13,7 +13,7 @@ export interface Rule {
   /** The feature gate that switches it, from the gate's first release until it is locked. */
   readonly gate?: { readonly name: string; readonly from: string; readonly locked?: string };
   /**
-   * `recording`: a real cluster was recorded on each side of the boundary. `source`: only upstream's source or
+   * `recording`: a recording of a real cluster fails if the rule is flipped. `source`: only upstream's source or
    * release notes back it. `what-if`: no supported release has it.
    */
   readonly evidence: "recording" | "source" | "what-if";

@@ -148,9 +148,11 @@ describe("pod GC", () => {
   it("removes the pods of a node that is out of service, at its next pass", () => {
     const sim = withLostNode();
     sim.advance("1m");
+    const web = sim.pod("web");
     sim.patch("node/node-1", { spec: { taints: [{ key: "node.kubernetes.io/out-of-service", effect: "NoExecute" }] } });
     sim.runUntil(() => !sim.get("pod/web"), { within: "1m" });
     expect(sim.now).toBe(80_000);
+    expect(web.object.status).toMatchObject({ phase: "Failed", observedGeneration: 2 });
   });
 
   it("removes the pods of a deleted Node after a quarantine", () => {

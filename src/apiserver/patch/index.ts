@@ -1,10 +1,10 @@
-import { ApiError, InputError } from "../../errors";
+import { InputError } from "../../errors";
 import { show } from "../../objects/manifest-error";
 import { copyData, getField, isRecord, setField } from "../../objects/plain";
 import type { RawObject } from "../../objects/types";
 import { jsonPatch } from "./json";
 import { rootOf } from "./merge-strategy";
-import { strategicPatch } from "./strategic";
+import { refuse, strategicPatch } from "./strategic";
 
 export type PatchType = "strategic" | "merge" | "json";
 
@@ -18,10 +18,6 @@ function mergePatch(live: unknown, patch: RawObject): RawObject {
     else setField(result, key, isRecord(value) ? mergePatch(getField(live, key), value) : value);
   }
   return result;
-}
-
-function refuse(message: string): never {
-  throw new ApiError(400, "BadRequest", message);
 }
 
 /** The patched object, yet to be decoded and validated. Neither input is changed, and none of `patch` is shared. */

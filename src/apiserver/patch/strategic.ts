@@ -6,7 +6,7 @@ import { byMergeKey, inMergedOrder, ITSELF, mergeKeyAt, type Place } from "./mer
 
 const DIRECTIVE = /^\$(?:patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
-function refuse(message: string): never {
+export function refuse(message: string): never {
   throw new ApiError(400, "BadRequest", message);
 }
 

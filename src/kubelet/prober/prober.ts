@@ -10,7 +10,7 @@ import type { StatusManager } from "../status/manager";
 import type { ProbeResult, ProbeResults } from "./results";
 import { ProbeWorker, type ProbeManager } from "./worker";
 
-/** Real workers that tick together run side by side, so none sees what the startup probe finds on that tick. */
+/** Workers that tick together run side by side, so none sees the startup probe's result (probe-startup-in-step). */
 const KINDS: readonly ProbeKind[] = ["liveness", "readiness", "startup"];
 
 /** All that the prober sees of a pod and its worker. */
@@ -133,6 +133,7 @@ export class Prober implements ProbeManager, ProbeResults {
   /**
    * Each sync adds workers again, up to the first that still exists (prober_manager.go). One whose container has ended
    * for good reports a failure and exits, and so the pod syncs at every relist. That shows only in an unready container.
+   * Fitted to the recording probe-worker-of-ended-container.
    */
   #reviveFirstWorker(): void {
     const { kubelet, pod, sandbox } = this;

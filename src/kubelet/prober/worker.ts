@@ -78,6 +78,7 @@ export class ProbeWorker {
     if (isNewRun && podStatus && !isTerminalPhase(podStatus.phase)) {
       this.#adopt(container);
       // The first result asks for a sync of its own, unless the sync that triggered the probe outlasts it.
+      // Fitted to the recording probe-first-result-syncs.
       if (kind !== "liveness" && (probe.exec || !wasTriggered)) return ticker.yieldTurn();
     }
 
