@@ -1,11 +1,12 @@
 // What both searches do: run a test once for each version, runtime and seed.
 import * as z from "zod";
-import { CallbackError, InputError, TimeoutError } from "../errors";
+import { InputError } from "../errors";
 import { lazily, parseSettings, versionSchema } from "../objects/settings";
 import { printable } from "../render/printable";
 import type { RuntimeOption, SimulationOptions } from "../simulation/options";
 import { Simulation } from "../simulation/simulation";
 import { isOpen, type Assumption } from "../trace/assumptions";
+import { resultOf, type TestResult } from "./sweep-result";
 
 export interface SweepOptions {
   /** A count, meaning the seeds from 1 up, or the seeds themselves. Default 10. */
@@ -33,7 +34,7 @@ export interface Outcome {
   replay(): Simulation;
 }
 
-/** It fails by returning `false`, by a failed assertion, or by a `runUntil` that times out. */
+/** It fails by returning `false` or a sweep that failed, by a failed assertion, or by a `runUntil` that times out. */
 export type Test = (simulation: Simulation) => unknown;
 
 const MOST_SEEDS = 100_000;
@@ -70,36 +71,10 @@ export function describeCase({ kubernetesVersion, runtime, seed }: Simulation["s
   return `Kubernetes ${kubernetesVersion}, ${printable(runtime)}, seed ${seed}`;
 }
 
-/** Anything else is a mistake in the test, and would be counted as an answer if it were caught. */
-function isFailure(thrown: unknown): thrown is Error {
-  if (thrown instanceof CallbackError) return isFailure(thrown.cause);
-  if (typeof thrown !== "object" || thrown === null) return false;
-  // Jest's errors have `matcherResult`; those of vitest, chai and node:assert have `expected` or the name.
-  const isAssertion = "matcherResult" in thrown || "expected" in thrown || (thrown as Error).name === "AssertionError";
-  return isAssertion || thrown instanceof TimeoutError;
-}
-
-/** An assertion may return its chain. A count, a text or a list is more likely a forgotten comparison. */
-function checkResult(result: unknown): void {
-  if (result === undefined || typeof result === "boolean") return;
-  const isObject = typeof result === "object" && result !== null;
-  if (isObject && "then" in result) {
-    Promise.resolve(result).catch(() => undefined);
-    throw new InputError("test", "returned a promise, but a search is synchronous: leave out `async` and `await`");
-  }
-  if (isObject && !(Symbol.iterator in result)) return;
-  const what = isObject ? "a list" : result === null ? "null" : typeof result;
-  throw new InputError("test", `must return a boolean or nothing, not ${what}`);
-}
-
-/** Why the test failed, if it did. */
-function failureOf(test: Test, simulation: Simulation, label: string): string | undefined {
+function attempt(test: Test, simulation: Simulation, label: string): TestResult {
   try {
-    const result = test(simulation);
-    checkResult(result);
-    return result === false ? "The test returned false." : undefined;
+    return resultOf(() => test(simulation));
   } catch (thrown) {
-    if (isFailure(thrown)) return thrown.message;
     if (thrown instanceof Error)
       thrown.message += `\nThe search stopped at ${label}${describeCase(simulation.settings)}.`;
     throw thrown;
@@ -109,9 +84,9 @@ function failureOf(test: Test, simulation: Simulation, label: string): string | 
 /** @param label What else sets this case apart, for the message of a mistake. */
 export function runCase(test: Test, options: SimulationOptions, label = ""): Outcome {
   const simulation = new Simulation(options);
-  const failure = failureOf(test, simulation, label);
+  const { failure, innerGuesses = [] } = attempt(test, simulation, label);
   const { kubernetesVersion, runtime, seed } = simulation.settings;
-  const assumptions = simulation.assumptions.filter(isOpen);
+  const assumptions = [...simulation.assumptions.filter(isOpen), ...innerGuesses];
   const passed = failure === undefined;
   return { kubernetesVersion, runtime, seed, options, passed, failure, assumptions, replay: replayer(test, options) };
 }
@@ -120,7 +95,7 @@ export function runCase(test: Test, options: SimulationOptions, label = ""): Out
 function replayer(test: Test, options: SimulationOptions): () => Simulation {
   return () => {
     const simulation = new Simulation({ ...options, trace: "full" });
-    failureOf(test, simulation, "");
+    attempt(test, simulation, "");
     return simulation;
   };
 }

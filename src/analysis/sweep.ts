@@ -1,4 +1,3 @@
-import { SimulationError } from "../errors";
 import { printable } from "../render/printable";
 import { checkFunction } from "../simulation/arguments";
 import type { Assumption } from "../trace/assumptions";
@@ -13,6 +12,7 @@ import {
   type SweepOptions,
   type Test,
 } from "./sweep-cases";
+import { FailedSweep } from "./sweep-result";
 
 export interface Sweep {
   /** In every case. */
@@ -60,7 +60,7 @@ export function sweep(test: Test, options?: SweepOptions): Sweep {
     return [...tableOf(groups), ...describeOpenGuesses(assumptions), ...failure].join("\n");
   };
   const throwIfFailed = (): void => {
-    if (firstFailure) throw new SimulationError(`The test does not pass in every case.\n${toString()}`);
+    if (firstFailure) throw new FailedSweep(toString());
   };
   return { passed: !firstFailure, outcomes, firstFailure, assumptions, throwIfFailed, toString };
 }

@@ -1,6 +1,6 @@
 import { AssumptionError, findBoundary, InputError, Simulation, sweep, UsageError } from "kubelet-sim";
 import "kubelet-sim/vitest";
-import { describe, expect, it } from "vitest";
+import { chai, describe, expect, it } from "vitest";
 import { http, podOf } from "./fixtures";
 
 function survivesBoot(sim, listensAfter) {
@@ -27,6 +27,32 @@ describe("sweep", () => {
     expect(sweep((sim) => expect(sim.now).toBe(0), { seeds: [1, 1] }).outcomes).toMatchObject([{ passed: true }]);
   });
 
+  it.each([
+    ["chai's expect", () => chai.expect(1).to.equal(1)],
+    ["a property of chai's", () => chai.expect(true).to.be.true],
+    ["a negation", () => expect(1).not.toBe(2)],
+    ["a soft assertion", () => expect.soft(1).toBe(1)],
+    ["one of these matchers", (sim) => expect(sim).toSatisfyFor(() => true, "1s")],
+  ])("takes what %s returns", (_, test) => {
+    expect(sweep(test, { seeds: 1 }).passed).toBe(true);
+  });
+
+  it.each([
+    ["returns", (inner) => inner],
+    ["has throw", (inner) => inner.throwIfFailed()],
+  ])("fails with an inner sweep that the test %s", (_, use) => {
+    const upTo = (most) => use(sweep((sim) => sim.settings.seed <= most, { seeds: 3 }));
+    expect(sweep(() => upTo(3), { seeds: 1 }).passed).toBe(true);
+    expect(sweep(() => upTo(2), { seeds: 1 }).firstFailure.failure).toContain("2/3");
+    const boundary = findBoundary((_, most) => upTo(most), { from: 0, to: 5, seeds: 1 });
+    expect(boundary).toMatchObject({ passes: "atOrAbove", value: 3 });
+  });
+
+  it("lists the guesses of an inner sweep that is returned", () => {
+    const boots = (sim) => (sim.apply(podOf({ readinessProbe: http })), sim.advance("1m"));
+    expect(sweep(() => sweep(boots, { seeds: 1 }), { seeds: 1 }).assumptions).toMatchObject([{ id: "boot:web/app" }]);
+  });
+
   it("counts false and a timeout as failures", () => {
     expect(sweep((sim) => sim.settings.seed !== 7, { seeds: [3, 7] }).firstFailure.seed).toBe(7);
     expect(sweep((sim) => void sim.runUntil(() => false)).passed).toBe(false);
@@ -42,6 +68,10 @@ describe("sweep", () => {
     [InputError, () => ({ then() {} })],
     [InputError, (sim) => sim.list("pod")],
     [InputError, () => 0],
+    [InputError, () => ({ ok: false })],
+    [InputError, () => new Error("returned, not thrown")],
+    [InputError, (sim) => (sim.apply(podOf()), sim.pod("web"))],
+    [InputError, () => findBoundary(() => false, { from: 0, to: 1, seeds: 1 })],
     [
       AssumptionError,
       (sim) => (sim.apply(podOf({ readinessProbe: http })), expect(sim.pod("web")).toBecomeReadyWithin("1m")),
