@@ -6,7 +6,7 @@ import { decidingGuesses, guessesDecidingTraffic } from "../analysis/explain/gue
 import { formatDuration } from "../clock/duration";
 import { InputError, UsageError } from "../errors";
 import { restartsOnFailure, shouldRestart } from "../kubelet/restart-policy";
-import { allContainers, isPod, isTerminal, roleOf } from "../objects/pod";
+import { allContainers, isPod, isTerminal, isTerminating, roleOf } from "../objects/pod";
 import { counted } from "../render/printable";
 import type { PodHandle } from "../simulation/handles";
 import { worldOf } from "../simulation/simulation";
@@ -17,14 +17,25 @@ import { conclude, type MatcherResult, type MatcherState, type Verdict } from ".
 
 const MOST_WINDOWS = 5;
 
+type Exit = TraceRecord<"container.exited">;
 type Answer = Pick<Verdict, "holds" | "found" | "at">;
 
 function lastRuns(evidence: Evidence, { object }: PodHandle): Run[] {
   return allContainers(object.spec).flatMap(({ name }) => runsOf(evidence, object, name).slice(-1));
 }
 
-function violentEnd(exit: TraceRecord<"container.exited">): string {
-  const how = { oom: "was OOMKilled", crash: "crashed", powerLoss: "lost its node's power" }[exit.endedBy as string];
+/** A process that ends on the stop signal may give any code, as many give 143. One that ends by itself must succeed. */
+function isViolent({ endedBy, exitCode }: Exit): boolean {
+  return endedBy === "itself" ? exitCode !== 0 : endedBy !== "stopSignal";
+}
+
+function violentEnd(exit: Exit): string {
+  const how = {
+    oom: "was OOMKilled",
+    crash: "crashed",
+    itself: `failed by itself with exit code ${exit.exitCode}`,
+    powerLoss: "lost its node's power",
+  }[exit.endedBy as string];
   return `container ${exit.container} ${how ?? "was killed by SIGKILL"} ${when(exit)}`;
 }
 
@@ -70,17 +81,25 @@ export function toHaveRestarted(this: MatcherState, received: unknown, times?: n
   });
 }
 
+/** From when the end of a container is part of how the pod stopped. */
+function stoppingSince(evidence: Evidence, { object }: PodHandle): number {
+  const stopping = lastOf(evidence.about(object), "pod.stopping");
+  // The exit that finished the pod counts, though only its sidecars are then told to stop.
+  if (stopping?.reason === "Finished") return 0;
+  // The kubelet can be slow to take up a deletion.
+  const deletion = evidence.versionsOf(object).find((version) => isTerminating(version.object));
+  return Math.min(stopping?.at ?? Infinity, deletion?.at ?? Infinity);
+}
+
 function howItStopped(evidence: Evidence, pod: PodHandle): Answer {
   const runs = lastRuns(evidence, pod);
   const exits = runs
     .filter((run) => lastOf(run, "container.killing") ?? lastOf(run, "container.exited")?.endedBy === "powerLoss")
     .flatMap((run) => ofType(run, "container.exited"));
-  const stopping = lastOf(evidence.about(pod.object), "pod.stopping");
-  const wasStopped = stopping !== undefined;
-  // The exit that finished the pod counts, though only its sidecars are then told to stop.
-  const since = stopping?.reason === "Finished" ? 0 : (stopping?.at ?? Infinity);
+  const wasStopped = lastOf(evidence.about(pod.object), "pod.stopping") !== undefined;
+  const since = stoppingSince(evidence, pod);
   const others = runs.flatMap((run) => ofType(run, "container.exited")).filter(({ at }) => at >= since);
-  const violent = [...exits, ...others].find(({ endedBy }) => endedBy !== "stopSignal" && endedBy !== "itself");
+  const violent = [...exits, ...others].find(isViolent);
   if (violent && (wasStopped || violent.endedBy === "powerLoss"))
     return { holds: false, found: violentEnd(violent), at: violent.at };
   if (!wasStopped || runs.some((run) => !lastOf(run, "container.exited")))
