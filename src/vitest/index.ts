@@ -4,7 +4,7 @@ import { matchers, type LifecycleMatchers } from "./matchers";
 
 declare module "vitest" {
   // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-explicit-any -- it must repeat vitest's own declaration
-  interface Matchers<T = any> extends LifecycleMatchers<T> {}
+  interface Matchers<T = any> extends LifecycleMatchers<T, T> {}
 }
 
 expect.extend(matchers);

@@ -25,8 +25,17 @@ export function asWorkload(matcher: string, received: unknown): WorkloadHandle {
   return refuse(matcher, `a workload from sim.workload() (${WORKLOAD_KINDS.join(", ")})`, received);
 }
 
+function isHandle(received: unknown): received is PodHandle | WorkloadHandle {
+  return ["Pod", ...WORKLOAD_KINDS].includes(kindOf(received));
+}
+
+export function asHandleOrSimulation(matcher: string, received: unknown): PodHandle | WorkloadHandle | Simulation {
+  if (received instanceof Simulation || isHandle(received)) return received;
+  return refuse(matcher, "a pod from sim.pod(), a workload from sim.workload() or a Simulation", received);
+}
+
 export function asHandle(matcher: string, received: unknown): PodHandle | WorkloadHandle {
-  if (["Pod", ...WORKLOAD_KINDS].includes(kindOf(received))) return received as PodHandle | WorkloadHandle;
+  if (isHandle(received)) return received;
   return refuse(matcher, "a pod from sim.pod() or a workload from sim.workload()", received);
 }
 

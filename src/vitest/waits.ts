@@ -5,8 +5,11 @@ import type { Question } from "../analysis/explain/guess-table";
 import { decidingGuesses } from "../analysis/explain/guesses";
 import { formatDuration, parseDuration, type Duration } from "../clock/duration";
 import { InputError, TimeoutError, UsageError } from "../errors";
+import { findCondition, isConditionTrue } from "../objects/conditions";
 import { lazily, parseSettings } from "../objects/settings";
+import type { Deployment, Job } from "../objects/types";
 import type { PodHandle, WorkloadHandle } from "../simulation/handles";
+import type { Simulation } from "../simulation/simulation";
 import { asPod, asWorkload } from "./subjects";
 import { conclude, type MatcherResult, type MatcherState, type Verdict } from "./verdict";
 
@@ -20,7 +23,7 @@ type Subject = PodHandle | WorkloadHandle;
 const waitSchema = lazily(() => z.strictObject({ mayAlreadyHold: z.boolean().optional() }));
 
 /** How long it took for the predicate to hold, if it came to. */
-function wait({ simulation }: Subject, predicate: () => boolean, within: number): number | undefined {
+export function wait(simulation: Simulation, predicate: () => boolean, within: number): number | undefined {
   try {
     return simulation.runUntil(predicate, { within, mayAlreadyHold: true });
   } catch (error) {
@@ -36,11 +39,11 @@ function refuseStale({ ref }: Subject, state: string, isSo: boolean, options: Wa
   );
 }
 
-function judge(
+export function judge(
   state: MatcherState,
   subject: Subject,
   question: Question | undefined,
-  answer: Pick<Verdict, "expected" | "holds" | "found">,
+  answer: Pick<Verdict, "expected" | "holds" | "found" | "at">,
 ): MatcherResult {
   const evidence = new Evidence(subject.simulation);
   return conclude(state, evidence, {
@@ -66,7 +69,7 @@ export function toBecomeReadyWithin(
   refuseStale(pod, "Ready", pod.ready, options);
   const expected = `to become Ready within ${formatDuration(within)}`;
   if (pod.deleted) return judge(this, pod, undefined, { expected, holds: undefined, found: "it had already gone" });
-  const took = wait(pod, () => pod.ready, within);
+  const took = wait(pod.simulation, () => pod.ready, within);
   const found = took === undefined ? "it did not become Ready" : `it became Ready after ${formatDuration(took)}`;
   return judge(this, pod, "readiness", { expected, holds: took !== undefined, found });
 }
@@ -77,12 +80,22 @@ export function toStayReadyFor(this: MatcherState, received: unknown, duration: 
   const expected = `to stay Ready for ${formatDuration(time)}`;
   if (!pod.ready)
     return judge(this, pod, "readiness", { expected, holds: undefined, found: "it was not Ready to begin with" });
-  const took = wait(pod, () => !pod.ready, time);
+  const took = wait(pod.simulation, () => !pod.ready, time);
   const found =
     took === undefined
       ? "it stayed Ready"
       : `it stopped being Ready after ${formatDuration(took)}, ${when({ at: pod.simulation.now })}`;
   return judge(this, pod, "readiness", { expected, holds: took === undefined, found });
+}
+
+/** Whether `kubectl rollout status` would exit with an error now, or a Job has failed. */
+function hasFailed({ object }: WorkloadHandle): boolean {
+  if (object.kind === "Job") return isConditionTrue((object as Job).status, "Failed");
+  if (object.kind !== "Deployment") return false;
+  const { metadata, status } = object as Deployment;
+  // Until the controller has seen the new spec, the condition is that of an earlier rollout.
+  if (status.observedGeneration !== metadata.generation) return false;
+  return findCondition(status, "Progressing")?.reason === "ProgressDeadlineExceeded";
 }
 
 export function toRollOutWithin(
@@ -96,7 +109,21 @@ export function toRollOutWithin(
   const expected = `to roll out within ${formatDuration(within)}`;
   if (workload.deleted)
     return judge(this, workload, undefined, { expected, holds: undefined, found: "it had already gone" });
-  const took = wait(workload, () => workload.rolledOut, within);
-  const found = took === undefined ? "it did not roll out" : `it rolled out after ${formatDuration(took)}`;
-  return judge(this, workload, "rollout", { expected, holds: took !== undefined, found });
+
+  const { simulation } = workload;
+  const end = simulation.now + within;
+  const took = wait(simulation, () => workload.rolledOut || hasFailed(workload), within);
+  if (took === undefined)
+    return judge(this, workload, "rollout", { expected, holds: false, found: "it did not roll out" });
+  if (workload.rolledOut) {
+    const found = `it rolled out after ${formatDuration(took)}`;
+    return judge(this, workload, "rollout", { expected, holds: true, found });
+  }
+
+  const failed = took === 0 ? "it had already failed" : `it failed after ${formatDuration(took)}`;
+  const found = `${failed}: ${workload.rolloutStatus}`;
+  const at = simulation.now;
+  // A test that expects no rollout goes on from here, and counts on the time having passed.
+  if (this.isNot) wait(simulation, () => workload.rolledOut, end - at);
+  return judge(this, workload, "rollout", { expected, holds: false, found, at });
 }
