@@ -1,4 +1,5 @@
-// A rollout goes by readiness, and knows nothing of the load balancer.
+// A rollout goes by readiness, and knows nothing of the load balancer. Where its controller can set a readiness gate,
+// see traffic-readiness-gate.test.ts. Where it cannot, minReadySeconds is the fix.
 import { explain, Simulation } from "kubelet-sim";
 import "kubelet-sim/vitest";
 import { expect, test } from "vitest";
@@ -32,10 +33,11 @@ spec:
 function rollOut(minReadySeconds: number) {
   const sim = new Simulation({ strict: true });
   sim.behave({ listensAfter: "3s", onSigterm: "drain", requestTakes: "100ms" });
+  sim.loadBalancer("service/web", { registersAfter: "15s", deregistersAfter: "2s" });
   sim.apply(manifest(minReadySeconds));
   sim.advance("1m");
 
-  const traffic = sim.traffic("service/web", { rate: 100, routingLag: { add: "15s", remove: "2s" } });
+  const traffic = sim.traffic("service/web", { rate: 100 });
   const web = sim.workload("deployment/web");
   const [old] = web.pods;
   sim.rolloutRestart(web);
@@ -44,17 +46,16 @@ function rollOut(minReadySeconds: number) {
   return { traffic, old };
 }
 
-test("a new pod is Ready before the load balancer has added it, so one replica means an outage", () => {
-  // The old pod is deleted as soon as the new one is Ready. With no other endpoint it is still used, and serves until
-  // its sleep ends at 5 s. The new one is added at 15 s. That leaves 10 s, at 100 requests a second.
+test("a new pod is Ready before the load balancer has registered it, so one replica means an outage", () => {
+  // The old pod is deleted as soon as the new one is Ready, and deregistered 2 s later. The new one is registered at
+  // 15 s. That leaves 13 s, at 100 requests a second.
   const { traffic, old } = rollOut(0);
-  expect(traffic.failed).toBe(1000);
-  expect(traffic.windows.at(0)?.cause).toBe('The container "app" had closed its port.');
-  expect(traffic.windows.at(-1)?.cause).toBe("The proxy had not yet learned of the ready endpoint.");
+  expect(traffic.failed).toBe(1300);
+  expect(traffic.windows).toMatchObject([{ cause: "The load balancer had no registered pod." }]);
   expect(explain(old)).toContain("following the rollout restart of deployment/web at 1m");
 });
 
-test("minReadySeconds keeps the old pod until the new one has been added", () => {
+test("minReadySeconds keeps the old pod until the new one has been registered", () => {
   // The old pod is deleted about 20 s after the new one is Ready, and so after the 15 s.
   expect(rollOut(20).traffic).toHaveFailedNoRequest();
 });

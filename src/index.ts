@@ -46,6 +46,7 @@ export type {
   EvictOptions,
   HangOptions,
   ListOptions,
+  LoadBalancerOptions,
   PatchOptions,
   RunUntilOptions,
   TrafficOptions,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { PatchType } from "../apiserver/patch";
 import type { Duration } from "../clock/duration";
 import { InputError } from "../errors";
+import { checkQualifiedName } from "../objects/names";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
 import type { Labels } from "../objects/types";
 
@@ -71,6 +72,15 @@ export interface TrafficOptions<Time = Duration> extends InNamespace {
   readonly port?: number | string;
 }
 
+export interface LoadBalancerOptions<Time = Duration> extends InNamespace {
+  /** The condition that it sets as it registers a pod that has this readiness gate. */
+  readonly readinessGate?: string;
+  /** From when a pod's containers are ready until it gets requests. */
+  readonly registersAfter: Time;
+  /** From when a pod is terminating, or no longer ready, until it gets no new request. */
+  readonly deregistersAfter: Time;
+}
+
 interface Parsed {
   get: InNamespace;
   apply: ApplyOptions;
@@ -83,6 +93,7 @@ interface Parsed {
   list: ListOptions;
   runUntil: RunUntilOptions<number>;
   traffic: TrafficOptions<number>;
+  loadBalancer: LoadBalancerOptions<number>;
 }
 
 /** Each method's options. A scenario's step has the same. */
@@ -92,7 +103,11 @@ export function methodOptions(writtenIn: "code" | "file"): Record<keyof Parsed, 
   const gracePeriodSeconds = seconds.max(2 ** 31).optional();
   const text = z.string().optional();
   const flag = z.boolean().optional();
-  const time = durationSchema(writtenIn).optional();
+  const duration = durationSchema(writtenIn);
+  const time = duration.optional();
+  const conditionType = z
+    .string()
+    .refine((name) => checkQualifiedName(name).length === 0, 'must be a condition type, such as "example.com/ready"');
   return {
     get: { namespace },
     apply: { namespace, filename: text },
@@ -111,6 +126,12 @@ export function methodOptions(writtenIn: "code" | "file"): Record<keyof Parsed, 
       routingLag: z.union([time, z.strictObject({ add: time, remove: time })]).optional(),
       port: z.union([z.int().min(1).max(65_535), z.string().min(1)]).optional(),
     },
+    loadBalancer: {
+      namespace,
+      readinessGate: conditionType.optional(),
+      registersAfter: duration,
+      deregistersAfter: duration,
+    },
   };
 }
 
@@ -118,7 +139,7 @@ const inCode = lazily(() => methodOptions("code"));
 const schemas: Partial<Record<keyof Parsed, z.ZodType>> = {};
 
 export function optionsOf<Method extends keyof Parsed>(method: Method, options: unknown): Parsed[Method] {
-  if (options === undefined && method !== "traffic") return {} as Parsed[Method];
+  if (options === undefined && method !== "traffic" && method !== "loadBalancer") return {} as Parsed[Method];
   const schema = (schemas[method] ??= z.strictObject(inCode()[method]));
   return parseSettings(schema, options, "options") as Parsed[Method];
 }

@@ -24,6 +24,7 @@ export interface ScenarioStep {
   readonly hang?: string;
   readonly crash?: string;
   readonly traffic?: string;
+  readonly loadBalancer?: string;
   readonly behave?: readonly Behavior<string>[];
   readonly drain?: string;
   readonly shutdown?: string;
@@ -63,6 +64,7 @@ export const VERBS = [
   "hang",
   "crash",
   "traffic",
+  "loadBalancer",
   "behave",
   "drain",
   ...NODE_FAULTS,
@@ -86,6 +88,7 @@ export const stepSchemas = lazily((): Record<Verb, z.ZodType> => {
     hang: step("hang", { ...options.list, ...options.hang }),
     crash: step("crash", { ...options.list, ...options.crash }),
     traffic: step("traffic", options.traffic),
+    loadBalancer: step("loadBalancer", options.loadBalancer),
     behave: step("behave", { behave: z.array(behaviorSchema(duration)) }),
     drain: step("drain", options.drain),
     ...(faults as Record<NodeFault, z.ZodType>),

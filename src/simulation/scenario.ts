@@ -7,7 +7,7 @@ import { ManifestError } from "../objects/manifest-error";
 import { locate, readManifests, type Source } from "../objects/read";
 import { lazily, parseSettings } from "../objects/settings";
 import { formatLocation } from "../objects/source";
-import type { InNamespace, TrafficOptions } from "./arguments";
+import type { InNamespace, LoadBalancerOptions, TrafficOptions } from "./arguments";
 import type { SimulationOptions } from "./options";
 import { optionFields } from "./options-schema";
 import { located, readScenario, verbOf, type Scenario, type ScenarioStep } from "./scenario-schema";
@@ -87,6 +87,8 @@ function takeStep(simulation: Simulation, step: ScenarioStep, path: string, sour
   const act = (reference: string, scope?: InNamespace): unknown => {
     if (verb === "patch") return simulation.patch(reference, patch, { ...options, ...scope });
     if (verb === "traffic") return simulation.traffic(reference, options as Partial<TrafficOptions> as TrafficOptions);
+    if (verb === "loadBalancer")
+      return simulation.loadBalancer(reference, options as Partial<LoadBalancerOptions> as LoadBalancerOptions);
     const method: (target: string, options: object) => unknown = simulation[verb];
     return method.call(simulation, reference, { ...options, ...scope });
   };

@@ -17,7 +17,6 @@ import { AssumptionError, isOpen, type Assumption } from "../trace/assumptions";
 import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
 import type { TraceLevel } from "../trace/trace";
 import { refusePromise } from "../trace/user-code";
-import { RequestStream } from "../traffic/stream";
 import { hookPlugin, type AdmissionHook } from "./admission-hook";
 import type * as Options from "./arguments";
 import { checkFunction, optionsOf } from "./arguments";
@@ -91,6 +90,12 @@ export class Simulation {
     checkFunction(hook, "hook");
     const { cluster } = this.#world;
     cluster.api.addWebhook(hookPlugin(cluster, hook));
+  }
+
+  /** Puts a load balancer in front of a Service. It registers the pods, sets their readiness gate, and takes the traffic. */
+  loadBalancer(service: string, options: Options.LoadBalancerOptions): void {
+    this.#world.engine.checkUsable();
+    this.#world.network.addLoadBalancer(service, optionsOf("loadBalancer", options));
   }
 
   /** Consents to guesses, those still to be made included. An id can be a glob, such as `"boot:*"`. */
@@ -239,11 +244,11 @@ export class Simulation {
 
   /** Sends requests to a Service, a workload or a pod from now on, and counts what becomes of them. It changes no pod. */
   traffic(reference: Reference, options: Options.TrafficOptions): Traffic {
-    const { cluster, engine, hosts } = this.#world;
+    const { cluster, engine, network } = this.#world;
     engine.checkUsable();
     const { namespace, ...settings } = optionsOf("traffic", options);
     const target = resolve(cluster, reference, namespace);
-    const traffic = trafficHandle(this, referenceTo(target), new RequestStream(hosts, target, settings));
+    const traffic = trafficHandle(this, referenceTo(target), network.startTraffic(target, settings));
     this.#traffics.push(traffic);
     return traffic;
   }

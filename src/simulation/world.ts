@@ -16,6 +16,7 @@ import { controllerManagerConfig, runtimeOf } from "./configure";
 import { Engine } from "./engine";
 import { Histories } from "./histories";
 import { Machines } from "./machines";
+import { Network } from "./network";
 import type { Settings } from "./options-schema";
 
 const DEFAULT_START_TIME = Date.UTC(2025, 0, 1);
@@ -28,6 +29,7 @@ export class World {
   readonly engine: Engine;
   readonly hosts: Hosts;
   readonly machines: Machines;
+  readonly network: Network;
   readonly applier: Applier;
   readonly histories: Histories;
   readonly runtime: RuntimeAdapter;
@@ -56,6 +58,7 @@ export class World {
     this.histories = new Histories(cluster);
     this.hosts = new Hosts(cluster, kubernetesVersion);
     const timersBeganAt = controllersUptime === undefined ? undefined : startedAt;
+    this.network = new Network(this.hosts);
     this.machines = new Machines(this.hosts, settings, this.runtime, timersBeganAt);
   }
 

@@ -34,12 +34,14 @@ const LEVELS = {
   ignored: "guess",
   /** Every node is lost, so Kubernetes evicts nothing. */
   allNodesLost: "guess",
-  /** A behaviour has matched no container. */
+  /** A behaviour has matched no container, or a load balancer no Service. */
   unmatched: "guess",
   /** An object that a pod needs was not applied, and is taken to exist. */
   absent: "note",
   /** A behaviour fits a process that was already running, and governs only its later runs. */
   running: "note",
+  /** Traffic goes by the readiness of pods that have a gate, and through no load balancer. */
+  readinessGate: "note",
 } as const;
 
 export type AssumptionKind = keyof typeof LEVELS;

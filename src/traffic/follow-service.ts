@@ -1,11 +1,13 @@
 import { selectorOf } from "../controllers/endpoints/endpoint";
-import { InputError } from "../errors";
 import type { Hosts } from "../host/hosts";
-import { show } from "../objects/manifest-error";
 import { matchesSelector } from "../objects/selector";
-import type { EndpointSlice, IntOrString, Pod, Service } from "../objects/types";
+import type { EndpointSlice, IntOrString, KubeObject, Pod, Service } from "../objects/types";
 import { proxyEndpointOf, type Assume, type Follow } from "./proxy-endpoint";
-import { describePorts, ownerOf, servingContainer } from "./ports";
+import { ChosenPort } from "./service-port";
+
+export function isService(object: KubeObject): object is Service {
+  return object.kind === "Service" && object.apiVersion === "v1";
+}
 
 function noteUnmodelled({ metadata: { annotations = {} }, spec }: Service, assume: Assume): void {
   const topology = ["topology-mode", "topology-aware-hints"].map((key) => annotations[`service.kubernetes.io/${key}`]);
@@ -35,30 +37,11 @@ export function podsBehind({ cluster: { api } }: Hosts, service: Service): Pod[]
 export function followService(hosts: Hosts, service: Service, wanted: IntOrString | undefined): Follow {
   const { api } = hosts.cluster;
   const { name, namespace } = service.metadata;
-  const { ports = [] } = service.spec;
-  if (!selectorOf(service))
-    throw new InputError("reference", `service/${name} selects no pods: it has no selector, or is an ExternalName`);
-  const chosen = ports.find((port) => wanted === undefined || wanted === port.name || wanted === port.port);
-  if (wanted !== undefined && !chosen)
-    throw new InputError("options.port", `service/${name} has no port ${show(wanted)}. ${describePorts(ports)}`);
+  const port = new ChosenPort(service, wanted);
 
   return (onEndpoint, assume) => {
-    let portName = chosen?.name ?? "";
     /** By pod. A pod that moves can be written to its new slice before it leaves the old. */
     const sliceOf = new Map<string, string>();
-
-    const containerOf = ({ ports: targets = [] }: EndpointSlice, { spec }: Pod): string | undefined => {
-      const target = targets.find((port) => (port.name ?? "") === portName)?.port;
-      if (chosen && target === undefined) return undefined;
-      const container = servingContainer(spec, target, assume);
-      const leadsElsewhere = ({ port = 0 }): boolean => (ownerOf(spec, port)?.name ?? container) !== container;
-      if (wanted === undefined && targets.some(leadsElsewhere))
-        assume("routing", "port", () => ({
-          message: `The Service's ports lead to different containers, and requests are taken to go to its first, ${chosen?.port}.`,
-          declare: `sim.traffic("service/${name}", { ...options, port: ${chosen?.port} })`,
-        }));
-      return container;
-    };
 
     const onSlice = (previous: EndpointSlice | undefined, current: EndpointSlice | undefined): void => {
       const { metadata } = (current ?? previous) as EndpointSlice;
@@ -74,7 +57,7 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
         sliceOf.set(uid, metadata.uid);
         onEndpoint(
           uid,
-          proxyEndpointOf(hosts, endpoint, (pod) => containerOf(current as EndpointSlice, pod)),
+          proxyEndpointOf(hosts, endpoint, (pod) => port.containerOf(current?.ports ?? [], pod, assume)),
         );
       }
       for (const uid of left.keys())
@@ -85,11 +68,7 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
     const endServiceWatch = api.of("Service").watch((_, current) => {
       if (current?.metadata.name !== name || current.metadata.namespace !== namespace) return;
       noteUnmodelled(current, assume);
-      // Clients know the number, and slices only the name.
-      const same = current.spec.ports?.find(
-        ({ port, protocol }) => port === chosen?.port && protocol === chosen.protocol,
-      );
-      if (same) portName = same.name ?? "";
+      port.serviceChanged(current);
     });
     for (const slice of api.of("EndpointSlice").list(namespace)) onSlice(undefined, slice);
     const endSliceWatch = api.of("EndpointSlice").watch(onSlice);

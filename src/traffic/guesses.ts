@@ -1,6 +1,6 @@
 import { outermostOwner, type Cluster } from "../apiserver/cluster";
 import type { ContainerRun } from "../host/container-run";
-import type { KubeObject } from "../objects/types";
+import type { KubeObject, Pod } from "../objects/types";
 import type { Owner } from "../trace/assumptions";
 import type { Assume } from "./proxy-endpoint";
 import type { RoutingLag } from "./proxy";
@@ -34,6 +34,19 @@ export class TrafficGuesses {
     else if (add === undefined) guess("add", "a new endpoint", `{ add: "1s", remove: ${remove} }`);
     else if (remove === undefined) guess("remove", "an endpoint that has gone", `{ add: ${add}, remove: "1s" }`);
     return { add: add ?? 0, remove: remove ?? 0 };
+  }
+
+  /** For traffic that goes by readiness, to which a gate is only a further delay. */
+  noteGate({ spec }: Pod): void {
+    const gate = spec.readinessGates?.[0]?.conditionType;
+    if (!gate) return;
+    const service = this.#owner.kind === "Service" ? this.#ref : "service/NAME";
+    this.assume("readinessGate", "", () => ({
+      message:
+        `A pod has the readiness gate ${gate}, and this traffic goes through no load balancer. ` +
+        "Its routingLag counts from Ready: it adds to the wait for the gate, and would be the same without the gate.",
+      declare: `sim.loadBalancer("${service}", { readinessGate: "${gate}", registersAfter: "25s", deregistersAfter: "5s" })`,
+    }));
   }
 
   instantRequests({ spec }: ContainerRun): void {

@@ -17,8 +17,8 @@ export interface ProxyEndpoint extends Conditions {
   readonly container: string;
 }
 
-/** Hears of each change to a pod's endpoint. */
-export type OnEndpoint = (uid: string, endpoint: ProxyEndpoint | undefined) => void;
+/** Hears of each change to an endpoint. The id is its pod's UID, or that of a load balancer's target. */
+export type OnEndpoint = (id: string, endpoint: ProxyEndpoint | undefined) => void;
 
 /** Makes an assumption of the traffic's own. `part` narrows its subject. */
 export type Assume = (kind: AssumptionKind, part: string, wording: Wording) => void;

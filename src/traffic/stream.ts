@@ -2,14 +2,16 @@ import type { Cause } from "../clock/clock";
 import type { ContainerRun } from "../host/container-run";
 import type { Hosts } from "../host/hosts";
 import type { Sandbox } from "../host/sandbox";
-import type { IntOrString, KubeObject, Pod, Service } from "../objects/types";
+import type { IntOrString, KubeObject, Pod } from "../objects/types";
 import { Arrivals, shareOf, type Share } from "./arrivals";
 import { Backend, keyOf } from "./backend";
 import { Failures } from "./failures";
-import { followService, podsBehind } from "./follow-service";
+import { followLoadBalancer } from "./follow-load-balancer";
+import { followService, isService, podsBehind } from "./follow-service";
 import { followWorkload, podsOf } from "./follow-workload";
 import { TrafficGuesses } from "./guesses";
-import type { ProxyEndpoint } from "./proxy-endpoint";
+import type { LoadBalancer } from "./load-balancer";
+import type { Follow, ProxyEndpoint } from "./proxy-endpoint";
 import type { Fault } from "./outcomes";
 import { Proxy, type RoutingLag } from "./proxy";
 import { interruptionOf } from "./request-handling";
@@ -20,10 +22,18 @@ export interface StreamSettings {
   readonly requestTakes?: number;
   readonly routingLag?: number | Partial<RoutingLag>;
   readonly port?: IntOrString;
+  /** That of the Service, which then stands in for the proxy. */
+  readonly loadBalancer?: LoadBalancer;
 }
 
 const NO_ENDPOINT = "No endpoint was ready.";
 const NOT_YET_KNOWN = "The proxy had not yet learned of the ready endpoint.";
+const NONE_REGISTERED = "The load balancer had no registered pod.";
+
+function followerOf(hosts: Hosts, target: KubeObject, { port, loadBalancer }: StreamSettings): Follow {
+  if (!isService(target)) return followWorkload(hosts, target, port);
+  return loadBalancer ? followLoadBalancer(hosts, loadBalancer, target, port) : followService(hosts, target, port);
+}
 
 /**
  * A steady stream of requests, counted by intervals. It only watches: before it takes in a change, and before it is
@@ -39,7 +49,7 @@ export class RequestStream {
   readonly #routing = new RoutingHistory();
 
   readonly #backends = new Map<Sandbox, Backend[]>();
-  /** Those that the API offers, by the pod's UID. */
+  /** Those that the API or the load balancer offers, by their id. */
   readonly #offered = new Map<string, Backend>();
   /** Those that fail requests, or are predicted to. */
   readonly #faulty = new Set<Backend>();
@@ -53,7 +63,7 @@ export class RequestStream {
   #countedTo: number;
   #sweptAt = -1;
   #longestRequest = 0;
-  #unrouted: Fault = { outcome: "unrouted", cause: NO_ENDPOINT };
+  #unrouted: Fault;
 
   constructor(
     private readonly hosts: Hosts,
@@ -61,20 +71,18 @@ export class RequestStream {
     private readonly settings: StreamSettings,
   ) {
     const { assumptions, clock, trace } = hosts.cluster;
-    const service = target.kind === "Service" && target.apiVersion === "v1" && (target as Service);
-    const follow = service
-      ? followService(hosts, service, settings.port)
-      : followWorkload(hosts, target, settings.port);
+    const follow = followerOf(hosts, target, settings);
     this.namespace = target.metadata.namespace ?? hosts.cluster.namespace;
-    this.#candidates = () => (service ? podsBehind(hosts, service) : podsOf(hosts, target));
+    this.#candidates = () => (isService(target) ? podsBehind(hosts, target) : podsOf(hosts, target));
     this.#countedTo = clock.now;
     this.#arrivals = new Arrivals(clock.now, settings.rate);
     this.#failures = new Failures(this.#arrivals);
     this.#guesses = new TrafficGuesses(hosts.cluster, target);
-    this.#lag = this.#guesses.lag(settings.routingLag);
+    this.#lag = this.#guesses.lag(settings.loadBalancer ? 0 : settings.routingLag);
+    this.#unrouted = { outcome: "unrouted", cause: this.#whyUnrouted };
     this.#targetAssumptions = assumptions.about(target.metadata.uid);
 
-    this.#unfollow = follow((uid, endpoint) => this.#onEndpoint(uid, endpoint), this.#guesses.assume);
+    this.#unfollow = follow((id, endpoint) => this.#onEndpoint(id, endpoint), this.#guesses.assume);
     this.#proxy.send(clock.now, { add: 0, remove: 0 });
 
     const onProcesses = (sandbox: Sandbox): void => this.#onChange(sandbox, clock.cause);
@@ -105,12 +113,16 @@ export class RequestStream {
 
   get assumptionIds(): Set<string> {
     const ofPods = this.#all.flatMap(({ assumptions }) => assumptions.flat());
-    const ofCandidates = this.#isStopped ? [] : this.#candidateAssumptions();
+    const ofCandidates = this.isStopped ? [] : this.#candidateAssumptions();
     return new Set([...this.#guesses.ids, ...this.#targetAssumptions, ...this.#inherited, ...ofPods, ...ofCandidates]);
   }
 
+  get isStopped(): boolean {
+    return this.#arrivals.stoppedAt <= this.#now;
+  }
+
   stop(): void {
-    if (!this.#isStopped) for (const id of this.#candidateAssumptions()) this.#inherited.add(id);
+    if (!this.isStopped) for (const id of this.#candidateAssumptions()) this.#inherited.add(id);
     this.#arrivals.stoppedAt = Math.min(this.#arrivals.stoppedAt, this.#now);
     this.#unfollow();
   }
@@ -119,8 +131,9 @@ export class RequestStream {
     return this.hosts.cluster.clock.now;
   }
 
-  get #isStopped(): boolean {
-    return this.#arrivals.stoppedAt <= this.#now;
+  get #whyUnrouted(): string {
+    if (this.settings.loadBalancer) return NONE_REGISTERED;
+    return this.#offered.size > 0 ? NOT_YET_KNOWN : NO_ENDPOINT;
   }
 
   get #all(): Backend[] {
@@ -135,18 +148,18 @@ export class RequestStream {
     );
   }
 
-  #onEndpoint(uid: string, endpoint: ProxyEndpoint | undefined): void {
-    const old = this.#offered.get(uid);
+  #onEndpoint(id: string, endpoint: ProxyEndpoint | undefined): void {
+    const old = this.#offered.get(id);
     if (!old && !endpoint) return;
     this.#beforeChange();
     if (old) this.#proxy.note(old);
     if (endpoint) {
       const backend = this.#backendFor(endpoint);
-      this.#offered.set(uid, backend);
+      this.#offered.set(id, backend);
       this.#proxy.note(backend, endpoint);
-    } else this.#offered.delete(uid);
-    const cause = this.#offered.size > 0 ? NOT_YET_KNOWN : NO_ENDPOINT;
-    if (cause !== this.#unrouted.cause)
+    } else this.#offered.delete(id);
+    const cause = this.#whyUnrouted;
+    if (cause !== this.#unrouted.cause || this.settings.loadBalancer)
       this.#unrouted = { outcome: "unrouted", cause, record: this.hosts.cluster.clock.cause };
   }
 
@@ -156,6 +169,7 @@ export class RequestStream {
     const siblings = this.#backends.get(sandbox) ?? [];
     const known = siblings.find(({ key }) => key === keyOf(endpoint));
     if (known) return known;
+    if (!this.settings.loadBalancer) this.#guesses.noteGate(sandbox.pod);
     const owners = api.lineage(sandbox.pod).slice(1);
     const ofOwners = owners.map(({ metadata }) => assumptions.about(metadata.uid));
     const backend = new Backend(endpoint, [sandbox.assumptions, ...ofOwners]);

@@ -8,6 +8,7 @@ import type { TraceRecord, TraceType } from "../../trace/records";
 import { explainContainer, runsOf } from "./container";
 import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
 import { following, stepBehind } from "./origin";
+import { explainGates } from "./readiness-gates";
 
 function stateOf(evidence: Evidence, pod: Pod): string {
   const { cluster } = worldOf(evidence.simulation);
@@ -99,7 +100,7 @@ function whyItStays(evidence: Evidence, pod: Pod): string[] {
     lines.push(
       "A node's shutdown does not delete its pods, so a Service sends to this one for as long as it is Ready.",
     );
-  lines.push(...unfinished(pod));
+  lines.push(...unfinished(pod), ...explainGates(evidence.simulation, pod));
   if (isTerminating(pod) && pod.metadata.finalizers?.length)
     lines.push(`Its object is held by the finalizers ${pod.metadata.finalizers.join(", ")}.`);
   if (isTerminating(pod) && isReady(pod))

@@ -5,7 +5,7 @@ import type { Condition, ContainerStatus, Pod, PodStatus } from "../../objects/t
 import type { KubeletContext } from "../context";
 import { conditionMaker, containersReady, ready } from "./conditions";
 
-const OWNED_CONDITIONS = new Set([
+export const OWNED_CONDITIONS = new Set([
   "PodReadyToStartContainers",
   "Initialized",
   "Ready",

@@ -1,0 +1,37 @@
+import { portsOf } from "../controllers/endpoints/endpoint";
+import type { Hosts } from "../host/hosts";
+import type { IntOrString, Service } from "../objects/types";
+import type { LoadBalancer, Target } from "./load-balancer";
+import type { Follow } from "./proxy-endpoint";
+import { ChosenPort } from "./service-port";
+
+/** Follows the registered pods. No proxy is in the way, so the Service gives only the port. */
+export function followLoadBalancer(
+  { cluster: { api } }: Hosts,
+  balancer: LoadBalancer,
+  service: Service,
+  wanted: IntOrString | undefined,
+): Follow {
+  const port = new ChosenPort(service, wanted);
+
+  return (onEndpoint, assume) => {
+    let latest = service;
+    const onTarget = ({ id, isRegistered, sandbox, address }: Target): void => {
+      const container = isRegistered && port.containerOf(portsOf(latest, sandbox.pod), sandbox.pod, assume);
+      onEndpoint(id, container ? { ready: true, usable: true, sandbox, address, container } : undefined);
+    };
+
+    balancer.registered.forEach(onTarget);
+    balancer.watchers.add(onTarget);
+    const endServiceWatch = api.of("Service").watch((_, current) => {
+      if (!current || !balancer.isFor(current)) return;
+      latest = current;
+      port.serviceChanged(current);
+      balancer.registered.forEach(onTarget);
+    });
+    return () => {
+      balancer.watchers.delete(onTarget);
+      endServiceWatch();
+    };
+  };
+}
