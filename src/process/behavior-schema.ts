@@ -22,11 +22,21 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
   const closesPort = z.union([z.boolean(), duration]).optional();
   const onSigterm = z.strictObject({ exitAfter: time, code, closesPort, failsReadiness: flag });
   const signals = z.union([z.boolean(), z.literal("drain"), onSigterm]).optional();
+  const reaction = z.union([z.enum(["ignore", "drain"]), onSigterm]);
+  const notASignal = 'must be the name of a signal, such as "SIGQUIT"';
+  const signal = z.string().regex(/^SIG[A-Z][A-Z\d+-]*$/, { error: notASignal });
+  const onSignal = z.record(signal, reaction, { error: ({ code }) => (code === "invalid_key" ? notASignal : undefined) });
 
   const run = z.strictObject({
     listensAfter: time,
+    ports: z.array(z.int().min(1).max(65535)).optional(),
     exit: z.union([z.literal("never"), exit]).optional(),
-    onSigterm: z.union([z.enum(["ignore", "drain"]), onSigterm]).optional(),
+    onSigterm: reaction.optional(),
+    onSignal: onSignal.optional(),
+    stopSignal: signal.optional(),
+    entrypoint: z.array(z.string()).optional(),
+    imageUser: z.union([z.string().min(1), z.int().min(0)]).optional(),
+    missingPrograms: z.array(z.string().min(1)).optional(),
     probes: z.strictObject({ startup: probe, liveness: probe, readiness: probe }).optional(),
     hooks: z
       .strictObject({

@@ -55,13 +55,28 @@ export interface SigtermBehavior<Time = Duration> {
   readonly failsReadiness?: boolean;
 }
 
+/** `drain`: the process closes its port, and exits 0 `requestTakes` later. */
+export type SignalBehavior<Time = Duration> = "ignore" | "drain" | SigtermBehavior<Time>;
+
 /** What one run of a container's process does. Times count from the start of the process. */
 export interface RunBehavior<Time = Duration> {
   /** Until then the port is closed and every probe fails, exec probes too. */
   readonly listensAfter?: Time;
+  /** The ports that it listens on. A probe, hook or request to another is refused. Without it, every port answers. */
+  readonly ports?: readonly number[];
   readonly exit?: "never" | { readonly after?: Time; readonly code?: number; readonly oom?: boolean };
-  /** `drain`: the process closes its port, and exits 0 `requestTakes` later. */
+  /** What the app does once SIGTERM reaches it. `drain`: it closes its port, and exits 0 `requestTakes` later. */
   readonly onSigterm?: "ignore" | "drain" | SigtermBehavior<Time>;
+  /** Reactions by the signal's name, as in `{ SIGQUIT: "drain" }`. */
+  readonly onSignal?: Readonly<Record<string, SignalBehavior<Time>>>;
+  /** The image's `STOPSIGNAL`, such as `"SIGQUIT"`. */
+  readonly stopSignal?: string;
+  /** The image's own command line. It is used where the manifest has no `command`, and `args` follow it. */
+  readonly entrypoint?: readonly string[];
+  /** The image's user: `"root"`, a number or a name. */
+  readonly imageUser?: string | number;
+  /** Programs that the image lacks, such as `["curl"]`. */
+  readonly missingPrograms?: readonly string[];
   readonly probes?: { readonly [Kind in "startup" | "liveness" | "readiness"]?: ProbeBehavior<Time> };
   readonly hooks?: { readonly postStart?: HookBehavior<Time>; readonly preStop?: PreStopBehavior<Time> };
   readonly imagePull?: { readonly takes?: Time; readonly fails?: boolean };
