@@ -1,3 +1,4 @@
+import { copyFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 
 const library = { index: "src/index.ts", matchers: "src/vitest/matchers.ts" };
@@ -18,6 +19,9 @@ export default defineConfig({
   splitting: true,
   // This has Rollup write the CommonJS chunks. Otherwise Sucrase does, and turns `?.` and `??` into slow helper calls.
   treeshake: true,
+  // It is published only as ESM, which the CommonJS build could not load, so its code and its licence come along.
+  noExternal: ["unbash"],
+  onSuccess: () => copyFile("node_modules/unbash/LICENSE", "dist/unbash.LICENSE"),
   esbuildOptions(options, { format }) {
     if (format === "cjs") options.entryPoints = { ...library, globals };
   },

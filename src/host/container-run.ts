@@ -1,17 +1,25 @@
 import type { Cause, Timer } from "../clock/clock";
 import { Signal } from "../clock/coroutine";
 import type { Container } from "../objects/types";
-import type { Window } from "../process/behavior";
-import type { Program, Reaction } from "../process/program";
+import { Course } from "../process/course";
+import type { Exec } from "../process/exec";
+import type { FileChange } from "../process/files";
+import type { Forecast } from "../process/forecast";
+import type { Program } from "../process/program";
+import { reactionToHook } from "../process/reactions";
+import type { SentSignal } from "../process/signals";
 import type { ExecRequest } from "../runtime/adapter";
 import type { Environment } from "../trace/environment";
 import type { AboutContainer, EndedBy, ProbeKind } from "../trace/records";
+import { Health } from "./health";
 
 export interface Exit {
   readonly at: number;
   readonly code: number;
   readonly reason: string;
   readonly endedBy: EndedBy;
+  /** What the runtime said, if it could not start the process. */
+  readonly startError?: string;
 }
 
 export interface RunSpec {
@@ -21,27 +29,22 @@ export interface RunSpec {
   readonly id: string;
   readonly restartCount: number;
   readonly node: string;
+  /** What the runtime says, if it cannot start the process. */
+  readonly startError?: string;
 }
-
-/** How a process would answer a probe that starts now. */
-export type Health = "healthy" | "notListening" | "failing" | "hanging" | "hung";
-
-const NO_WINDOWS: readonly Window<number>[] = [];
 
 /** One run of a container: the process itself, whatever the kubelet or the API believes. */
 export class ContainerRun {
   readonly startedAt: number;
+  readonly health: Health;
   readonly exited = new Signal();
   exit: Exit | undefined;
   state: ExecRequest["container"] = "running";
-  hung = false;
   /** The record of the last thing that happened to it. */
   lastChange: Cause;
 
-  readonly listensAt: number;
-  closesPortAt = Infinity;
-  #failsReadinessAt = Infinity;
   #ending: Timer | undefined;
+  #course: Course | undefined;
 
   /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
   constructor(
@@ -49,72 +52,86 @@ export class ContainerRun {
     readonly spec: RunSpec,
     private readonly onChange: (run: ContainerRun) => void,
   ) {
-    const { about, program, restartCount, node } = spec;
-    this.startedAt = environment.clock.now;
-    this.listensAt = this.startedAt + program.listensAfter;
-    this.lastChange = environment.trace.record({
-      type: "container.started",
-      ...about,
-      node,
-      restartCount,
-      listensAt: this.listensAt,
-    });
-    const { after, code, reason } = program.ending ?? {};
-    if (after !== undefined) this.#endWithin(after, code ?? 0, reason === "OOMKilled" ? "oom" : "itself", reason);
+    const { clock, trace } = environment;
+    const { about, program, restartCount, node, startError } = spec;
+    const { after, code = 0, reason, because } = program.ending ?? {};
+    this.startedAt = clock.now;
+    this.health = new Health(clock, program);
+    if (startError) {
+      this.#setExit({ at: clock.now, code, reason: "StartError", endedBy: "itself", startError });
+      this.lastChange = trace.record({ type: "container.startFailed", ...about, restartCount, because: because ?? "" });
+      this.exited.fire();
+      return;
+    }
+    const { listensAt } = this.health;
+    this.lastChange = trace.record({ type: "container.started", ...about, node, restartCount, listensAt });
+    const endedBy = reason === "OOMKilled" ? "oom" : "itself";
+    if (after !== undefined) this.#endWithin(after, () => this.end(code, endedBy, reason, because));
+  }
+
+  get age(): number {
+    return this.environment.clock.now - this.startedAt;
+  }
+
+  /** Made when it is first needed, which for most runs is when they stop. */
+  get course(): Course {
+    return (this.#course ??= new Course(this.spec.program));
+  }
+
+  get hung(): boolean {
+    return this.health.hung;
   }
 
   get isListening(): boolean {
-    const { now } = this.environment.clock;
-    return !this.exit && now >= this.listensAt && now < this.closesPortAt;
+    return this.health.isListening;
   }
 
-  health(probe: ProbeKind): Health {
-    if (!this.isListening) return "notListening";
-    if (this.hung) return "hung";
-    if (this.isWithin(probe, "hanging")) return "hanging";
-    const isDraining = probe === "readiness" && this.environment.clock.now >= this.#failsReadinessAt;
-    return isDraining || this.isWithin(probe, "failing") ? "failing" : "healthy";
+  get listensAt(): number {
+    return this.health.listensAt;
   }
 
-  isWithin(probe: ProbeKind, windows: "failing" | "hanging"): boolean {
-    const age = this.environment.clock.now - this.startedAt;
-    return this.#windows(probe, windows).some(({ from = 0, to = Infinity }) => from <= age && age < to);
+  get closesPortAt(): number {
+    return this.health.closesPortAt;
   }
 
   /** Until when a healthy process stays so, unless `onChange` is called first. */
   healthyUntil(probe: ProbeKind): number {
-    const age = this.environment.clock.now - this.startedAt;
-    let until = this.closesPortAt;
-    for (const kind of ["failing", "hanging"] as const)
-      for (const { from = 0 } of this.#windows(probe, kind))
-        if (from > age) until = Math.min(until, this.startedAt + from);
-    return until;
+    return this.health.healthyUntil(probe);
   }
 
-  /** The preStop hook has begun, and may do more than take time. */
+  /** The preStop hook has begun, and its behaviour may do more than take time. */
   beginPreStop(): void {
-    const { signals, failsReadiness } = this.spec.program.declared.hooks?.preStop ?? {};
-    if (failsReadiness) this.#failsReadinessAt = this.environment.clock.now;
-    if (signals && !this.hung)
-      this.#react(this.spec.program.reactionAt(this.#age, signals === true ? undefined : signals));
+    const { clock } = this.environment;
+    const { program } = this.spec;
+    if (program.declared.hooks?.preStop?.failsReadiness) this.health.failReadiness(clock.now);
+    const reaction = this.hung ? undefined : reactionToHook(program);
+    if (reaction) {
+      this.health.react(reaction, clock.now);
+      this.#endWithin(reaction.exitAfter, () => this.end(reaction.code, "stopSignal"));
+    }
+    this.#changed(clock.cause);
+  }
+
+  /** A hook's command has begun. Each of its signals comes when its script gets that far. */
+  beginExec({ changes, signals }: Exec, graceEndsAt: number): void {
+    this.changeFiles(changes);
+    for (const sent of signals)
+      this.environment.clock.after(sent.at, () => this.#receive(sent, graceEndsAt, "preStop"));
+  }
+
+  /** @param changes Their times count from now. */
+  changeFiles(changes: readonly FileChange[]): void {
+    if (changes.length === 0 || this.exit) return;
+    this.#follow(this.course.changeFiles(changes, this.age));
     this.#changed(this.environment.clock.cause);
   }
 
   /** Runtimes send the stop signal only once, however often they are asked. */
   signal(signal: string, killAt: number): void {
     if (this.state !== "running") return;
+    if (signal === "SIGKILL") return this.kill();
     this.state = "stopping";
-    const reaction = this.hung ? undefined : this.spec.program.reactionAt(this.#age);
-    const ignored = !reaction || reaction.exitAfter === Infinity;
-    const record = this.environment.trace.record({
-      type: "container.signaled",
-      ...this.spec.about,
-      signal,
-      ignored,
-      killAt,
-    });
-    if (reaction) this.#react(reaction);
-    this.#changed(record);
+    this.#receive({ signal, to: "main" }, killAt);
   }
 
   kill(): void {
@@ -123,52 +140,66 @@ export class ContainerRun {
     if (!unkillableFor) return this.end(137, "SIGKILL");
     this.state = "killing";
     this.#ending?.cancel();
-    this.#endWithin(unkillableFor, 137, "SIGKILL");
+    this.#endWithin(unkillableFor, () => this.end(137, "SIGKILL"));
     this.#changed(this.environment.clock.cause);
   }
 
   /** From now on it does nothing at all, not even exit. */
   hang(): void {
     if (this.hung) return;
-    this.hung = true;
+    this.health.hang();
+    this.course.hang(this.age);
     if (this.state !== "killing") this.#ending?.cancel();
-    if (this.closesPortAt > this.environment.clock.now) this.closesPortAt = Infinity;
-    if (!this.isListening) this.closesPortAt = this.environment.clock.now;
     this.#changed(this.environment.trace.record({ type: "container.hung", ...this.spec.about }));
   }
 
-  end(code: number, endedBy: EndedBy, reason = code === 0 ? "Completed" : "Error"): void {
+  /** @param because Why, as a clause. */
+  end(code: number, endedBy: EndedBy, reason = code === 0 ? "Completed" : "Error", because?: string): void {
     if (this.exit) return;
+    const { clock, trace } = this.environment;
     this.#ending?.cancel();
-    this.exit = { at: this.environment.clock.now, code, reason, endedBy };
-    this.state = "exited";
-    this.#changed(
-      this.environment.trace.record({ type: "container.exited", ...this.spec.about, exitCode: code, reason, endedBy }),
-    );
+    this.#setExit({ at: clock.now, code, reason, endedBy });
+    const fields = { exitCode: code, reason, endedBy, ...(because && { because }) };
+    this.#changed(trace.record({ type: "container.exited", ...this.spec.about, ...fields }));
     this.exited.fire();
   }
 
-  get #age(): number {
-    return this.environment.clock.now - this.startedAt;
+  #setExit(exit: Exit): void {
+    this.exit = exit;
+    this.state = "exited";
+    this.health.hasEnded = true;
   }
 
-  #windows(probe: ProbeKind, kind: "failing" | "hanging"): readonly Window<number>[] {
-    return this.spec.program.declared.probes?.[probe]?.[kind] ?? NO_WINDOWS;
+  #receive({ signal, to }: Omit<SentSignal, "at">, killAt: number, from?: "preStop"): void {
+    if (this.exit) return;
+    const forecast = this.course.signal({ at: this.age, signal, to }, !from);
+    const record = this.environment.trace.record({
+      type: "container.signaled",
+      ...this.spec.about,
+      signal,
+      ignored: forecast?.ending?.endedBy !== "stopSignal",
+      killAt,
+      ...(from && { from }),
+      ...(forecast?.shellFault && { shell: forecast.shellFault }),
+    });
+    this.#follow(forecast);
+    this.#changed(record);
   }
 
-  #react({ exitAfter, code, closesPortAfter, failsReadiness }: Reaction): void {
-    const { now } = this.environment.clock;
-    this.closesPortAt = Math.min(this.closesPortAt, now + closesPortAfter);
-    if (failsReadiness) this.#failsReadinessAt = now;
-    this.#endWithin(exitAfter, code, "stopSignal");
+  #follow(forecast: Forecast | undefined): void {
+    if (!forecast || this.state === "killing") return;
+    for (const reaction of forecast.reactions) this.health.react(reaction, this.startedAt + reaction.at);
+    if (!forecast.ending) return;
+    const { at, code, endedBy, because } = forecast.ending;
+    this.#endWithin(at - this.age, () => this.end(code, endedBy, undefined, because));
   }
 
   /** The earliest ending wins. */
-  #endWithin(delay: number, code: number, endedBy: EndedBy, reason?: string): void {
+  #endWithin(delay: number, end: () => void): void {
     const { clock } = this.environment;
     if (this.#ending?.isSet && this.#ending.at <= clock.now + delay) return;
     this.#ending?.cancel();
-    this.#ending = clock.after(delay, () => this.end(code, endedBy, reason));
+    this.#ending = clock.after(delay, end);
   }
 
   #changed(record: Cause): void {

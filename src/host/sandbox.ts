@@ -149,9 +149,10 @@ export class Sandbox {
     const restartCount = this.#nextRestartCount(container);
     const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
     const about = { container: container.name, ...this.about };
-    const run = new ContainerRun(environment, { about, container, program, id, restartCount, node }, (changed) =>
-      this.#runChanged(changed),
-    );
+    const isMissing = program.ending?.reason === "StartError";
+    const startError = isMissing ? runtime.startError(program.commands.line("main").argv[0]) : undefined;
+    const spec = { about, container, program, id, restartCount, node, startError };
+    const run = new ContainerRun(environment, spec, (changed) => this.#runChanged(changed));
     this.#replaceRecord(run);
     return run;
   }
@@ -160,7 +161,7 @@ export class Sandbox {
   #replaceRecord(run: ContainerRun): void {
     const old = findRecord(this.status, run.spec.container.name);
     const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit };
-    const record = { run, exit: undefined, previous, attempt: this.status.attempt };
+    const record = { run, exit: run.exit, previous, attempt: this.status.attempt };
     const containers = this.status.containers.filter((each) => each !== old).concat(record);
     this.#update({ ...this.status, containers }, run);
   }
@@ -183,7 +184,7 @@ export class Sandbox {
 }
 
 /** 64 hex digits, as container IDs have. */
-function digest(text: string): string {
+export function digest(text: string): string {
   const seed = hash(text);
   return ["0", "1", "2", "3", "4", "5", "6", "7"].map((part) => hex(hash(part, seed))).join("");
 }

@@ -1,7 +1,8 @@
 import type { Clock } from "../clock/clock";
 import type { Coroutine } from "../clock/coroutine";
 import type { ContainerRun } from "../host/container-run";
-import type { ExecProcess } from "../process/program";
+import { digest } from "../host/sandbox";
+import type { ExecProcess } from "../process/exec";
 import type { ExecResponse } from "../runtime/adapter";
 import type { RuntimeClient } from "../runtime/client";
 
@@ -29,10 +30,11 @@ export function execCall(
   exec: ExecProcess,
 ): Call<ExecResponse> {
   const container = run.state;
+  const id = exec.missing ? digest(`${run.spec.id}/${run.age}`) : undefined;
   return (diesAfter) => {
     const children = exec.children.map(({ from, until }) => ({ from, until: Math.min(until, diesAfter) }));
     const cutShort = diesAfter < exec.takes && { takes: diesAfter, exitCode: 137 };
-    return runtime.execSync({ command, timeout, container, process: { ...exec, ...cutShort, children } });
+    return runtime.execSync({ command, timeout, container, id, process: { ...exec, ...cutShort, children } });
   };
 }
 

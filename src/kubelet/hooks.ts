@@ -1,8 +1,10 @@
 import type { Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
+import { listenerOn, noteUndeclaredPort, refusalsFor } from "../host/ports";
 import { resolvePort } from "../objects/pod";
 import type { ExecAction, HttpGetAction, LifecycleHandler } from "../objects/types";
+import { execOf, guessHook } from "../process/exec";
 import type { HookKind } from "../trace/records";
 import { awaitCall, execCall, rpcError } from "./calls";
 import { formatPod } from "./client";
@@ -13,6 +15,8 @@ const NAMES = { postStart: "PostStartHook", preStop: "PreStopHook" } as const;
 interface HookCall extends PodContext {
   readonly run: ContainerRun;
   readonly hook: HookKind;
+  /** For a preStop hook. */
+  readonly graceEndsAt?: number;
 }
 
 /** Runs a hook, which has no timeout of its own. Returns why it failed, if it did. */
@@ -36,7 +40,7 @@ function* runHandler(call: HookCall, { exec, httpGet, sleep }: LifecycleHandler)
 
   if (exec) {
     const error = yield* runExec(call, exec);
-    return error && failed(`Exec lifecycle hook ([${exec.command.join(" ")}])`, `${error}, message: ""`);
+    return error && failed(`Exec lifecycle hook ([${exec.command.join(" ")}])`, error);
   }
   if (httpGet) {
     const error = yield* runHttpGet(call, httpGet);
@@ -55,17 +59,23 @@ function reach(kubelet: KubeletContext, run: ContainerRun, hook: HookKind): void
   if (hook === "preStop") run.beginPreStop();
 }
 
-function* runExec({ kubelet, run, hook }: HookCall, action: ExecAction): Coroutine<string | undefined> {
+function* runExec(hookCall: HookCall, action: ExecAction): Coroutine<string | undefined> {
+  const { kubelet, sandbox, run, hook, graceEndsAt = Infinity } = hookCall;
   const { clock, host, latencies } = kubelet;
   yield latencies.execHook;
-  const call = execCall(host.runtime, run, action.command, Infinity, run.spec.program.exec(hook, action, Infinity));
+  const around = run.course.surroundings(run.age, refusalsFor(sandbox, run));
+  const exec = execOf(run.spec.program, hook, Infinity, around);
+  const call = execCall(host.runtime, run, action.command, Infinity, exec.process);
   const undisturbed = call(Infinity);
-  if (!("error" in undisturbed) || undisturbed.after > 0) reach(kubelet, run, hook);
+  if (!("error" in undisturbed) || undisturbed.after > 0) {
+    reach(kubelet, run, hook);
+    run.beginExec(exec, graceEndsAt);
+  }
   const response = yield* awaitCall(clock, run, call);
-  if ("error" in response) return rpcError(response.error);
-  return response.exitCode === 0
-    ? undefined
-    : `command '${action.command.join(" ")}' exited with ${response.exitCode}: `;
+  if ("error" in response) return `${rpcError(response.error)}, message: ""`;
+  const { exitCode, output = "" } = response;
+  if (exitCode === 0) return undefined;
+  return `command '${action.command.join(" ")}' exited with ${exitCode}: ${output}, message: ${JSON.stringify(output)}`;
 }
 
 /** Any answer is a success, whatever its status code. */
@@ -75,12 +85,14 @@ function* runHttpGet({ kubelet, sandbox, run, hook }: HookCall, action: HttpGetA
   if (port === undefined) return `couldn't find port: ${action.port} in ${container.name}`;
   const address = `${action.host ?? sandbox.status.ip}:${port}`;
   const request = `Get "${action.scheme.toLowerCase()}://${address}${action.path}"`;
-  if (!run.isListening) return `${request}: dial tcp ${address}: connect: connection refused`;
+  if (!action.host) noteUndeclaredPort(sandbox, run, port, hook);
+  const listener = action.host ? run : listenerOn(sandbox, run, port);
+  if (!listener?.isListening) return `${request}: dial tcp ${address}: connect: connection refused`;
 
   const declared = program.declared.hooks?.[hook];
-  if (declared?.takes === undefined && declared?.code === undefined) program.guessHook(hook, 0);
+  if (declared?.takes === undefined && declared?.code === undefined) guessHook(program, hook, 0);
   reach(kubelet, run, hook);
-  const answersAt = run.hung ? Infinity : kubelet.clock.now + (declared?.takes ?? 0);
-  yield { signal: run.exited, atMost: answersAt - kubelet.clock.now };
+  const answersAt = listener.hung ? Infinity : kubelet.clock.now + (declared?.takes ?? 0);
+  yield { signal: listener.exited, atMost: answersAt - kubelet.clock.now };
   return kubelet.clock.now < answersAt ? `${request}: EOF` : undefined;
 }

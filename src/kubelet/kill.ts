@@ -49,7 +49,9 @@ export function* killContainer(
 
   const preStop = container.lifecycle?.preStop;
   if (preStop && left > 0) {
-    const hook = scope.spawn(runHook({ kubelet, sandbox, run, hook: "preStop" }, preStop));
+    const hook = scope.spawn(
+      runHook({ kubelet, sandbox, run, hook: "preStop", graceEndsAt: clock.now + left }, preStop),
+    );
     yield* spendOn(hook);
     if (!hook.fired)
       trace.record({ type: "hook.abandoned", ...about, hook: "preStop", took: gracePeriodSeconds * SECOND });
@@ -63,10 +65,10 @@ export function* killContainer(
 function* stopContainer(kubelet: KubeletContext, run: ContainerRun, timeout: number): Coroutine<boolean> {
   const { clock, config, host, scope } = kubelet;
   if (run.exit) return true;
-  const { signal, killAfter, outlivesCaller } = host.runtime.stopContainer(
-    timeout,
-    run.spec.container.lifecycle?.stopSignal,
-  );
+  const { signal, killAfter, outlivesCaller } = host.runtime.stopContainer(timeout, {
+    stopSignal: run.spec.container.lifecycle?.stopSignal,
+    imageStopSignal: run.spec.program.declared.stopSignal,
+  });
   run.signal(signal, clock.now + killAfter);
   const sigkill = (outlivesCaller ? clock : scope).after(killAfter, () => run.kill());
   yield { signal: run.exited, atMost: timeout + config.runtimeRequestTimeout };

@@ -32,6 +32,11 @@ export function* startContainer(
   client.recordEvent(pod, "Normal", "Created", rules.containerEventsOmitName ? "Container created" : created, name);
   yield latencies.containerStart;
   const run = sandbox.startContainer(container);
+  const { startError } = run.spec;
+  if (startError) {
+    client.recordEvent(pod, "Warning", "Failed", `Error: ${startError}`, name);
+    return { reason: "RunContainerError", message: startError };
+  }
   const started = rules.containerEventsOmitName ? "Container started" : `Started container ${name}`;
   client.recordEvent(pod, "Normal", "Started", started, name);
 

@@ -25,7 +25,9 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
   const reaction = z.union([z.enum(["ignore", "drain"]), onSigterm]);
   const notASignal = 'must be the name of a signal, such as "SIGQUIT"';
   const signal = z.string().regex(/^SIG[A-Z][A-Z\d+-]*$/, { error: notASignal });
-  const onSignal = z.record(signal, reaction, { error: ({ code }) => (code === "invalid_key" ? notASignal : undefined) });
+  const onSignal = z.record(signal, reaction, {
+    error: ({ code }) => (code === "invalid_key" ? notASignal : undefined),
+  });
 
   const run = z.strictObject({
     listensAfter: time,

@@ -1,37 +1,41 @@
 import type { Container } from "../objects/types";
-import { needsShellTools } from "./known-programs";
-import { interpret, stepAt, type Script, type Shell, type Step } from "./script";
-import { UNKNOWN } from "./shell-text";
+import type { HookKind, ProbeKind } from "../trace/records";
+import { filesOf, type ContainerFiles } from "./file-rules";
+import { withinBudget } from "./shell/budget";
+import { interpret } from "./shell/interpreter";
+import { launchOf, withoutSlips, type Shell } from "./shell/launchers";
+import { parseScript, UNKNOWN_VALUE } from "./shell/parse";
+import { Scan } from "./shell/scan";
+import type { Circumstances, Script } from "./shell/script";
+import type { Command } from "./shell/syntax";
+import { effectOf, SHELL_TOOLS } from "./shell/tools";
+import { programOf, type Value } from "./shell/words";
 
 export const SHELLS: readonly Shell[] = ["dash", "bash", "busybox"];
+
+/** One of the commands of a container. */
+export type Use = "main" | ProbeKind | HookKind;
+
+/** What a behaviour and the pod add to a command's words. */
+export type Image = Pick<Circumstances, "sh" | "shIsGuessed" | "hasOwnPids" | "missingPrograms">;
+/** What differs from one playing of a command to the next. */
+export type Moment = Pick<
+  Circumstances,
+  "changes" | "refuses" | "timeout" | "appExitsAt" | "appIsUnknown" | "signals" | "appStep" | "appReaction"
+>;
+
+const USES: readonly Use[] = ["main", "postStart", "preStop", "startup", "liveness", "readiness"];
+/** Stands for the image's working directory. */
+const UNKNOWN_DIRECTORY = "/(workdir)";
+/** These have no entry point, so their `args` are the whole command line. */
+const BASE_IMAGE = /(^|\/)(busybox|alpine|debian|ubuntu|centos|fedora|rockylinux|almalinux|amazonlinux)(:[^/]*|@.*)?$/;
 
 /** Only a hint: an image's name says little about what is in it. */
 export function guessShell(image: string): Shell | "none" {
   if (/distroless|(^|\/)scratch($|[:@])/.test(image)) return "none";
   if (/busybox|alpine/.test(image)) return "busybox";
-  return /(^|[/:-])(ubi\d*|rhel\d*|centos|fedora|rockylinux|almalinux|amazonlinux)($|[/:@-])|redhat/.test(image)
-    ? "bash"
-    : "dash";
-}
-
-/** A command line in a container, as each shell would run it. */
-export class CommandLine {
-  readonly needsShellTools: boolean;
-  readonly #scripts: Partial<Record<Shell, Script>> = {};
-
-  constructor(
-    readonly argv: readonly string[],
-    private readonly container: Container,
-  ) {
-    this.needsShellTools = needsShellTools(argv);
-  }
-
-  under(shell: Shell): Script {
-    const known = this.container.env?.flatMap(({ name, value }) =>
-      value === undefined ? [] : [[name, value] as const],
-    );
-    return (this.#scripts[shell] ??= interpret(this.argv, shell, new Map(known)));
-  }
+  const isRedHat = /(^|[/:-])(ubi\d*|rhel\d*|centos|fedora|rockylinux|almalinux|amazonlinux)($|[/:@-])|redhat/;
+  return isRedHat.test(image) ? "bash" : "dash";
 }
 
 /** The kubelet's own expansion of `$(NAME)`, in which `$$` is a `$` and a name that is not set stays as it is. */
@@ -39,55 +43,121 @@ function expand(word: string, { env = [] }: Container): string {
   return word.replace(/\$\$|\$\(([\w.-]+)\)/g, (reference, name?: string) => {
     if (name === undefined) return "$";
     const variable = env.findLast((each) => each.name === name);
-    return variable ? (variable.value ?? UNKNOWN) : reference;
+    return variable ? (variable.value ?? UNKNOWN_VALUE) : reference;
   });
 }
 
-/** Replicas share their frozen containers, and so each command is read once. */
-const commandLines = new WeakMap<Container, Map<string, CommandLine>>();
-
-/** @param use Tells the commands of one container apart: `main`, a probe or a hook. */
-export function commandLineOf(container: Container, use: string, argv: () => readonly string[]): CommandLine {
-  const byUse = commandLines.get(container) ?? new Map<string, CommandLine>();
+function argvOf(container: Container, use: Use, entrypoint: readonly string[] = []): readonly string[] {
+  const expanded = (words: readonly string[] = []): string[] => words.map((word) => expand(word, container));
   // Hooks are run as they are written (lifecycle/handlers.go).
-  const isHook = use === "preStop" || use === "postStart";
-  const line =
-    byUse.get(use) ?? new CommandLine(isHook ? argv() : argv().map((word) => expand(word, container)), container);
-  commandLines.set(container, byUse.set(use, line));
-  return line;
+  if (use === "preStop" || use === "postStart") return container.lifecycle?.[use]?.exec?.command ?? [];
+  if (use !== "main") return expanded(container[`${use}Probe`]?.exec?.command);
+  return [...(container.command?.length ? expanded(container.command) : entrypoint), ...expanded(container.args)];
 }
 
-/** How a process takes the stop signal. It ignores the signal if `exitAfter` is infinite. */
-export interface ImpliedReaction {
-  readonly exitAfter: number;
-  readonly code: number;
+function roleOf(use: Use): Circumstances["role"] {
+  return use === "main" || use === "preStop" || use === "postStart" ? use : "probe";
 }
 
-const IGNORES: ImpliedReaction = { exitAfter: Infinity, code: 0 };
-const DIES: ImpliedReaction = { exitAfter: 0, code: 143 };
-
-/** Past the known part of a script, what still runs is its last opaque program. */
-function currentStep(script: Script, age: number): { step: Step; left: number } | undefined {
-  const known = stepAt(script, age);
-  if (known) return { step: known.step, left: known.from + known.step.takes - age };
-  const step = [...script.steps, ...script.loop].findLast(({ opaque }) => opaque);
-  return step && { step, left: Infinity };
+export interface CommandLine {
+  readonly argv: readonly string[];
+  /** It is a shell or one of its tools, which a distroless image lacks. */
+  readonly needsShellTools: boolean;
+  /** It runs another command, as a shell, an init or npm does. */
+  readonly launches: boolean;
 }
 
-/** What SIGTERM does to a script at `age`; `undefined` if an opaque program decides that. */
-export function impliedReaction(script: Script, age: number, isPid1: boolean): ImpliedReaction | undefined {
-  const { step, left = 0 } = currentStep(script, age) ?? {};
-  if (!step || step.trap === "unknown" || (step.opaque && step.runsAs === "itself")) return undefined;
-  if (step.trap === "ignore") return IGNORES;
-  // The kernel drops a signal for which PID 1 has no handler.
-  if (!step.trap) return isPid1 ? IGNORES : DIES;
+/** The commands of a container, which its replicas and runs share. */
+export class Commands {
+  /** Whether the main command is `args` alone, after an entry point that nobody has named. */
+  readonly hasBareArgs: boolean;
+  /** Whether there is more to know of the main command than that it is the app. */
+  readonly mainIsReadable: boolean;
+  /** Whether the image, going by its name, starts a shell that has nothing to do. */
+  readonly mayRunOnlyShell: boolean;
+  readonly files: ContainerFiles;
 
-  // A shell runs a trap only when its foreground command ends, or at once if it is in `wait`.
-  const delay = step.runsAs === "wait" ? 0 : left;
-  if (delay === Infinity) return step.opaque && script.loop.includes(step) ? undefined : IGNORES;
-  if (step.trap.opaque) return undefined;
-  const exitAfter = delay + step.trap.takes;
-  if (step.trap.leavesShell) return { exitAfter, code: step.trap.exitCode };
-  const endsWithWait = step.runsAs === "wait" && script.loop.length === 0 && step === script.steps.at(-1);
-  return endsWithWait ? { exitAfter, code: 143 } : IGNORES;
+  readonly #env: ReadonlyMap<string, Value>;
+  readonly #directory: string;
+  readonly #lines: Readonly<Record<Use, CommandLine>>;
+  readonly #parsed = new Map<string, Command>();
+  readonly #scripts = new Map<string, Script>();
+
+  constructor(container: Container, entrypoint?: readonly string[]) {
+    const { env = [], command } = container;
+    this.#env = new Map(env.map(({ name, value }) => [name, value?.includes("$(") ? undefined : value]));
+    this.#directory = ("workingDir" in container && String(container.workingDir ?? "")) || UNKNOWN_DIRECTORY;
+    const lines = USES.map((use) => {
+      const hasInput = use === "main" && Boolean(container.stdin || container.tty);
+      return [use, this.#read(withoutSlips(argvOf(container, use, entrypoint), hasInput))];
+    });
+    this.#lines = Object.fromEntries(lines) as Record<Use, CommandLine>;
+
+    const { argv, launches, needsShellTools } = this.#lines.main;
+    const isBaseImage = !entrypoint && BASE_IMAGE.test(container.image);
+    this.hasBareArgs = !command?.length && !entrypoint && !isBaseImage;
+    this.mayRunOnlyShell = isBaseImage && argv.length === 0 && !container.stdin && !container.tty;
+    // Arguments such as `test` or `ls` may well be for the entry point, and say nothing.
+    const isPlain = effectOf(argv) !== undefined || /^sleep \d+$/.test(programOf(argv));
+    this.mainIsReadable = launches || (this.hasBareArgs ? isPlain : needsShellTools);
+    const readable = USES.filter((use) => this.#lines[use].argv.length > 0 && (use !== "main" || this.mainIsReadable));
+    const scans = readable.flatMap((use) => this.#scan(use));
+    const hasApp = scans.find(({ role }) => role === "main")?.scan.runsOpaque ?? true;
+    this.files = filesOf(container, scans, hasApp);
+  }
+
+  line(use: Use): CommandLine {
+    return this.#lines[use];
+  }
+
+  /** What the command does. A result that the moment had no part in is kept. */
+  play(use: Use, image: Image, moment: Moment = {}): Script {
+    const { signals, appStep, appExitsAt, timeout, refuses, changes = this.files.initial } = moment;
+    const { sh, shIsGuessed, hasOwnPids, missingPrograms } = image;
+    const isOneOfAKind = Boolean(signals?.length) || appExitsAt !== undefined;
+    const key = `${use} ${sh} ${shIsGuessed} ${hasOwnPids} ${appStep} ${timeout} ${!refuses} ${missingPrograms.join()}`;
+    const kept = isOneOfAKind ? undefined : this.#scripts.get(key);
+    const isUsual = changes === this.files.initial && !refuses;
+    if (kept && (isUsual || !kept.dependsOnMoment)) return kept;
+
+    const argv = use === "main" && !this.mainIsReadable ? ["app"] : this.#lines[use].argv;
+    const given = { ...image, ...moment, changes, files: this.files, env: this.#env, directory: this.#directory };
+    const script = interpret(argv, { ...given, role: roleOf(use) }, this.#parsed);
+    if (!isOneOfAKind && (isUsual || !script.dependsOnMoment)) this.#scripts.set(key, script);
+    return script;
+  }
+
+  #read(argv: readonly string[]): CommandLine {
+    const launch = launchOf(argv, this.#env);
+    const isTool = effectOf(argv) !== undefined || SHELL_TOOLS.has(programOf(argv));
+    return { argv, needsShellTools: isTool || launch?.kind === "shell", launches: launch !== undefined };
+  }
+
+  #scan(use: Use): { role: Circumstances["role"]; scan: Scan }[] {
+    return withinBudget(
+      (budget) => {
+        const parse = (text: string): Command => parseScript(text, this.#parsed, budget);
+        const scan = new Scan({
+          budget,
+          parse,
+          variables: this.#env,
+          functions: new Map(),
+          directory: this.#directory,
+        });
+        return [{ role: roleOf(use), scan: scan.visitProgram(this.#lines[use].argv) }];
+      },
+      () => [],
+    );
+  }
+}
+
+/** Replicas share their frozen containers, and so each command is read once. */
+const known = new WeakMap<Container, Map<string, Commands>>();
+
+export function commandsOf(container: Container, entrypoint?: readonly string[]): Commands {
+  const byEntrypoint = known.get(container) ?? new Map<string, Commands>();
+  const key = entrypoint ? JSON.stringify(entrypoint) : "";
+  const commands = byEntrypoint.get(key) ?? new Commands(container, entrypoint);
+  known.set(container, byEntrypoint.set(key, commands));
+  return commands;
 }

@@ -34,9 +34,24 @@ const KILLS: Readonly<Record<KillReason, string>> = {
   DefinitionChanged: "stopping for its changed definition",
 };
 
+/** How a shell came between the stop signal and the app. */
+export const SHELL_FAULTS: Readonly<Record<NonNullable<TraceRecord<"container.signaled">["shell"]>, string>> = {
+  dropped: "the shell that is PID 1 did not pass the signal on to the app",
+  deferred: "its shell runs a trap only once the app has ended, and did not pass the signal on",
+  exited: "its shell ended without passing the signal on, and the app was killed with the container",
+  didNotWait: "the app got the signal, but its first process did not wait for the app, which was killed with it",
+};
+
 const grace = (seconds: number): string => `${formatDuration(seconds * SECOND)} of grace`;
 
-function describeExit({ exitCode, endedBy }: TraceRecord<"container.exited">): string {
+function describeSignal({ signal, ignored, killAt, shell, from }: TraceRecord<"container.signaled">): string {
+  if (from) return `is sent ${signal} by its ${from} hook${shell ? `: ${SHELL_FAULTS[shell]}` : ""}`;
+  const what = ignored ? `ignores ${signal} (SIGKILL is due at ${formatDuration(killAt)})` : `gets ${signal}`;
+  return shell ? `${what}: ${SHELL_FAULTS[shell]}` : what;
+}
+
+function describeExit({ exitCode, endedBy, because }: TraceRecord<"container.exited">): string {
+  if (because) return `exits ${exitCode}, as ${because}`;
   if (endedBy === "SIGKILL") return `killed by SIGKILL, exit code ${exitCode}`;
   if (endedBy === "oom") return `OOMKilled, exit code ${exitCode}`;
   if (endedBy === "powerLoss") return "lost with the node's power";
@@ -48,11 +63,19 @@ export function gistOf(output: string): string {
   return output.replace(/^(Get ("[^"]*"|\S+): )?(dial tcp \S+ (connect: )?)?/, "").trim();
 }
 
-function describeProbe({ probe, result, output, took, timeout, delayedBy }: TraceRecord<"probe.finished">): string {
+/** Why a probe did not pass. A runtime's long error adds nothing to a cause that is known. */
+export function whyNotPassed({ result, output, because }: TraceRecord<"probe.finished">): string {
+  const gist = gistOf(output).replaceAll("\n", "; ");
+  if (!because) return gist;
+  return gist && result === "failure" ? `${gist}, as ${because}` : because;
+}
+
+function describeProbe(record: TraceRecord<"probe.finished">): string {
+  const { probe, result, took, timeout, delayedBy } = record;
   const verb = { success: "passes", failure: "fails", error: "errors" }[result];
   const late = delayedBy || took > timeout;
   const time = late ? ` after ${formatDuration(took)} (timeout ${formatDuration(timeout)})` : "";
-  const gist = gistOf(output);
+  const gist = whyNotPassed(record);
   return `${probe} probe ${verb}${time}${gist && `: ${gist}`}`;
 }
 
@@ -81,10 +104,10 @@ const PHRASES: { readonly [Type in TraceType]: (record: TraceRecord<Type>) => st
   "controller.decided": ({ message }) => message,
   "pod.stopping": ({ reason }) => `the kubelet stops it, as ${POD_STOPS[reason]}`,
   "container.started": ({ restartCount }) => (restartCount > 0 ? `starts again (restart ${restartCount})` : "starts"),
+  "container.startFailed": ({ because }) => `cannot be started, as ${because}`,
   "container.hung": () => "hangs",
   "container.killing": ({ reason, gracePeriodSeconds }) => `${KILLS[reason]}, with ${grace(gracePeriodSeconds)}`,
-  "container.signaled": ({ signal, ignored, killAt }) =>
-    ignored ? `ignores ${signal} (SIGKILL is due at ${formatDuration(killAt)})` : `gets ${signal}`,
+  "container.signaled": describeSignal,
   "container.exited": describeExit,
   "container.backOff": ({ delay, until }) => `backs off for ${formatDuration(delay)}, until ${formatDuration(until)}`,
   "probe.started": () => undefined,

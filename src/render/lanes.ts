@@ -120,7 +120,11 @@ function followContainer(lanes: ContainerLanes, record: TraceRecord & AboutConta
       if (record.error) mark("hookFailed");
       if (lane.state?.label === record.hook) resume(lanes, at);
       return;
+    case "container.startFailed":
+      lane.leave(at);
+      return mark("crashed");
     case "container.signaled":
+      if (record.from) return mark("signal");
       lane.enter("stopping", at, record.ignored ? `ignores ${record.signal}` : "stopping");
       mark("signal");
       return setDeadline(record.killAt);

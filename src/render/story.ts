@@ -23,10 +23,12 @@ const ECHOES = /^(Unhealthy|Failed(PreStop|PostStart)Hook|BackOff: Back-off rest
 function isBad(record: TraceRecord): boolean {
   if ("result" in record) return record.result !== "success";
   if (record.type === "container.exited") return record.exitCode !== 0;
-  if (record.type === "container.signaled") return record.ignored;
+  if (record.type === "container.signaled") return record.ignored || record.shell !== undefined;
   if (record.type === "hook.finished") return record.error !== undefined;
   if ("object" in record) return (record.object as Event).type === "Warning";
-  return ["container.hung", "container.backOff", "hook.abandoned", "request.refused"].includes(record.type);
+  return ["container.startFailed", "container.hung", "container.backOff", "hook.abandoned", "request.refused"].includes(
+    record.type,
+  );
 }
 
 function addsSomething(record: TraceRecord, what: string): boolean {

@@ -1,4 +1,4 @@
-import type { ExecProcess } from "../process/program";
+import type { ExecProcess } from "../process/exec";
 
 /** The kubelet asks the runtime to run a probe's or a hook's command. Times are milliseconds from the call. */
 export interface ExecRequest {
@@ -10,6 +10,8 @@ export interface ExecRequest {
   readonly container: "running" | "stopping" | "killing" | "exited";
   /** What the command would do if it were left alone. */
   readonly process: ExecProcess;
+  /** An ID for the runtime's error message, if the program is missing. It differs each time, so Events do not merge. */
+  readonly id?: string;
 }
 
 /** When the call returns, and with what. The kubelet has a deadline of its own, so `after` may be `Infinity`. */
@@ -24,6 +26,8 @@ export interface StopRequest {
   readonly timeout: number;
   /** The container's `lifecycle.stopSignal`. */
   readonly stopSignal?: string;
+  /** The image's `STOPSIGNAL`. */
+  readonly imageStopSignal?: string;
 }
 
 export interface StopResponse {
@@ -40,6 +44,8 @@ export interface RuntimeAdapter {
   readonly name: string;
   readonly version?: string;
   execSync(request: ExecRequest): ExecResponse;
-  /** By default: SIGTERM, and SIGKILL after the timeout if the kubelet is still waiting. */
+  /** By default: the image's signal or SIGTERM, and SIGKILL after the timeout if the kubelet is still waiting. */
   stopContainer?(request: StopRequest): StopResponse;
+  /** The message of a `StartError`, given runc's. By default, runc's own. */
+  describeStartError?(cause: string): string;
 }

@@ -1,6 +1,7 @@
 import type { Clock } from "../clock/clock";
 import { callUserCode, refusePromise } from "../trace/user-code";
-import type { ExecRequest, ExecResponse, RuntimeAdapter, StopResponse } from "./adapter";
+import type { ExecRequest, ExecResponse, RuntimeAdapter, StopRequest, StopResponse } from "./adapter";
+import { notFound } from "./runc";
 
 function wholeDelay(value: unknown, field: string): number {
   if (typeof value === "number" && value >= 0) return Math.round(value);
@@ -42,11 +43,21 @@ export class RuntimeClient {
     );
   }
 
-  stopContainer(timeout: number, stopSignal: string | undefined): StopResponse {
+  stopContainer(timeout: number, signals: Pick<StopRequest, "stopSignal" | "imageStopSignal">): StopResponse {
     const { adapter, kubernetesVersion } = this;
-    if (!adapter.stopContainer) return { signal: "SIGTERM", killAfter: timeout, outlivesCaller: false };
+    if (!adapter.stopContainer)
+      return { signal: signals.imageStopSignal ?? "SIGTERM", killAfter: timeout, outlivesCaller: false };
     return callUserCode(`stopContainer of the runtime "${adapter.name}"`, this.clock, () =>
-      checkedStop(refusePromise(adapter.stopContainer?.({ kubernetesVersion, timeout, stopSignal }))),
+      checkedStop(refusePromise(adapter.stopContainer?.({ kubernetesVersion, timeout, ...signals }))),
+    );
+  }
+
+  /** Why a container did not start, when the image has no such program. */
+  startError(program: string | undefined): string {
+    const { adapter } = this;
+    const cause = `runc create failed: ${notFound(program)}`;
+    return callUserCode(`describeStartError of the runtime "${adapter.name}"`, this.clock, () =>
+      String(refusePromise(adapter.describeStartError?.(cause)) ?? cause),
     );
   }
 }

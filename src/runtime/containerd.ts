@@ -4,6 +4,7 @@ import { durationSchema, lazily, parseSettings, versionSchema } from "../objects
 import { isAmong, isAtLeast, parseVersion } from "../versions/version";
 import { InputError } from "../errors";
 import type { ExecRequest, ExecResponse, RuntimeAdapter } from "./adapter";
+import { notFound } from "./runc";
 
 export interface ContainerdOptions {
   /** Default `"2.1"`. A minor alone means its newest patch. */
@@ -28,13 +29,17 @@ function failure(after: number, code: string, detail: string): ExecResponse {
  * it waits until the output is closed, heeding neither the timeout nor the caller (container_execsync.go).
  */
 function execSync(
-  { command, timeout, container, process }: ExecRequest,
+  { command, timeout, container, process, id = "" }: ExecRequest,
   drain: number,
   shimWait: number,
 ): ExecResponse {
   if (container === "exited") return failure(0, "Unknown", "container is in CONTAINER_EXITED state");
   if (process.missing)
-    return failure(0, "Unknown", `failed to start exec: exec: "${command[0]}": executable file not found in $PATH`);
+    return failure(
+      0,
+      "Unknown",
+      `failed to start exec "${id}": OCI runtime exec failed: exec failed: ${notFound(command[0])}: unknown`,
+    );
 
   const endsAt = Math.min(process.takes, timeout);
   const closesAt = process.children.reduce(
@@ -57,7 +62,7 @@ function execSync(
       "Unknown",
       `failed to drain exec process io in ${formatGoDuration(drain)} because io is still held by other processes`,
     );
-  return { after, exitCode: process.exitCode };
+  return { after, exitCode: process.exitCode, output: process.output };
 }
 
 export function containerd(options?: ContainerdOptions): RuntimeAdapter {
@@ -75,10 +80,12 @@ export function containerd(options?: ContainerdOptions): RuntimeAdapter {
     name: "containerd",
     version,
     execSync: (request) => execSync(request, drain, shimWait),
-    stopContainer: ({ timeout, stopSignal }) => ({
-      signal: (isAtLeast(release, "2.3") && stopSignal) || "SIGTERM",
+    stopContainer: ({ timeout, stopSignal, imageStopSignal = "SIGTERM" }) => ({
+      signal: (isAtLeast(release, "2.3") && stopSignal) || imageStopSignal,
       killAfter: timeout,
       outlivesCaller: false,
     }),
+    describeStartError: (cause) =>
+      `failed to create containerd task: failed to create shim task: OCI runtime create failed: ${cause}: unknown`,
   });
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { lazily, parseSettings, versionSchema } from "../objects/settings";
 import { isAmong, isAtLeast, parseVersion, type Version } from "../versions/version";
 import type { ExecRequest, ExecResponse, RuntimeAdapter } from "./adapter";
+import { notFound } from "./runc";
 
 export interface CrioOptions {
   /** By default, the newest patch of the cluster's Kubernetes minor. */
@@ -32,12 +33,8 @@ function refusal(container: ExecRequest["container"], release: Version): ExecRes
 function execSync({ command, timeout, container, process }: ExecRequest, release: Version): ExecResponse {
   const refused = refusal(container, release);
   if (refused) return refused;
-  if (process.missing)
-    return failure(
-      "Unknown",
-      `command error: exec failed: "${command[0]}": executable file not found in $PATH, exit code -1`,
-    );
-  if (process.takes < timeout) return { after: process.takes, exitCode: process.exitCode };
+  if (process.missing) return failure("Unknown", `command error: exec failed: ${notFound(command[0])}, exit code -1`);
+  if (process.takes < timeout) return { after: process.takes, exitCode: process.exitCode, output: process.output };
   // An exit code rather than an error, so the probe fails on every kubelet, whatever ExecProbeTimeout says.
   return isAtLeast(release, "1.17.1")
     ? { after: timeout, exitCode: -1, output: "command timed out" }
@@ -53,8 +50,8 @@ export function crio(options?: CrioOptions): RuntimeAdapter {
     name: "cri-o",
     version,
     execSync: (request) => execSync(request, releaseFor(request.kubernetesVersion)),
-    stopContainer: ({ kubernetesVersion, timeout, stopSignal }) => ({
-      signal: (isAtLeast(releaseFor(kubernetesVersion), "1.33") && stopSignal) || "SIGTERM",
+    stopContainer: ({ kubernetesVersion, timeout, stopSignal, imageStopSignal = "SIGTERM" }) => ({
+      signal: (isAtLeast(releaseFor(kubernetesVersion), "1.33") && stopSignal) || imageStopSignal,
       killAfter: timeout,
       outlivesCaller: isAtLeast(releaseFor(kubernetesVersion), "1.28"),
     }),

@@ -42,6 +42,12 @@ const LEVELS = {
   running: "note",
   /** Traffic goes by the readiness of pods that have a gate, and through no load balancer. */
   readinessGate: "note",
+  /** A probe or hook asks on a port that the pod does not declare, and is taken to be answered. */
+  port: "note",
+  /** A declared reaction is taken to hold, though the signal might be another, or might not reach the app. */
+  signal: "note",
+  /** A base image with no command is taken to keep running. */
+  command: "note",
 } as const;
 
 export type AssumptionKind = keyof typeof LEVELS;

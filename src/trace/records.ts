@@ -43,6 +43,8 @@ export interface TraceFields {
   "pod.stopping": AboutPod & { readonly reason: StopReason; readonly gracePeriodSeconds: number };
 
   "container.started": AboutContainer & AboutNode & { readonly restartCount: number; readonly listensAt: number };
+  /** In place of a start and an exit: the runtime could not start the process. `because` is a clause. */
+  "container.startFailed": AboutContainer & { readonly restartCount: number; readonly because: string };
   "container.hung": AboutContainer;
   /** The kubelet begins to stop a container: the preStop hook, the stop signal, SIGKILL. */
   "container.killing": AboutContainer & { readonly reason: KillReason; readonly gracePeriodSeconds: number };
@@ -51,11 +53,21 @@ export interface TraceFields {
     readonly signal: string;
     readonly ignored: boolean;
     readonly killAt: number;
+    /** The hook's own command sent it, and the stop signal is still to come. `killAt` is the end of the grace period. */
+    readonly from?: "preStop";
+    /**
+     * How a shell came between the signal and the app. `dropped`: it is PID 1, and did not pass the signal on.
+     * `deferred`: its trap waits for the app to end. `exited`: it ended without passing the signal on.
+     * `didNotWait`: the app got the signal, but the container ends before the app does.
+     */
+    readonly shell?: "dropped" | "deferred" | "exited" | "didNotWait";
   };
   "container.exited": AboutContainer & {
     readonly exitCode: number;
     readonly reason: string;
     readonly endedBy: EndedBy;
+    /** Why, as a clause, where its commands show that. */
+    readonly because?: string;
   };
   /** The kubelet refused a restart. It tries again at its first sync from `until` on. */
   "container.backOff": AboutContainer & { readonly delay: number; readonly until: number };
@@ -71,6 +83,8 @@ export interface TraceFields {
     readonly timeout: number;
     /** What kept an exec probe past its timeout, or past its own exit. */
     readonly delayedBy?: "child" | "kubeletDeadline";
+    /** Why it did not pass, as a clause, where the simulator knows more than `output` says. */
+    readonly because?: string;
   };
   /** A threshold was reached, by `count` results in a row. */
   "probe.changed": AboutContainer & {
@@ -126,6 +140,7 @@ const TYPES: Readonly<Record<TraceType, true>> = {
   "controller.decided": true,
   "pod.stopping": true,
   "container.started": true,
+  "container.startFailed": true,
   "container.hung": true,
   "container.killing": true,
   "container.signaled": true,

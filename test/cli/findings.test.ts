@@ -123,6 +123,34 @@ describe("a start", () => {
   });
 });
 
+describe("what a command shows", () => {
+  const ports = [{ containerPort: 8080 }];
+
+  it("is that a program written as one word never starts", async () => {
+    const { found, findings } = await check(workload({ app: { command: ["server --port 80"] } }));
+    expect(found).toEqual(["finding start-fails"]);
+    expect(findings[0].evidence).toContain('"server --port 80" is written as one word');
+  });
+
+  it("is that pgrep never restarts a hung process", async () => {
+    const { figures, guesses } = await check(workload({ app: { livenessProbe: { exec: sh("pgrep cache") } } }));
+    expect([figures.hungRestartsAfter, guesses.hungRestartsAfter]).toEqual([null, []]);
+  });
+
+  it("is a note for a probe on an undeclared port, and a finding once the ports are known", async () => {
+    const manifest = workload({ app: { ports, livenessProbe: { httpGet: { port: 8081 } } } });
+    expect(await check(manifest)).toMatchObject({ found: [], notes: [expect.stringContaining("port 8081")] });
+    const { found } = await check(manifest, { behaviors: "behaviors: [{ ports: [8080] }]" });
+    expect(found).toEqual(["finding killed-while-starting"]);
+  });
+
+  it("is that an app which drains goes down with npm's shell", async () => {
+    const behaviors = "behaviors: [{ shell: dash, onSigterm: drain, requestTakes: 5s }]";
+    const { found } = await check(workload({ app: { command: ["npm", "start"] } }), { behaviors });
+    expect(found).toEqual(["finding killed-while-stopping"]);
+  });
+});
+
 describe("a delete", () => {
   it.each([
     [{ command: ["sleep", "infinity"] }, ["finding sigterm-ignored"]],
@@ -135,6 +163,7 @@ describe("a delete", () => {
     [{ args: ["sleep", "infinity"] }, ["warning sigterm-ignored"]],
     [{ ...sh("nginx | tee log"), ...preStop({ exec: sh("nginx -s quit") }) }, ["warning sigterm-ignored"]],
     [sh("sleep 20; exec server"), []],
+    [{ ...sh("cp a b; store"), ...preStop({ exec: sh("sleep 5 && kill -SIGTERM $(pidof store)") }) }, []],
     [preStop({ exec: sh("sleep 40; nginx -s quit") }), ["finding prestop-outlasts-grace"]],
     [preStop({ exec: sh("nginx -s quit; sleep 40") }), ["warning prestop-outlasts-grace"]],
     [preStop({ sleep: { seconds: 30 } }), ["finding prestop-outlasts-grace"]],

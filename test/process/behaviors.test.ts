@@ -81,6 +81,7 @@ describe("assumptions", () => {
     [{}, ["boot:web/app", "sigterm:web/app"]],
     [{ command: ["sleep", "3600"] }, []],
     [{ args: ["sleep", "3600"] }, ["args:web/app"]],
+    [{ args: ["sleep", "3600"], image: "busybox:1.36" }, []],
     [{ command: ["sh", "-c", "server"] }, ["boot:web/app", "shell:web/app"]],
     [{ command: ["sh", "-c", "server; echo bye"] }, ["boot:web/app"]],
     [{ command: ["sleep", "3600"], lifecycle: { preStop: exec() } }, ["hook:web/app/preStop"]],

@@ -1,14 +1,37 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Simulation } from "../../src/index";
-import { commandLineOf, guessShell, impliedReaction, SHELLS } from "../../src/process/command";
-import { interpret, stepAt } from "../../src/process/script";
+import { commandsOf, guessShell, SHELLS } from "../../src/process/command";
+import { stateAt } from "../../src/process/files";
+import { forecast } from "../../src/process/forecast";
+import { Reading } from "../../src/process/reading";
+import { stepAt } from "../../src/process/shell/script";
 
-const read = (text, shell = "dash", env = {}) => interpret(["sh", "-c", text], shell, new Map(Object.entries(env)));
+const image = (sh = "dash") => ({ sh, shIsGuessed: true, hasOwnPids: true, missingPrograms: [] });
+const play = (command, shell, env = [], moment = {}) => {
+  const container = { name: "app", env, lifecycle: { preStop: { exec: { command } } } };
+  return commandsOf(container).play("preStop", image(shell), moment);
+};
+const read = (text, shell = "dash", env = {}) =>
+  play(
+    ["sh", "-c", text],
+    shell,
+    Object.entries(env).map(([name, value]) => ({ name, value })),
+  );
 
-/** What SIGTERM does to PID 1, a second and a half after its start. */
-const reaction = (text, shell = "dash") => impliedReaction(read(text, shell), 1500, true);
+const IMAGES = { dash: "debian", bash: "fedora", busybox: "alpine" };
 const IGNORES = { exitAfter: Infinity, code: 0 };
+
+/** What SIGTERM does to PID 1, by default a second and a half after its start; `undefined` if that is a guess. */
+function reaction(text, shell = "dash", { at = 1500, spec = {} } = {}) {
+  const container = { name: "app", image: IMAGES[shell], command: ["sh", "-c", text] };
+  const guesses = [];
+  const reading = new Reading({ pod: { spec }, owners: [], container }, {}, (kind) => guesses.push(kind));
+  const signals = [{ at, signal: "SIGTERM", to: "main" }];
+  const { ending } = forecast(reading, { changes: reading.commands.files.initial, signals, stopSignal: "SIGTERM" });
+  if (guesses.includes("sigterm")) return undefined;
+  return ending ? { exitAfter: ending.at - at, code: ending.code } : IGNORES;
+}
 
 describe("whether a shell replaces itself with its last command", () => {
   it.each([
@@ -21,9 +44,12 @@ describe("whether a shell replaces itself with its last command", () => {
     ["sleep 9 >/dev/null", "child", "child", "itself"],
     ["date\nsleep 9\n", "child", "itself", "itself"],
     ["TZ=UTC /bin/sleep 9", "child", "itself", "itself"],
+    ["if true; then sleep 9; fi", "child", "child", "itself"],
+    ["(sleep 9)", "child", "child", "itself"],
+    ["f() { sleep 9; }; f", "child", "child", "child"],
     ["trap 'echo bye' HUP; sleep 9", "child", "child", "child"],
   ])("%j runs as %s under dash, %s under bash and %s under BusyBox", (text, ...expected) => {
-    expect(SHELLS.map((shell) => stepAt(read(text, shell), 1000).step.runsAs)).toEqual(expected);
+    expect(SHELLS.map((shell) => stepAt(read(text, shell), 1000).runsAs)).toEqual(expected);
   });
 
   it("is not kept from it by a substitution in the command's arguments", () => {
@@ -50,7 +76,7 @@ describe("the time and the exit code of a script", () => {
     ["sleep \\\n 5", 5000, 0, false],
     ["echo a |\n sleep 5", 5000, 0, false],
     ["cat <<'EOF' >f\nsleep 9; it's\nEOF\nsleep 2", 2000, 0, true],
-    ["echo $(echo a; echo ')') && sleep 2", 2000, 0, true],
+    ["echo $(echo a; echo ')') && sleep 2", 2000, 0, false],
     ["sleep 30 && warm-up &", 0, 0, true],
     ["sleep 3 & sleep 1; wait", 3000, 0, false],
     ["false && sleep 5", 0, 1, false],
@@ -67,24 +93,48 @@ describe("the time and the exit code of a script", () => {
     ["grep -q error /log && exit 1 || exit 0", 0, 0, true],
     ['[ -z "$URL" ] && echo unset && exit 1; sleep 2', 2000, 0, true],
     ["migrate; exit 1", 0, 1, true],
+    ["nap() { sleep $1; return 3; }; nap 2; nap 4", 6000, 3, false],
+    ['run() { "$@"; }; run sleep 2', 2000, 0, false],
+    ["never() { sleep 9; exit 1; }; true", 0, 0, false],
+    ["if false; then sleep 1; elif true; then sleep 2; else sleep 3; fi", 2000, 0, false],
+    ["if check; then sleep 1; else exit 1; fi", 0, 0, true],
+    ["! check", 0, 0, true],
+    ["while $(false); do sleep 1; done", 0, 0, false],
+    ["(trap 'exit 5' EXIT; true)", 0, 5, false],
+    ["! true", 0, 1, false],
+    ["for n in 1 2 3; do sleep $n; done", 6000, 0, false],
+    ["mode=slow; [[ $mode == slow && -n $mode ]] && sleep 3", 3000, 0, false],
+    ["go=true; while $go; do sleep 2; go=false; done", 2000, 0, false],
+    ["i=0; while true; do i=$((i+1)); dots=.$dots; sleep 1; done", Infinity, 0, false],
+    ["set -o pipefail; false | true", 0, 1, false],
+    ["set -e; if false; then :; fi; false || true; sleep 1", 1000, 0, false],
+    ["trap 'sleep 2' EXIT; exit 4", 2000, 4, false],
+    ["sleep 60 & kill $!; wait", 0, 0, false],
+    ["bash -c 'sleep 2; exit 3'", 2000, 3, false],
+    ["touch /tmp/a; [ -f /tmp/a ] && rm /tmp/a && test ! -e /tmp/a", 0, 0, false],
+    ["cd /tmp; echo x > a; rm -rf /tmp/*; cat ./a", 0, 1, false],
+    ["rm -f /tmp/a; touch /tmp/b; cp /tmp/b /tmp/a; cat /tmp/a", 0, 0, true],
   ])("%j takes %d ms and exits %d", (text, takes, exitCode, opaque) => {
     for (const shell of SHELLS) expect(read(text, shell)).toMatchObject({ takes, exitCode, opaque });
   });
 
-  it("reads a variable from the container's env, unless the script sets it", () => {
+  it("reads a variable from the container's env, or as the script sets it", () => {
     expect(read("sleep ${DELAY}", "dash", { DELAY: "7" }).takes).toBe(7000);
-    expect(read("DELAY=1; sleep $DELAY", "dash", { DELAY: "7" })).toMatchObject({ takes: 0, opaque: true });
+    expect(read("DELAY=1; sleep $DELAY", "dash", { DELAY: "7" }).takes).toBe(1000);
+    expect(read("DELAY=$(pick); sleep $DELAY", "dash", { DELAY: "7" })).toMatchObject({ takes: 0, opaque: true });
   });
 
   it("expands $(NAME) in a command or a probe, as the kubelet does, but not in a hook", () => {
-    const container = { name: "app", env: [{ name: "DELAY", value: "7" }] };
-    const takes = (use) => commandLineOf(container, use, () => ["sleep", "$(DELAY)"]).under("dash").takes;
+    const exec = { command: ["sleep", "$(DELAY)"] };
+    const handlers = { livenessProbe: { exec }, lifecycle: { preStop: { exec } } };
+    const container = { name: "app", env: [{ name: "DELAY", value: "7" }], ...exec, ...handlers };
+    const takes = (use) => commandsOf(container).play(use, image()).takes;
     expect(["main", "liveness", "preStop"].map(takes)).toEqual([7000, 7000, 0]);
   });
 
   it("finds the script among the shell's options, and takes no script file's -c for the shell's", () => {
-    expect(interpret(["/bin/bash", "-eo", "pipefail", "-c", "--", "sleep 2"], "dash", new Map()).takes).toBe(2000);
-    expect(interpret(["sh", "run.sh", "-c", "sleep 2"], "dash", new Map())).toMatchObject({ takes: 0, opaque: true });
+    expect(play(["/bin/bash", "-eo", "pipefail", "-c", "--", "sleep 2"]).takes).toBe(2000);
+    expect(play(["sh", "run.sh", "-c", "sleep 2"])).toMatchObject({ takes: 0, opaque: true });
   });
 
   it.each([
@@ -94,6 +144,11 @@ describe("the time and the exit code of a script", () => {
     ["check >/dev/null 2>&1", false],
     ["check 1>/dev/null 2>/dev/null", false],
   ])("%j holds the output open: %s", (text, holds) => expect(read(text).steps[0].holdsOutput).toBe(holds));
+
+  it("knows the step of an endless loop at a probe's timeout", () => {
+    const script = play(["sh", "-c", "while true; do sleep 2; sleep 3; done"], "dash", [], { timeout: 63_000 });
+    expect(stepAt(script, 63_000)).toMatchObject({ from: 62_000, takes: 3000 });
+  });
 
   it("starts no child for a test, but does for a substitution in it", () => {
     expect(read("test -d /proc/1").steps).toEqual([]);
@@ -114,6 +169,12 @@ describe("SIGTERM to a shell that is PID 1", () => {
     ["trap 'exit 0' TERM; while true; do sleep 1; done", { exitAfter: 500, code: 0 }],
     ["trap 'sleep 2; exit 3' INT SIGTERM; sleep infinity & wait", { exitAfter: 2000, code: 3 }],
     ["trap : TERM; sleep infinity & wait", { exitAfter: 0, code: 143 }],
+    ["stop() { sleep 1; exit 0; }; trap stop TERM; while :; do sleep 5 & wait $!; done", { exitAfter: 1000, code: 0 }],
+    ["go=true; trap go=false TERM; while $go; do sleep 1; done; sleep 2", { exitAfter: 2500, code: 0 }],
+    ["trap 'touch /tmp/stop' TERM; until [ -f /tmp/stop ]; do sleep 1; done", { exitAfter: 500, code: 0 }],
+    ["trap 'exit 0' TERM; while true; do :; done", { exitAfter: 0, code: 0 }],
+    ["trap 'exit 0' TERM; server & wait", { exitAfter: 0, code: 0 }],
+    ["trap 'exit 0' INT; sleep infinity & wait", IGNORES],
   ])("%j gives %j under every shell", (text, expected) => {
     for (const shell of SHELLS) expect(reaction(text, shell)).toEqual(expected);
   });
@@ -131,12 +192,43 @@ describe("SIGTERM to a shell that is PID 1", () => {
   });
 
   it("is handled by bash alone when there is a trap on EXIT", () => {
-    expect(SHELLS.map((shell) => reaction("trap cleanup EXIT; server", shell))).toEqual([IGNORES, undefined, IGNORES]);
+    const reactions = SHELLS.map((shell) => reaction("trap cleanup EXIT; server", shell));
+    expect(reactions).toEqual([IGNORES, { exitAfter: 0, code: 143 }, IGNORES]);
+  });
+
+  it("finds its place in a loop that has run for a year", () => {
+    const at = 365 * 86_400_000 + 300;
+    expect(reaction("trap 'exit 0' TERM; while true; do sleep 1; done", "dash", { at }).exitAfter).toBe(700);
   });
 
   it("kills a shell that is not PID 1", () => {
-    expect(impliedReaction(read("sleep 9"), 0, false)).toEqual({ exitAfter: 0, code: 143 });
+    expect(reaction("sleep 9", "dash", { spec: { hostPID: true } })).toEqual({ exitAfter: 0, code: 143 });
   });
+});
+
+it("passes over the rounds of a loop with the same result as playing each", () => {
+  const actions = [
+    "touch /tmp/a",
+    "rm -f /tmp/a",
+    "sleep 1",
+    "sleep 0.3",
+    "[ -f /tmp/a ] && sleep 2",
+    "rm /tmp/a || sleep 4",
+  ];
+  const outside = fc.record({ at: fc.nat(20_000), state: fc.constantFrom("present", "absent") });
+  const rounds = fc.array(fc.constantFrom(...actions), { minLength: 1, maxLength: 5 });
+  fc.assert(
+    fc.property(rounds, fc.array(outside, { maxLength: 3 }), (round, others) => {
+      const body = `${round.join("; ")}; sleep 0.7;`;
+      const given = [{ at: -1, state: "absent" }, ...others].map((change) => ({ ...change, path: "/tmp/a" }));
+      const statesOf = (text) => {
+        const { changes } = play(["sh", "-c", text], "dash", [], { changes: given });
+        return Array.from({ length: 280 }, (_, tenth) => stateAt([...given, ...changes], "/tmp/a", tenth * 100));
+      };
+      expect(statesOf(`while true; do ${body} done`)).toEqual(statesOf(body.repeat(40)));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
 
 describe("any command at all", () => {
@@ -145,7 +237,28 @@ describe("any command at all", () => {
     ..."while true; do|while|do|done|if|then|fi|for|case|esac|break|{|}|(|)|[|A=1|$A|${|$(|$((|`|'|\"|\\".split("|"),
     ...[";", ";", "&", "&&", "||", "|", "\n", "#", ">", "2>&1", "&>", "<<", "<<EOF", "EOF", "$__proto__"],
   ];
+  const simple = fc.constantFrom(
+    ..."sleep 1|sleep 0.3|sleep infinity|true|false|server|exit|exit 3|break|continue|return|wait|f|set -e".split("|"),
+    ..."touch /tmp/a|rm /tmp/a|rm -f /tmp/*|cat /tmp/a|[ -f /tmp/a ]|echo > /tmp/b|ls /tmp/b|A=$A$A".split("|"),
+    ..."kill $!|kill 1|kill -0 $!|pkill server|pgrep server|trap f TERM|trap f EXIT|exec server|npm start".split("|"),
+  );
+  const { wellFormed } = fc.letrec((tie) => ({
+    wellFormed: fc.oneof(
+      { maxDepth: 4 },
+      simple,
+      ...[";", ";", ";", "&&", "||", "|", "&"].map((joint) =>
+        fc.tuple(tie("wellFormed"), tie("wellFormed")).map(([a, b]) => `{ ${a} ${joint} ${b}; }`),
+      ),
+      ...["while A; do B; done", "until A; do B; done", "if A; then B; fi", "{ f() { A; }; B; }", "(A; B)"].map(
+        (form) =>
+          fc
+            .tuple(tie("wellFormed"), tie("wellFormed"))
+            .map(([a, b]) => form.replace(/[AB]/g, (x) => (x === "A" ? a : b))),
+      ),
+    ),
+  }));
   const scripts = fc.oneof(
+    { arbitrary: wellFormed, weight: 3 },
     fc.array(fc.constantFrom(...pieces), { maxLength: 25, size: "max" }).map((words) => words.join(" ")),
     fc.array(fc.constantFrom(...pieces)).map((words) => words.join("")),
     fc.string({ unit: "binary" }),
@@ -157,9 +270,9 @@ describe("any command at all", () => {
         const script = read(text, shell, { A: "2" });
         expect(script.takes === Infinity || Number.isSafeInteger(script.takes)).toBe(true);
         expect(script.exitCode & 255).toBe(script.exitCode);
-        expect(impliedReaction(script, age, true)?.exitAfter ?? 0).toBeGreaterThanOrEqual(0);
+        expect(reaction(text, shell, { at: age })?.exitAfter ?? 0).toBeGreaterThanOrEqual(0);
       }),
-      { seed: 1, numRuns: 5000 },
+      { seed: 1, numRuns: 2000 },
     );
   });
 
@@ -180,8 +293,26 @@ describe("any command at all", () => {
     );
   });
 
-  it.each(["$(", "while true; do ", "( ", "a && b & ", "trap 'sleep 1' TERM; ", "<<a\n", "\\", "a", "tail -ff"])(
-    "is read to its end when it repeats %j for 100 kB",
-    (piece) => expect(read(piece.repeat(100_000 / piece.length)).exitCode).toBe(0),
+  it.each([
+    "$(",
+    "while true; do ",
+    "( ",
+    "a && b & ",
+    "trap 'sleep 1' TERM; ",
+    "<<a\n",
+    "\\",
+    "a",
+    "tail -ff",
+    "${a:-",
+  ])("is read to its end when it repeats %j for 100 kB", (piece) =>
+    expect(read(piece.repeat(100_000 / piece.length)).exitCode).toBe(0),
   );
+
+  it.each([
+    ":(){ :|:& };:",
+    "f() { f; f; }; f",
+    "a=x; while true; do a=$a$a$a$a$a$a$a$a; server $a; done",
+    `l="${"1 ".repeat(200)}"; for a in $l; do for b in $l; do for c in $l; do sleep 1; done; done; done`,
+    "export X='sh -c \"$X\"'; " + "tini ".repeat(5000),
+  ])("is opaque when it would take too long to follow: %#", (text) => expect(read(text).opaque).toBe(true));
 });

@@ -4,13 +4,18 @@ import type { Findings, Trial } from "./trial";
 
 // Findings about probes and hooks, which more than one trial can bring to light.
 
+/** An exec's ID says nothing, and would make each report differ from the last. */
+function withoutId(message: string): string {
+  return message.replace(/ "[0-9a-f]{64}"/, "");
+}
+
 export function judgeHook(trial: Trial, { container, hook, error = "" }: TraceRecord<"hook.finished">): Findings {
   const consequence = hook === "preStop" ? "so the stop goes on without it" : "so the kubelet kills the container";
   return [
     trial.finding("hook-fails", trial.locate(`lifecycle.${hook}`, container), {
       container,
-      evidence: `The ${hook} hook fails, ${consequence}: ${error.replace(/^.*? failed - error: |, message: ""$/gs, "")}`,
-      fix: /not found in \$PATH/.test(error)
+      evidence: `The ${hook} hook fails, ${consequence}: ${withoutId(error).replace(/^.*? failed - error: |, message: ".*$/gs, "")}`,
+      fix: /unable to start container process/.test(error)
         ? "The image lacks that program. To wait, use the `sleep` action, which runs in the kubelet."
         : "Fix the hook, or remove it.",
       guesses: trial.guesses(["shell"], container),
@@ -39,7 +44,7 @@ function judgeProbe(trial: Trial, record: TraceRecord<"probe.finished">): Findin
   return [
     trial.finding("probe-never-runs", trial.locate(`${probe}Probe`, container), {
       container,
-      evidence: `The ${probe} probe cannot be run, and the kubelet discards every result: ${output}`,
+      evidence: `The ${probe} probe cannot be run, and the kubelet discards every result: ${withoutId(output)}`,
       fix: namesNoPort
         ? "Give one of this container's ports the name that the probe uses, or use the port's number."
         : "Use a command that the image has, or an httpGet, tcpSocket or grpc probe.",

@@ -54,17 +54,24 @@ function distinct<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
+/** The notes that tell of a likely fault in the manifest. */
+const NOTED = new Set<Assumption["kind"]>(["port", "command"]);
+
 function reportOn(subject: Subject, results: readonly TrialResult[]): WorkloadReport {
   const { workload, simulations } = subject;
   const isOwn = (each: Assumption): boolean => isOpen(each) && each.kind !== "unmatched";
   const assumptions = distinct(simulations.flatMap((sim) => sim.assumptions).filter(isOwn), ({ id }) => id);
   const ignored = assumptions.filter(({ kind }) => kind === "ignored").map(({ message }) => message);
+  const doubts = distinct(
+    simulations.flatMap((sim) => sim.assumptions).filter(({ kind, accepted }) => !accepted && NOTED.has(kind)),
+    ({ id }) => id,
+  ).map(({ id, message }) => `${id}: ${message}`);
   return {
     workload: workload.ref,
     namespace: workload.namespace ?? "",
     ...placeOf(workload),
     figures: results.flatMap(({ figures }) => figures),
-    notes: [...setupNotes(subject), ...ignored, ...results.flatMap(({ notes = [] }) => notes)],
+    notes: [...setupNotes(subject), ...ignored, ...doubts, ...results.flatMap(({ notes = [] }) => notes)],
     assumptions,
   };
 }

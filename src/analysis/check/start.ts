@@ -38,8 +38,10 @@ function judgeKill(
   const probe = reason === "LivenessProbe" ? "liveness" : "startup";
   const { at: startedAt = 0, listensAt = 0 } = starts.find((each) => each.container === container) ?? {};
   const last = probes.findLast((each) => each.container === container && each.probe === probe);
-  const isBooting = last !== undefined && last.at - last.took < listensAt;
-  const why = isBooting ? `, and it needs ${formatDuration(listensAt - startedAt)} to boot.` : `: ${last?.output}`;
+  const isBooting = last !== undefined && !last.because && last.at - last.took < listensAt;
+  const why = isBooting
+    ? `, and it needs ${formatDuration(listensAt - startedAt)} to boot.`
+    : `: ${last?.because ?? last?.output}`;
   const room = probe === "startup" ? "Raise its failureThreshold" : "Add a startupProbe";
   return [
     trial.finding("killed-while-starting", trial.locate(`${probe}Probe`, container), {
@@ -47,18 +49,21 @@ function judgeKill(
       evidence: `The ${probe} probe has the container killed ${formatDuration(at - startedAt)} after its start${why}`,
       fix: isBooting
         ? `${room}, so that failureThreshold × periodSeconds is well over the boot.`
-        : "Fix the probe's command, or raise its timeoutSeconds.",
+        : "Fix the probe's command or port, or raise its timeoutSeconds.",
       guesses: trial.guesses(["shell", "args"], container),
     }),
   ];
 }
 
-function judgeExit(trial: Trial, { container, exitCode, reason }: TraceRecord<"container.exited">): Findings {
+type Ending = Pick<TraceRecord<"container.exited">, "container" | "exitCode" | "reason" | "because">;
+
+function judgeExit(trial: Trial, { container, exitCode, reason, because }: Ending): Findings {
+  const why = because ? `, as ${because}` : "";
   const spec = allContainers(trial.subject.workload.podSpec).find(({ name }) => name === container) as Container;
   return [
     trial.finding("start-fails", trial.locate(commandField(spec), container), {
       container,
-      evidence: `The container exits ${exitCode} (${reason})${exitCode === 0 ? ", and is restarted each time" : ""}.`,
+      evidence: `The container exits ${exitCode} (${reason})${why}${exitCode === 0 ? ", and is restarted each time" : ""}.`,
       fix:
         exitCode === 0
           ? "Keep its process in the foreground, or move work that ends to an init container or a Job."
@@ -99,6 +104,7 @@ export function tryStart(subject: Subject): TrialResult & { readonly starts: boo
     ({ container, endedBy, exitCode }) =>
       (endedBy === "itself" || endedBy === "oom") && (exitCode !== 0 || mustLast(container)),
   );
+  const startErrors = trial.watch("container.startFailed");
   const failed = (evidence: string): ReturnType<typeof tryStart> => {
     const guesses = trial.guesses(["shell", "args"]);
     return { starts: false, figures: [], findings: [neverStarts(trial, evidence, guesses)] };
@@ -114,7 +120,8 @@ export function tryStart(subject: Subject): TrialResult & { readonly starts: boo
   if (!pod) return failed(`No pod is created: ${whatIsAwaited(trial)}`);
 
   const createdAt = sim.now;
-  const isOver = (): boolean => kills.length + exits.length > 0 || pod.deleted || isTerminal(pod.object);
+  const isOver = (): boolean =>
+    kills.length + exits.length + startErrors.length > 0 || pod.deleted || isTerminal(pod.object);
   const cameUp = trial.until(() => pod.ready || isOver());
   const guesses = trial.guesses(["boot", "exit", "hook", "args", "shell"]);
   const figures = pod.ready && !isBatch(subject.workload) ? [figure("readyAfter", sim.now - createdAt, guesses)] : [];
@@ -125,6 +132,7 @@ export function tryStart(subject: Subject): TrialResult & { readonly starts: boo
     ...hooks.flatMap((hook) => judgeHook(trial, hook)),
     ...kills.flatMap((kill) => judgeKill(trial, kill, starts, probes)),
     ...exits.flatMap((exit) => judgeExit(trial, exit)),
+    ...startErrors.flatMap((record) => judgeExit(trial, { ...record, exitCode: 128, reason: "StartError" })),
   ];
   const probeFindings = judgeProbes(trial, probes);
   if (!cameUp && !probeFindings.some(({ id }) => id === "probe-never-runs"))

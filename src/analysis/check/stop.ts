@@ -1,7 +1,9 @@
 import { formatDuration, SECOND } from "../../clock/duration";
 import { lastingContainers } from "../../objects/pod";
 import type { Container } from "../../objects/types";
-import { commandLineOf } from "../../process/command";
+import { commandsOf } from "../../process/command";
+import { declaredFor, reactionOf } from "../../process/reactions";
+import { SHELL_FAULTS } from "../../render/describe";
 import type { TraceRecord } from "../../trace/records";
 import { judgeHook } from "./handlers";
 import {
@@ -19,6 +21,10 @@ import {
 const TOKEN_GRACE = 2 * SECOND;
 /** A pod worker that has just synced waits for the next relist before it takes up a deletion. */
 const SETTLING = 2 * SECOND;
+
+const PASS_IT_ON =
+  "Start the app itself, with `exec` if it is in a script, or have a trap `kill` the app and then `wait` for it.";
+const ANY_IMAGE = { sh: "dash", shIsGuessed: true, hasOwnPids: true, missingPrograms: [] } as const;
 
 /** What happened to one container as its pod was deleted. */
 interface Stop {
@@ -38,12 +44,9 @@ function usedUpGrace({ hook, grace }: Stop): boolean {
 
 /** An unread program may well end the process, and the hook with it. One that starts after the deadline cannot. */
 function hookActsInTime({ container, grace }: Stop): boolean {
-  const command = container.lifecycle?.preStop?.exec?.command;
-  if (!command) return false;
-  const { steps, loop } = commandLineOf(container, "preStop", () => command).under("dash");
-  const all = [...steps, ...loop];
-  const first = all.findIndex(({ opaque }) => opaque);
-  return first >= 0 && all.slice(0, first).reduce((sum, { takes }) => sum + takes, 0) < grace;
+  if (!container.lifecycle?.preStop?.exec) return false;
+  const { steps } = commandsOf(container).play("preStop", ANY_IMAGE);
+  return steps.some(({ opaque, from }) => opaque && from < grace);
 }
 
 function judgePreStop(trial: Trial, stop: Stop): Findings {
@@ -69,14 +72,16 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
   const { name } = container;
   const left = formatDuration(signal.killAt - signal.at);
   const guesses = [...trial.guesses(["shell", "args", "hook"], name, "preStop"), ...premises];
+  const why = signal.shell ? `: ${SHELL_FAULTS[signal.shell]}` : "";
   if (signal.ignored)
     return [
       trial.finding("sigterm-ignored", trial.locate(commandField(container), name), {
         container: name,
-        evidence: `The main process ignores ${signal.signal}, and is killed ${left} later (exit 137).`,
-        fix:
-          "PID 1 gets only the signals that it handles, and a shell passes none on. Start the program with `exec`, " +
-          "or use `trap 'exit 0' TERM`, run it with `&`, and `wait`.",
+        evidence: `The main process ignores ${signal.signal}, and is killed ${left} later (exit 137)${why}.`,
+        fix: signal.shell
+          ? PASS_IT_ON
+          : "PID 1 gets only the signals that it handles, and a shell passes none on. Start the program with `exec`, " +
+            "or use `trap 'exit 0' TERM`, run it with `&`, and `wait`.",
         guesses,
       }),
     ];
@@ -87,6 +92,23 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
       evidence: `The process is still shutting down when it is killed, ${left} after ${signal.signal} (exit 137).`,
       fix: "Raise terminationGracePeriodSeconds to cover the preStop hook and the whole shutdown.",
       guesses,
+    }),
+  ];
+}
+
+/** An app that goes down with its shell loses something only if it has work to finish, which a behaviour must say. */
+function judgeEarlyExit(trial: Trial, { container, signal, exit, premises }: Stop): Findings {
+  const { name } = container;
+  if (!signal?.shell || signal.ignored || exit?.endedBy !== "stopSignal") return [];
+  const { declared = {} } = trial.runOf(name)?.spec.program ?? {};
+  const { exitAfter } = reactionOf(declaredFor(signal.signal, declared), declared);
+  if (exitAfter === 0 || exitAfter === Infinity) return [];
+  return [
+    trial.finding("killed-while-stopping", trial.locate(commandField(container), name), {
+      container: name,
+      evidence: `The app needs ${formatDuration(exitAfter)} after ${signal.signal}, and does not get it: ${SHELL_FAULTS[signal.shell]}.`,
+      fix: PASS_IT_ON,
+      guesses: [...trial.guesses(["shell", "args"], name), ...premises],
     }),
   ];
 }
@@ -116,7 +138,7 @@ export function tryDelete(subject: Subject): TrialResult {
   const isOurs = ({ uid }: { uid: string }): boolean => uid === pod.uid;
   const abandoned = trial.watch("hook.abandoned", isOurs);
   const finished = trial.watch("hook.finished", isOurs);
-  const signals = trial.watch("container.signaled", isOurs);
+  const signals = trial.watch("container.signaled", (record) => isOurs(record) && !record.from);
   const exits = trial.watch("container.exited", isOurs);
   const grace = podSpec.terminationGracePeriodSeconds * SECOND;
   const deletedAt = sim.now;
@@ -143,6 +165,10 @@ export function tryDelete(subject: Subject): TrialResult {
   });
   return {
     figures: [figure("stopTakes", stopped ? sim.now - deletedAt : Infinity, [...guesses, ...hookGuesses]), ...windows],
-    findings: stops.flatMap((stop) => [...judgePreStop(trial, stop), ...judgeSigkill(trial, stop)]),
+    findings: stops.flatMap((stop) => [
+      ...judgePreStop(trial, stop),
+      ...judgeSigkill(trial, stop),
+      ...judgeEarlyExit(trial, stop),
+    ]),
   };
 }

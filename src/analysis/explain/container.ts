@@ -1,9 +1,10 @@
 import { formatDuration, SECOND } from "../../clock/duration";
 import { findContainerStatus, isReady } from "../../objects/pod";
 import type { Container, Pod } from "../../objects/types";
+import { SHELL_FAULTS } from "../../render/describe";
 import { counted } from "../../render/printable";
 import type { TraceRecord } from "../../trace/records";
-import { lastOf, sentence, when, type Evidence } from "./evidence";
+import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
 import { following } from "./origin";
 import { explainProbe, failuresBehind } from "./probes";
 
@@ -14,10 +15,18 @@ export function runsOf(evidence: Evidence, pod: Pod, container: string): Run[] {
   const runs: TraceRecord[][] = [];
   for (const record of evidence.about(pod)) {
     if (!("container" in record) || record.container !== container) continue;
-    if (record.type === "container.started" || runs.length === 0) runs.push([]);
+    if (record.type === "container.started" || record.type === "container.startFailed" || runs.length === 0)
+      runs.push([]);
     runs.at(-1)?.push(record);
   }
   return runs;
+}
+
+/** The end of a hook's error, if that tells of something that was not there. */
+function whyHookFailed(finished: TraceRecord<"hook.finished"> | undefined): string | undefined {
+  const error = finished?.error?.replace(/, message: ".*$/s, "") ?? "";
+  const [, cause] = /(?:exited with \d+|container process|connect): (.+?)(?:: unknown)?$/s.exec(error) ?? [];
+  return cause && ` (${cause.replaceAll("\n", "; ")})`;
 }
 
 function whyKilled(evidence: Evidence, run: Run, name: string): string[] {
@@ -33,7 +42,14 @@ function whyKilled(evidence: Evidence, run: Run, name: string): string[] {
     const booting = listensAt > threshold.at && `It would have begun to listen only ${when({ at: listensAt })}.`;
     return [sentence(stops, failuresBehind(evidence, threshold)), ...(booting ? [booting] : [])];
   }
-  if (killing.reason === "PostStartHook") return [sentence(stops, "its postStart hook failed")];
+  if (killing.reason === "PostStartHook")
+    return [
+      sentence(
+        stops,
+        "its postStart hook failed",
+        whyHookFailed(run.find((record) => record.type === "hook.finished")),
+      ),
+    ];
   if (killing.reason !== "DefinitionChanged") return [];
   return [sentence(stops, "its definition changed", following(evidence, killing))];
 }
@@ -50,6 +66,7 @@ function preStop(run: Run, name: string): string[] {
       sentence(
         hook,
         `${finished.error ? "failed" : "ended"} ${when(finished)}, after ${formatDuration(finished.took)}`,
+        whyHookFailed(finished),
       ),
     ];
   return records[0] ? [sentence(hook, `began ${when(records[0])}, and the stop signal waits for it`)] : [];
@@ -61,15 +78,17 @@ function exitOf(exit: TraceRecord<"container.exited">): string {
   if (endedBy === "oom") return `was OOMKilled ${when(exit)}`;
   if (endedBy === "powerLoss") return `was lost with its node's power ${when(exit)}`;
   if (endedBy === "crash") return `was made to crash ${when(exit)}, with exit code ${exitCode}`;
-  if (exit.reason === "StartError") return `could not be started ${when(exit)}`;
-  return `exited ${exitCode}${endedBy === "itself" ? " by itself" : ""} ${when(exit)}`;
+  const why = exit.because ? `, because ${exit.because}` : "";
+  return `exited ${exitCode}${endedBy === "itself" ? " by itself" : ""} ${when(exit)}${why}`;
 }
 
 /** How a run ended, or is ending. */
 function ending(evidence: Evidence, run: Run, name: string): string[] {
+  const failed = lastOf(run, "container.startFailed");
+  if (failed) return [sentence(`${name} could not be started ${when(failed)}, because ${failed.because}`)];
   const [hung, signal, exit] = [
     lastOf(run, "container.hung"),
-    lastOf(run, "container.signaled"),
+    ofType(run, "container.signaled").findLast(({ from }) => !from),
     lastOf(run, "container.exited"),
   ];
   const lines = [...(hung ? [sentence(`${name} hung ${when(hung)}`)] : []), ...whyKilled(evidence, run, name)];
@@ -81,6 +100,7 @@ function ending(evidence: Evidence, run: Run, name: string): string[] {
   return [
     ...lines,
     sentence(`${name} ${signal.ignored ? "ignored" : "got"} ${signal.signal} ${when(signal)}, and ${outcome}`),
+    ...(signal.shell ? [sentence(SHELL_FAULTS[signal.shell])] : []),
   ];
 }
 
@@ -117,11 +137,10 @@ export function explainContainer(evidence: Evidence, pod: Pod, container: Contai
   const name = `container ${container.name}`;
   const runs = runsOf(evidence, pod, container.name);
   const [previous, run = []] = [runs.at(-2), runs.at(-1)];
-  const [start, exit, backOff] = [
-    lastOf(run, "container.started"),
-    lastOf(run, "container.exited"),
-    lastOf(run, "container.backOff"),
-  ];
+  const failed = lastOf(run, "container.startFailed");
+  const start = failed ?? lastOf(run, "container.started");
+  const exit = failed ?? lastOf(run, "container.exited");
+  const backOff = lastOf(run, "container.backOff");
   const restarts = start?.restartCount ?? findContainerStatus(pod.status, container.name)?.restartCount ?? 0;
   const lines: string[] = [];
   if (restarts > 0) {

@@ -5,6 +5,7 @@ import { guessShell } from "../../process/command";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import type { Simulation } from "../../simulation/simulation";
 import type { Assumption, GuessKind, Subject } from "../../trace/assumptions";
+import type { AboutContainer } from "../../trace/records";
 
 /** What a matcher asks of a pod or a workload. */
 export type Question = "placement" | "readiness" | "restarts" | "stop" | "rollout";
@@ -52,6 +53,15 @@ const shellRuns = either(
   ),
   has(({ image }) => guessShell(image) === "none"),
 );
+
+/** The manifest does not show a shell in the image's entry point, but the stop does. */
+const shellIsEntrypoint: Decides = (context) => {
+  const { simulation, subject, pods, hasGap } = context;
+  const isOurs = ({ uid, container }: AboutContainer): boolean =>
+    container === subject.container && pods.some(({ metadata }) => metadata.uid === uid);
+  if (hasGap) return !shellRuns(context);
+  return simulation.trace.some((record) => record.type === "container.signaled" && record.shell && isOurs(record));
+};
 
 /** Where a pod is placed, and its priority, come to matter when something happens to a node. */
 const nodesWereDisturbed = ({ simulation, hasGap }: TrafficContext): boolean =>
@@ -123,7 +133,10 @@ export const DECIDES: Readonly<Record<GuessKind, Row>> = {
   shell: {
     ...OF_A_PROCESS,
     restarts: either(shellRuns, stoppedToRestart),
-    stop: has((each) => each.command ?? each.args ?? each.lifecycle?.preStop?.exec),
+    stop: either(
+      has((each) => each.command ?? each.args ?? each.lifecycle?.preStop?.exec),
+      shellIsEntrypoint,
+    ),
     rollout: either(shellRuns, stoppedToRestart, waitsForOldPods),
   },
   args: OF_A_PROCESS,

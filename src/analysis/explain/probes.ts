@@ -1,5 +1,5 @@
 import { formatDuration } from "../../clock/duration";
-import { gistOf } from "../../render/describe";
+import { whyNotPassed } from "../../render/describe";
 import type { ProbeKind, TraceRecord } from "../../trace/records";
 import { ofType, sentence, when, type Evidence } from "./evidence";
 
@@ -7,8 +7,8 @@ type Result = TraceRecord<"probe.finished">;
 
 const MOST_TIMES = 5;
 
-function aside({ output }: Result): string {
-  const gist = gistOf(output);
+function aside(result: Result): string {
+  const gist = whyNotPassed(result);
   return gist && ` (${gist})`;
 }
 

@@ -1,14 +1,17 @@
 import { formatGoDuration, SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
+import { listenerOn, noteUndeclaredPort, refusalsFor } from "../../host/ports";
+import type { Sandbox } from "../../host/sandbox";
 import { resolvePort } from "../../objects/pod";
 import type { ExecAction, Probe } from "../../objects/types";
+import { execOf, isOpaque, type ExecProcess } from "../../process/exec";
 import type { ExecResponse } from "../../runtime/adapter";
 import type { ProbeKind, TraceFields } from "../../trace/records";
 import type { Rules } from "../../versions/rules";
 import { execCall, rpcError, type Call } from "../calls";
-import type { KubeletContext, PodContext } from "../context";
+import type { PodContext } from "../context";
 
-export type ProbeResponse = Pick<TraceFields["probe.finished"], "result" | "output" | "delayedBy"> & {
+export type ProbeResponse = Pick<TraceFields["probe.finished"], "result" | "output" | "delayedBy" | "because"> & {
   readonly after: number;
 };
 
@@ -40,7 +43,7 @@ export function canceledAttempt(run: ContainerRun): Attempt {
 
 /** @param run The run that the kubelet believes to be the container's, which may have ended since. */
 export function attemptProbe(context: PodContext, run: ContainerRun, kind: ProbeKind, probe: Probe): Attempt {
-  if (probe.exec) return attemptExec(context.kubelet, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
+  if (probe.exec) return attemptExec(context, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
   // The network knows nothing of container IDs: whichever run is there answers.
   return attemptOverNetwork(context, context.sandbox.run(run.spec.container.name) ?? run, kind, probe);
 }
@@ -62,14 +65,19 @@ function attemptOverNetwork(
       output: `strconv.Atoi: parsing "${named}": invalid syntax`,
     });
 
-  const health = run.health(kind);
+  // A probe with a `host` leaves the pod, so the pod's ports say nothing of it.
+  const host = (httpGet ?? tcpSocket)?.host;
+  if (!host) noteUndeclaredPort(sandbox, run, port, kind);
+  const listener = host ? run : listenerOn(sandbox, run, port);
+  const health = listener ? run.health.answerTo(kind, listener.health) : "notListening";
+  run.health.expectChange(kind, listener && listener !== run ? listener.health.nextChange : Infinity);
   // The kernel accepts a connection on behalf of a process that hangs.
   const isStuck = health === "hanging" || (health === "hung" && !tcpSocket);
   const takes = isStuck ? Infinity : (run.spec.program.declared.probes?.[kind]?.takes ?? 0);
   const passes = health !== "notListening" && health !== "failing";
   if (passes && takes === 0) return settled(run, true, PASSES_AT_ONCE);
 
-  const address = `${(httpGet ?? tcpSocket)?.host ?? sandbox.status.ip}:${port}`;
+  const address = `${host ?? sandbox.status.ip}:${port}`;
   const quote = kubelet.rules.probeErrorsQuoteUrl ? '"' : "";
   const get = httpGet ? `Get ${quote}${httpGet.scheme.toLowerCase()}://${address}${httpGet.path}${quote}: ` : "";
   const refused = `${get}dial tcp ${address}: connect: connection refused`;
@@ -77,7 +85,9 @@ function attemptOverNetwork(
   if (health === "notListening") {
     // The gRPC client keeps dialling until its time is up.
     const gaveUp = `timeout: failed to connect service "${address}" ${within}: context deadline exceeded`;
-    return settled(run, false, grpc ? failure(timeout, gaveUp) : failure(0, refused));
+    const outcome = grpc ? failure(timeout, gaveUp) : failure(0, refused);
+    const because = `nothing in the pod listens on port ${port}`;
+    return settled(run, false, listener ? outcome : { ...outcome, because });
   }
 
   const [tooSlow, unhealthy] = httpGet
@@ -102,26 +112,43 @@ function attemptOverNetwork(
   };
 }
 
+/** What the probe's command does: what can be read of it, unless the state of the app overrules that. */
+function startExec(
+  sandbox: Sandbox,
+  run: ContainerRun,
+  kind: ProbeKind,
+  timeout: number,
+): { exec: ExecProcess; because?: string } {
+  const { course, age, startedAt } = run;
+  const { program } = run.spec;
+  const around = course.surroundings(age, refusalsFor(sandbox, run));
+  const isHung = run.hung && !run.exit;
+  const whenHung = isHung ? program.whenHung(kind, isOpaque(program, kind, timeout, around)) : undefined;
+  const exec = execOf(program, kind, timeout, around, whenHung === "hangs" || run.health.isWithin(kind, "hanging"));
+
+  const newFiles = course.newFiles(exec, age);
+  run.changeFiles(newFiles);
+  run.health.expectChange(kind, startedAt + (newFiles.length > 0 ? age : course.nextChangeOf(exec.reads, age)));
+
+  const health = run.health.answerTo(kind);
+  const appFails = exec.bypassesApp ? run.health.isFailing(kind) : health === "notListening" || health === "failing";
+  const fails = whenHung === "fails" || appFails;
+  const { process } = exec;
+  if (process.missing) return { exec: process, because: program.describeMissing(kind) };
+  if (process.exitCode === 0) return { exec: fails ? { ...process, exitCode: 1 } : process };
+  // `test -f` fails without a word.
+  return { exec: process, because: process.output ? undefined : course.describe(exec.reads, age) };
+}
+
 function attemptExec(
-  kubelet: KubeletContext,
+  { kubelet, sandbox }: PodContext,
   run: ContainerRun,
   kind: ProbeKind,
   action: ExecAction,
   timeout: number,
 ): Attempt {
-  const { program } = run.spec;
-  const health = run.health(kind);
-  const whenHung = run.hung && !run.exit ? program.whenHung(kind, action) : undefined;
-  const hangs = whenHung === "hangs" || run.isWithin(kind, "hanging");
-  const fails = whenHung === "fails" || health === "notListening" || health === "failing";
-  const exec = program.exec(kind, action, timeout, hangs ? Infinity : undefined);
-  const execSync = execCall(
-    kubelet.host.runtime,
-    run,
-    action.command,
-    timeout,
-    fails ? { ...exec, exitCode: 1 } : exec,
-  );
+  const { exec, because } = startExec(sandbox, run, kind, timeout);
+  const execSync = execCall(kubelet.host.runtime, run, action.command, timeout, exec);
 
   // The runtime enforces the timeout. The kubelet's own deadline is much later, and only guards against a stuck runtime.
   const deadline = timeout + kubelet.config.runtimeRequestTimeout;
@@ -133,7 +160,8 @@ function attemptExec(
     }
     const outcome = judgeExec(response, action, timeout, kubelet.rules);
     const isHeld = exec.children.length > 0 && response.after > Math.min(exec.takes, timeout);
-    return isHeld ? { ...outcome, delayedBy: "child" } : outcome;
+    if (isHeld) return { ...outcome, delayedBy: "child" };
+    return because && run.state !== "exited" ? { ...outcome, because } : outcome;
   };
   const outcome = call(Infinity);
   return { run, reached: outcome.result !== "error" || outcome.after > 0, outcome, call };

@@ -36,7 +36,8 @@ const NO_STATE: ContainerState = Object.freeze({});
 
 function terminated(epoch: number, { id, startedAt, exit }: EndedRun): ContainerState {
   const times = { startedAt: formatTime(epoch + startedAt), finishedAt: formatTime(epoch + exit.at) };
-  return { terminated: { exitCode: exit.code, reason: exit.reason, ...times, containerID: id } };
+  const neverStarted = exit.startError && { message: exit.startError, startedAt: formatTime(0) };
+  return { terminated: { exitCode: exit.code, reason: exit.reason, ...times, ...neverStarted, containerID: id } };
 }
 
 /** A sidecar always restarts, but shows its exit and no back-off after exit 0 or under `Never` (kubelet_pods.go). */

@@ -5,4 +5,5 @@ spec:
   containers:
     - name: app
       image: example/web:1
+      command: [sh, -c, "cd /app && exec server"]
       readinessProbe: { httpGet: { port: 80 } }

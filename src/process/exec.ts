@@ -1,0 +1,155 @@
+// What an exec probe or hook does.
+import { formatDuration } from "../clock/duration";
+import type { HookKind, ProbeKind } from "../trace/records";
+import type { HookBehavior } from "./behavior";
+import type { Image, Moment } from "./command";
+import { cutOff, shifted, type FileChange } from "./files";
+import { rehearse, type History } from "./forecast";
+import type { Reading } from "./reading";
+import { stepAt, type Script } from "./shell/script";
+import type { SentSignal } from "./signals";
+
+/** What one exec probe or hook would do if it were left alone. Times count from its start. */
+export interface ExecProcess {
+  /** `Infinity` if it hangs. */
+  readonly takes: number;
+  readonly exitCode: number;
+  /** The children that hold its stdout or stderr open. */
+  readonly children: readonly { readonly from: number; readonly until: number }[];
+  /** The image has no such program. */
+  readonly missing?: boolean;
+  /** What it prints, as far as that is known. */
+  readonly output?: string;
+}
+
+/** An exec, and what it does to its container. Times count from its start. */
+export interface Exec {
+  readonly process: ExecProcess;
+  readonly changes: readonly FileChange[];
+  readonly signals: readonly SentSignal[];
+  /** The files on which its result depends. */
+  readonly reads: ReadonlySet<string>;
+  /** Whether it only looks at files or at the list of processes, and so asks the app nothing. */
+  readonly bypassesApp: boolean;
+}
+
+/** The container as an exec finds it. */
+export interface Surroundings {
+  /** How long the container has run. */
+  readonly age: number;
+  readonly history: History;
+  /** What the main command does to files. */
+  readonly mainChanges: readonly FileChange[];
+  readonly refuses: ((port: number) => boolean) | undefined;
+}
+
+const MISSING: Exec = {
+  process: { takes: 0, exitCode: 127, children: [], missing: true },
+  changes: [],
+  signals: [],
+  reads: new Set(),
+  bypassesApp: false,
+};
+
+function isHook(use: ProbeKind | HookKind): use is HookKind {
+  return use === "preStop" || use === "postStart";
+}
+
+/** Only a child that is still there at the timeout, or one in the background, can outlive the process. */
+function processOf(script: Script, declared: HookBehavior<number>, timeout: number, takes?: number): ExecProcess {
+  const { inChild, leavesChild, code } = declared;
+  const children = leavesChild === undefined ? [...script.background] : [{ from: 0, until: leavesChild }];
+  if ((takes ?? script.takes) >= timeout && timeout < Infinity) {
+    // A declared time is spent in the command's opaque part, or failing that in its last step.
+    const slow = script.steps.findLast(({ opaque }) => opaque) ?? script.steps.at(-1);
+    const step = takes === undefined ? stepAt(script, timeout) : slow;
+    const from = takes === undefined ? (step?.from ?? 0) : 0;
+    if (inChild ?? (step?.runsAs === "child" && step.holdsOutput))
+      children.push({ from, until: takes ?? from + (step?.takes ?? 0) });
+  }
+  return { takes: takes ?? script.takes, exitCode: code ?? script.exitCode, children };
+}
+
+function filesAt(age: number, ...lists: (readonly FileChange[])[]): FileChange[] {
+  return shifted(lists.flat(), -age);
+}
+
+/** A hook may wait for what its own files and signals bring about, so the main command is asked what that is. */
+function afterItsOwnActs(reading: Reading, first: Script, { age, history }: Surroundings): Moment {
+  const changes = [...history.changes, ...shifted(first.changes, age)];
+  const signals = [...history.signals, ...first.sent.map((sent) => ({ ...sent, at: sent.at + age }))];
+  const main = rehearse(reading, { changes, signals });
+  // If the container ends with the app, the hook is killed before it can see the app gone.
+  const outlivesApp = main.appExitsAt < main.takes;
+  return {
+    changes: filesAt(age, history.changes, main.changes),
+    appExitsAt: outlivesApp ? main.appExitsAt - age : Infinity,
+  };
+}
+
+export function guessHook({ guess }: Reading, hook: HookKind, takes: number): void {
+  const time = takes === Infinity ? "1h" : formatDuration(takes);
+  const when = takes > 0 ? `after ${time}, the part that can be read` : "at once";
+  guess(
+    "hook",
+    () => [`Its ${hook} hook is taken to succeed ${when}.`, `hooks: { ${hook}: { takes: "${time}" } }`],
+    hook,
+  );
+}
+
+function momentOf({ commands }: Reading, timeout: number, around: Surroundings): Moment {
+  const { age, history, mainChanges, refuses } = around;
+  const changes = commands.files.followed.size > 0 ? filesAt(age, history.changes, mainChanges) : undefined;
+  return { changes, refuses, timeout };
+}
+
+/** Whether the probe runs a program that might ask the app. */
+export function isOpaque(reading: Reading, probe: ProbeKind, timeout: number, around: Surroundings): boolean {
+  return reading.commands.play(probe, reading.image(), momentOf(reading, timeout, around)).opaque;
+}
+
+/**
+ * @param timeout When the runtime will kill it, which decides which children are left.
+ * @param hangs It gets no answer from the app.
+ */
+export function execOf(
+  reading: Reading,
+  use: ProbeKind | HookKind,
+  timeout: number,
+  around: Surroundings,
+  hangs = false,
+): Exec {
+  const { commands, declared: behavior } = reading;
+  const declared: HookBehavior<number> = (isHook(use) ? behavior.hooks?.[use] : behavior.probes?.[use]) ?? {};
+  const isDeclared = declared.takes !== undefined || declared.code !== undefined;
+  if (reading.lacksProgram(use) || (!isDeclared && reading.lacksTools(use))) return MISSING;
+
+  const image = reading.image();
+  let moment = momentOf(reading, timeout, around);
+  let script = commands.play(use, image, moment);
+  const appIsUnknown = script.sent.some(({ signal }) => !/TERM|KILL/.test(signal) && !behavior.onSignal?.[signal]);
+  const acts = script.sent.length + script.changes.length > 0;
+  if (isHook(use) && acts && (script.looksAtProcesses || script.reads.size > 0)) {
+    moment = { ...moment, ...afterItsOwnActs(reading, script, around), appIsUnknown };
+    script = commands.play(use, image, moment);
+  }
+
+  const takes = hangs ? Infinity : declared.takes;
+  const process = processOf(script, declared, timeout, takes);
+  // Tools differ in the code that they fail with, which changes nothing.
+  const gist = (each: ExecProcess): ExecProcess => ({ ...each, exitCode: Math.sign(each.exitCode) });
+  const under = (other: Image): ExecProcess =>
+    gist(processOf(commands.play(use, other, moment), declared, timeout, takes));
+  if (reading.restsOnShell(use, gist(process), under)) reading.guessShell();
+
+  if (isHook(use) && !isDeclared && (script.opaque || appIsUnknown)) guessHook(reading, use, process.takes);
+
+  const looksAround = script.looksAtProcesses || script.reads.size > 0;
+  return {
+    process: script.output ? { ...process, output: script.output } : process,
+    changes: cutOff(script.changes, timeout),
+    signals: behavior.hooks?.preStop?.signals ? [] : script.sent,
+    reads: script.reads,
+    bypassesApp: looksAround && !script.opaque && commands.play("main", image).opaque,
+  };
+}

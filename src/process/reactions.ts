@@ -1,0 +1,58 @@
+import type { RunBehavior, SignalBehavior } from "./behavior";
+import type { Reading } from "./reading";
+
+/** What the app does from a signal on. An infinite time means never. */
+export interface Reaction {
+  readonly exitAfter: number;
+  readonly code: number;
+  readonly closesPortAfter: number;
+  readonly failsReadiness: boolean;
+}
+
+/** It is taken to exit 0 at once, where nothing is declared. */
+export function reactionOf(behavior: SignalBehavior<number> | undefined, declared: RunBehavior<number>): Reaction {
+  const keepsServing = { code: 0, closesPortAfter: Infinity, failsReadiness: false };
+  if (behavior === "ignore") return { ...keepsServing, exitAfter: Infinity };
+  if (behavior === "drain") return { ...keepsServing, exitAfter: declared.requestTakes ?? 0, closesPortAfter: 0 };
+  const { exitAfter = 0, code = 0, closesPort = false, failsReadiness = false } = behavior ?? {};
+  if (typeof closesPort === "number") return { exitAfter, code, closesPortAfter: closesPort, failsReadiness };
+  return { exitAfter, code, closesPortAfter: closesPort ? 0 : Infinity, failsReadiness };
+}
+
+/** `onSigterm` stands in for any signal that `onSignal` does not name. */
+export function declaredFor(
+  signal: string,
+  { onSignal, onSigterm }: RunBehavior<number>,
+): SignalBehavior<number> | undefined {
+  return onSignal?.[signal] ?? onSigterm;
+}
+
+function guessAtDrain({ declared, guess }: Reading, behavior: SignalBehavior<number> | undefined): void {
+  if (behavior === "drain" && declared.requestTakes === undefined)
+    guess("sigterm", () => ["It drains, and is taken to have no request to finish.", 'requestTakes: "1s"']);
+}
+
+/** Says what is guessed of the app's reaction to a signal that has reached it. */
+export function guessAtReaction(reading: Reading, signal: string): void {
+  const { declared, guess } = reading;
+  const behavior = declaredFor(signal, declared);
+  const atOnce = '{ exitAfter: "0s" }';
+  const key = /^\w+$/.test(signal) ? signal : JSON.stringify(signal);
+  const fields = signal === "SIGTERM" ? `onSigterm: ${atOnce}` : `onSignal: { ${key}: ${atOnce} }`;
+  if (!behavior) return guess("sigterm", () => [`It is taken to exit 0 as soon as it gets ${signal}.`, fields]);
+  guessAtDrain(reading, behavior);
+  if (signal === "SIGTERM" || declared.onSignal?.[signal]) return;
+  // Whoever names the signal in the manifest may have meant `onSigterm` for it. Whoever declares it has `onSignal`.
+  const kind = signal === declared.stopSignal ? "sigterm" : "signal";
+  guess(kind, () => [`It is taken to react to ${signal} as it does to SIGTERM.`, fields]);
+}
+
+/** What the app does as its preStop hook begins, if that is declared to tell it to stop. */
+export function reactionToHook(reading: Reading): Reaction | undefined {
+  const { declared } = reading;
+  const signals = declared.hooks?.preStop?.signals;
+  if (!signals) return undefined;
+  if (signals === true) guessAtReaction(reading, "SIGTERM");
+  else guessAtDrain(reading, signals);
+  return reactionOf(signals === true ? declaredFor("SIGTERM", declared) : signals, declared);
+}

@@ -1,0 +1,81 @@
+import { isEqual } from "../objects/plain";
+import type { RunBehavior } from "./behavior";
+import type { Placement } from "./behaviors";
+import { commandsOf, guessShell, SHELLS, type Commands, type Image, type Use } from "./command";
+import type { Guess } from "./guesses";
+import type { Shell } from "./shell/launchers";
+import { isOneWord } from "./shell/programs";
+import { isListed } from "./shell/tools";
+
+const NONE: readonly string[] = [];
+
+/** A container's commands as one run has them: with what is declared of its image, and guesses for the rest. */
+export class Reading {
+  readonly commands: Commands;
+
+  constructor(
+    readonly placement: Placement,
+    readonly declared: RunBehavior<number>,
+    readonly guess: Guess,
+  ) {
+    this.commands = commandsOf(placement.container, declared.entrypoint);
+  }
+
+  get shell(): Shell | "none" {
+    return this.declared.shell ?? guessShell(this.placement.container.image);
+  }
+
+  image(shell = this.shell): Image {
+    const { shareProcessNamespace, hostPID } = this.placement.pod.spec;
+    return {
+      sh: shell === "none" ? "dash" : shell,
+      shIsGuessed: !this.declared.shell,
+      hasOwnPids: !shareProcessNamespace && !hostPID,
+      missingPrograms: this.declared.missingPrograms ?? NONE,
+    };
+  }
+
+  /** Whether the runtime finds no such program, for a reason that is beyond doubt. */
+  lacksProgram(use: Use): boolean {
+    if (use === "main" && this.commands.hasBareArgs) return false;
+    const { argv } = this.commands.line(use);
+    return isOneWord(argv) || isListed(this.declared.missingPrograms ?? NONE, argv);
+  }
+
+  /** Whether the command is a shell or one of its tools, in an image that has none. */
+  lacksTools(use: Use): boolean {
+    if (!this.commands.line(use).needsShellTools || this.shell !== "none") return false;
+    if (!this.declared.shell) this.guessShell();
+    return true;
+  }
+
+  /** Why a command's program is not found, as a clause. */
+  describeMissing(use: Use): string {
+    const { argv } = this.commands.line(use);
+    const name = JSON.stringify(argv[0]);
+    return isOneWord(argv)
+      ? `${name} is written as one word, and no program has that name`
+      : `the image has no program ${name}`;
+  }
+
+  /** Whether the outcome would be another under some other shell. What holds under every shell is no guess. */
+  restsOnShell<T>(use: Use, outcome: T, under: (image: Image) => T): boolean {
+    if (this.declared.shell || !this.commands.line(use).launches) return false;
+    const { sh } = this.image();
+    return SHELLS.some((shell) => shell !== sh && !isEqual(under(this.image(shell)), outcome));
+  }
+
+  guessShell(): void {
+    const { shell } = this;
+    const what = shell === "none" ? "the image is taken to have no shell" : `\`sh\` is taken to be ${shell}`;
+    this.guess("shell", () => [`Going by the image's name, ${what}.`, `shell: "${shell}"`]);
+  }
+
+  /** Call it when an outcome rests on the main command. */
+  guessBareArgs(): void {
+    const { exit, onSigterm } = this.declared;
+    if (!this.commands.hasBareArgs || (exit && onSigterm)) return;
+    const message = "Its `args` are taken to be the whole command line, as if the image had no entry point.";
+    this.guess("args", () => [message, "entrypoint: []"]);
+  }
+}

@@ -1,0 +1,129 @@
+import { resolvePath } from "../files";
+import type { Budget } from "./budget";
+import { launchOf } from "./launchers";
+import { childrenOf, type Command, type Redirect, type SimpleCommand } from "./syntax";
+import { effectOf, SHELL_TOOLS } from "./tools";
+import { expand, operandsOf, programOf, valueOf, type Scope, type Value } from "./words";
+
+/** These run text that the manifest does not show, in the shell itself. */
+export const INCLUDES = new Set([".", "source", "eval"]);
+/** Built in, and of no consequence beyond their assignments. */
+export const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "umask", "ulimit", "shopt"]);
+const JUMPS = new Set(["break", "exit", "return"]);
+const OTHER_BUILTINS = new Set(["set", "cd", "wait", "continue", "shift", "jobs", "unset"]);
+
+export interface FileUse {
+  /** A glob, for a removal. */
+  readonly path: string;
+  readonly how: "touch" | "overwrite" | "append" | "remove";
+}
+
+/** Where a scan starts from. */
+export interface ScanStart {
+  readonly budget: Budget;
+  readonly variables: ReadonlyMap<string, Value>;
+  readonly functions: ReadonlyMap<string, Command>;
+  readonly directory: string;
+  parse(text: string): Command;
+}
+
+/** What commands might do, whichever way their conditions go. */
+export class Scan implements Scope {
+  readonly files: FileUse[] = [];
+  readonly assigned = new Map<string, Value>();
+  /** They might set a trap or replace the shell. */
+  steers = false;
+  /** They might break, return or exit. */
+  leaves = false;
+  startsJob = false;
+  runsOpaque = false;
+
+  readonly budget: Budget;
+  args: readonly Value[] | undefined;
+  #directory: string;
+  readonly #defined = new Map<string, Command>();
+  readonly #calling = new Set<Command>();
+
+  constructor(private readonly start: ScanStart) {
+    this.budget = start.budget;
+    this.#directory = start.directory;
+  }
+
+  variable(name: string): Value {
+    return (this.assigned.has(name) ? this.assigned : this.start.variables).get(name);
+  }
+
+  substitute(command: Command): Value {
+    this.#apart(() => this.visit(command));
+    return undefined;
+  }
+
+  visit(command: Command): this {
+    this.budget.nested(() => {
+      if (command.kind === "simple") return this.#simple(command);
+      if (command.kind === "function") return void this.#defined.set(command.name, command.command);
+      if (command.kind === "unparsed") this.steers = this.leaves = this.runsOpaque = true;
+      if (command.kind === "background") this.startsJob = true;
+      if (command.kind === "redirected") this.#redirects(command.redirects);
+      if (command.kind === "for") this.assigned.set(command.name, undefined);
+      for (const child of childrenOf(command)) this.visit(child);
+    });
+    return this;
+  }
+
+  /** A command line that is run as it stands. */
+  visitProgram(argv: readonly Value[]): this {
+    const program = programOf(argv);
+    const launch = launchOf(argv, this.start.variables);
+    if (launch?.kind === "shell") this.#apart(() => this.#call(this.start.parse(launch.text), launch.args));
+    else if (launch && "argv" in launch) this.budget.nested(() => this.visitProgram(launch.argv));
+    else if (program === "touch") this.#use(operandsOf(argv.slice(1)), "touch");
+    else if (program === "rm" || program === "unlink") this.#use(operandsOf(argv.slice(1)), "remove");
+    else if (program !== "sleep" && !effectOf(argv) && !SHELL_TOOLS.has(program)) this.runsOpaque = true;
+    return this;
+  }
+
+  #simple({ assignments, words, redirects }: SimpleCommand): void {
+    for (const { name, value } of assignments) this.assigned.set(name, valueOf(value, this));
+    this.#redirects(redirects);
+    if (words.length === 0) return;
+    const argv = expand(words, this);
+    const [name = "", ...args] = argv;
+    const body = this.#defined.get(name) ?? this.start.functions.get(name);
+    if (body) return this.#call(body, args);
+
+    this.steers ||= name === "trap" || (name === "exec" && args.length > 0) || INCLUDES.has(name);
+    this.leaves ||= JUMPS.has(name);
+    if (name === "cd") this.#directory = resolvePath(args[0] ?? "?", this.#directory);
+    if (name === "read") for (const each of args) this.assigned.set(each ?? "", undefined);
+    if (name === "trap") this.#apart(() => this.visit(this.start.parse(args[0] ?? "")));
+    else if (name === "exec") this.visitProgram(args.length > 0 ? args : [":"]);
+    else if (!JUMPS.has(name) && !DECLARATIONS.has(name) && !OTHER_BUILTINS.has(name)) this.visitProgram(argv);
+  }
+
+  #call(body: Command, args: readonly Value[]): void {
+    if (this.#calling.has(body)) return;
+    const outer = this.args;
+    this.#calling.add(body);
+    this.args = args;
+    this.visit(body);
+    this.args = outer;
+    this.#calling.delete(body);
+  }
+
+  /** For commands that run in another process, or at another time. */
+  #apart(visit: () => unknown): void {
+    const { steers, leaves } = this;
+    visit();
+    Object.assign(this, { steers, leaves });
+  }
+
+  #redirects(redirects: readonly Redirect[]): void {
+    for (const { to, appends } of redirects)
+      if (typeof to === "object") this.#use([valueOf(to, this)], appends ? "append" : "overwrite");
+  }
+
+  #use(files: readonly Value[], how: FileUse["how"]): void {
+    for (const file of files) if (file) this.files.push({ path: resolvePath(file, this.#directory), how });
+  }
+}
