@@ -22,6 +22,7 @@ export default defineConfig({
   // It is published only as ESM, which the CommonJS build could not load, so its code and its licence come along.
   noExternal: ["unbash"],
   onSuccess: () => copyFile("node_modules/unbash/LICENSE", "dist/unbash.LICENSE"),
+  inject: ["src/process/shell/text-decoder.ts"],
   esbuildOptions(options, { format }) {
     if (format === "cjs") options.entryPoints = { ...library, globals };
   },
