@@ -16,6 +16,7 @@ const LAYERS = [
   "kubelet",
   "controllers",
   "traffic",
+  "dependencies",
   "kubectl",
   "simulation",
   "render",

@@ -35,7 +35,7 @@ export type {
   StatefulSet,
 } from "./objects/types";
 export type { ExecProcess } from "./process/exec";
-export type { Behavior, BehaviorFunction, BehaviorMatch, RunBehavior, RunInfo } from "./process/behavior";
+export type { Behavior, BehaviorFunction, BehaviorMatch, Need, RunBehavior, RunInfo } from "./process/behavior";
 export type { ExecRequest, ExecResponse, RuntimeAdapter, StopRequest, StopResponse } from "./runtime/adapter";
 export type { AdmissionHook, AdmittedPod } from "./simulation/admission-hook";
 export type {

@@ -48,7 +48,7 @@ function tableOf(groups: readonly (readonly Outcome[])[]): string[] {
   );
 }
 
-/** Runs a test on a new simulation for each version, runtime and seed. The phases of timers are chance, so one seed is no proof. */
+/** Runs a test on a new simulation for each version, runtime and seed. The phases of timers are random, so one seed is no proof. */
 export function sweep(test: Test, options?: SweepOptions): Sweep {
   checkFunction(test, "test");
   const groups = casesOf(parseSweepOptions(options)).map((cases) => cases.map((each) => runCase(test, each)));

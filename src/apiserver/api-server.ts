@@ -15,6 +15,7 @@ import { Heartbeats } from "./heartbeats";
 import { generateName, makeUid } from "./identity";
 import { KindRegistry } from "./kind-registry";
 import { LabelIndex } from "./labels";
+import { ReferencedObjects } from "./referenced-objects";
 import { alreadyExists, notFound } from "./refusals";
 import { checkResourceVersion, review, withServerFields, type Reviewed, type WriteRequest } from "./review";
 import { Store } from "./store";
@@ -38,6 +39,7 @@ export class ApiServer {
   readonly kinds = new KindRegistry((groupKind) => this.of(groupKind).size > 0);
   readonly events: EventLog;
   readonly heartbeats = new Heartbeats();
+  readonly referenced: ReferencedObjects;
   readonly pods: Lister<Pod>;
   readonly nodes: Lister<Node>;
   readonly podsByNode: Index<Pod>;
@@ -52,12 +54,14 @@ export class ApiServer {
   constructor(
     environment: Environment,
     private readonly seed: number,
+    assumeObjectsExist: boolean,
   ) {
     const { assumptions, clock, trace, rules } = environment;
     this.#cluster = { ...environment, api: this };
     this.#store = new Store(clock, trace);
     this.#admission = new Admission(this.#cluster);
     this.events = new EventLog(clock, trace, this.#store, rules);
+    this.referenced = new ReferencedObjects(this, assumeObjectsExist);
     this.pods = this.of("Pod");
     this.nodes = this.of("Node");
     this.podsByNode = this.pods.index(

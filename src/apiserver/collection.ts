@@ -65,10 +65,10 @@ export class Collection<T extends KubeObject> {
   readonly #namespaces = new Map<string, Map<string, LiveObject<T>>>();
   readonly #indexes: Index<T>[] = [];
   readonly #watchers = new Watchers<T>();
-  readonly #watchersByNode = new Map<string | undefined, Watchers<T>>();
+  readonly #watchersByField = new Map<string | undefined, Watchers<T>>();
 
-  /** @param nodeOf The node whose kubelet is concerned with an object. */
-  constructor(private readonly nodeOf?: (object: T) => string | undefined) {}
+  /** @param fieldOf The field by which a watch can select objects. */
+  constructor(private readonly fieldOf = (object: T): string | undefined => object.metadata.name) {}
 
   get(namespace: string | undefined, name: string): T | undefined {
     return this.#namespaces.get(namespace ?? "")?.get(name)?.object;
@@ -93,16 +93,16 @@ export class Collection<T extends KubeObject> {
     return this.#watchers.add(watcher);
   }
 
-  /** As with a kubelet's field selector, the writes for other nodes cost this watch nothing. */
-  watchNode(node: string, watcher: Watcher<T>): () => void {
-    const watchers = this.#watchersByNode.get(node) ?? new Watchers();
-    this.#watchersByNode.set(node, watchers);
+  /** With a field selector: a pod's node, or any other object's name. Other writes cost this watch nothing. */
+  watchSelected(value: string, watcher: Watcher<T>): () => void {
+    const watchers = this.#watchersByField.get(value) ?? new Watchers();
+    this.#watchersByField.set(value, watchers);
     return watchers.add(watcher);
   }
 
   watchersOf(object: T): readonly Watcher<T>[] {
-    const ofNode = this.#watchersByNode.get(this.nodeOf?.(object));
-    return ofNode ? this.#watchers.all.concat(ofNode.all) : this.#watchers.all;
+    const selected = this.#watchersByField.get(this.fieldOf(object));
+    return selected ? this.#watchers.all.concat(selected.all) : this.#watchers.all;
   }
 
   index(source: (object: T) => unknown, keys: (object: T) => readonly string[]): Index<T> {

@@ -27,10 +27,7 @@ export class Store {
     (object) => object.metadata.ownerReferences?.map((owner) => owner.uid) ?? [],
   );
   /** By `groupKindOf`. */
-  readonly collections = new Map([
-    ["Pod", new Collection((pod) => (pod as Pod).spec.nodeName)],
-    ["Node", new Collection((node) => node.metadata.name)],
-  ]);
+  readonly collections = new Map([["Pod", new Collection((pod) => (pod as Pod).spec.nodeName)]]);
 
   readonly #byUid = new Map<string, LiveObject>();
   readonly #watchers = new Watchers<KubeObject>();

@@ -99,3 +99,12 @@ export function allOf(signals: readonly Signal[]): Signal {
   if (left === 0) all.fire();
   return all;
 }
+
+/** Fires once any one of the signals has. */
+export function anyOf(signals: readonly Signal[]): Signal {
+  const any = new Signal();
+  const fire = (): void => any.fire();
+  for (const signal of signals) signal.subscribe(fire);
+  if (signals.some((signal) => signal.fired)) fire();
+  return any;
+}

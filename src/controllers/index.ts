@@ -7,6 +7,7 @@ import { taintNodesByCondition } from "./nodes/taints";
 import { PodGc } from "./pod-gc";
 import { QuotaController } from "./quota/quota-controller";
 import { Scheduler } from "./scheduler/scheduler";
+import { noteUnenforcedPolicies } from "./unenforced";
 
 export type { QuotaCharge } from "./quota/quota-controller";
 
@@ -23,5 +24,6 @@ export function startClusterControllers(cluster: ControlPlane): ClusterControlle
   new TaintEvictionController(cluster);
   new PodGc(cluster);
   new DisruptionController(cluster);
+  noteUnenforcedPolicies(cluster);
   return { quotas: new QuotaController(cluster) };
 }

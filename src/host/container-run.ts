@@ -11,7 +11,9 @@ import type { SentSignal } from "../process/signals";
 import type { ExecRequest } from "../runtime/adapter";
 import type { Environment } from "../trace/environment";
 import type { AboutContainer, EndedBy, ProbeKind } from "../trace/records";
+import type { Dependency } from "./dependency";
 import { Health } from "./health";
+import type { Needs } from "./needs";
 
 export interface Exit {
   readonly at: number;
@@ -26,6 +28,7 @@ export interface RunSpec {
   readonly about: AboutContainer;
   readonly container: Container;
   readonly program: Program;
+  readonly needs: Needs;
   readonly id: string;
   readonly restartCount: number;
   readonly node: string;
@@ -42,7 +45,11 @@ export class ContainerRun {
   state: ExecRequest["container"] = "running";
   /** The record of the last thing that happened to it. */
   lastChange: Cause;
+  /** What it waits for before its command begins. */
+  blockedBy: Dependency | undefined;
 
+  #beganAt: number | undefined;
+  #endNeedsWatch: (() => void) | undefined;
   #ending: Timer | undefined;
   #course: Course | undefined;
 
@@ -53,29 +60,38 @@ export class ContainerRun {
     private readonly onChange: (run: ContainerRun) => void,
   ) {
     const { clock, trace } = environment;
-    const { about, program, restartCount, node, startError } = spec;
-    const { after, code = 0, reason, because } = program.ending ?? {};
+    const { about, program, needs, restartCount, node, startError } = spec;
     this.startedAt = clock.now;
-    this.health = new Health(clock, program);
+    this.health = new Health(clock, program, needs);
     if (startError) {
+      const { code = 0, because } = program.ending ?? {};
       this.#setExit({ at: clock.now, code, reason: "StartError", endedBy: "itself", startError });
       this.lastChange = trace.record({ type: "container.startFailed", ...about, restartCount, because: because ?? "" });
       this.exited.fire();
       return;
     }
-    const { listensAt } = this.health;
+    const listensAt = clock.now + program.listensAfter;
     this.lastChange = trace.record({ type: "container.started", ...about, node, restartCount, listensAt });
-    const endedBy = reason === "OOMKilled" ? "oom" : "itself";
-    if (after !== undefined) this.#endWithin(after, () => this.end(code, endedBy, reason, because));
+    if (program.declared.needs) this.#endNeedsWatch = needs.watch(() => this.#needChanged());
+    this.#beginOrWait();
   }
 
+  /** How long its command has run. The time that it was blocked does not count. */
   get age(): number {
-    return this.environment.clock.now - this.startedAt;
+    const { now } = this.environment.clock;
+    return now - (this.#beganAt ?? now);
   }
 
   /** Made when it is first needed, which for most runs is when they stop. */
   get course(): Course {
-    return (this.#course ??= new Course(this.spec.program));
+    return (this.#course ??= new Course(this.spec.program, this.#beganAt !== undefined));
+  }
+
+  /** What the next run finds on volumes. */
+  get leftFiles(): FileChange[] {
+    const { files } = this.spec.program.commands;
+    if (!this.exit || files.lasting.length === 0) return [];
+    return this.course.leftFiles(this.exit.at - (this.#beganAt ?? this.exit.at));
   }
 
   get hung(): boolean {
@@ -164,7 +180,32 @@ export class ContainerRun {
     this.exited.fire();
   }
 
+  #beginOrWait(): void {
+    const { clock, trace } = this.environment;
+    const { about, needs, program } = this.spec;
+    const [awaited, missing] = [this.blockedBy, needs.missingFor("start")];
+    this.blockedBy = missing;
+    if (missing) {
+      const fields = { needs: missing.about.subject, dependency: missing.lastChange };
+      if (missing !== awaited) this.lastChange = trace.record({ type: "container.blocked", ...about, ...fields });
+      return;
+    }
+    this.#beganAt = clock.now;
+    this.health.beginBoot();
+    if (this.#course) this.#course.hasBegun = true;
+    if (awaited) trace.record({ type: "container.unblocked", ...about, listensAt: this.listensAt });
+    if (!program.ending) return;
+    const { after, code, reason, because } = program.ending;
+    this.#endWithin(after, () => this.end(code, reason === "OOMKilled" ? "oom" : "itself", reason, because));
+  }
+
+  #needChanged(): void {
+    if (this.blockedBy && !this.hung && this.state !== "killing") this.#beginOrWait();
+    this.#changed(this.environment.clock.cause);
+  }
+
   #setExit(exit: Exit): void {
+    this.#endNeedsWatch?.();
     this.exit = exit;
     this.state = "exited";
     this.health.hasEnded = true;
@@ -188,7 +229,8 @@ export class ContainerRun {
 
   #follow(forecast: Forecast | undefined): void {
     if (!forecast || this.state === "killing") return;
-    for (const reaction of forecast.reactions) this.health.react(reaction, this.startedAt + reaction.at);
+    const beganAt = this.environment.clock.now - this.age;
+    for (const reaction of forecast.reactions) this.health.react(reaction, beganAt + reaction.at);
     if (!forecast.ending) return;
     const { at, code, endedBy, because } = forecast.ending;
     this.#endWithin(at - this.age, () => this.end(code, endedBy, undefined, because));

@@ -2,6 +2,7 @@ import type { Clock } from "../clock/clock";
 import type { Program } from "../process/program";
 import type { Reaction } from "../process/reactions";
 import type { ProbeKind } from "../trace/records";
+import type { Needs } from "./needs";
 
 /** How a process would answer a probe that starts now. */
 export type Answer = "healthy" | "notListening" | "failing" | "hanging" | "hung";
@@ -10,7 +11,8 @@ const WINDOWS = ["failing", "hanging"] as const;
 
 /** Whether one run's app answers, now and as far ahead as that is known. */
 export class Health {
-  readonly listensAt: number;
+  /** `Infinity` until the process begins its boot. */
+  listensAt = Infinity;
   closesPortAt = Infinity;
   hung = false;
   hasEnded = false;
@@ -23,9 +25,13 @@ export class Health {
   constructor(
     private readonly clock: Clock,
     private readonly program: Program,
+    private readonly needs: Needs,
   ) {
     this.#startedAt = clock.now;
-    this.listensAt = clock.now + program.listensAfter;
+  }
+
+  beginBoot(): void {
+    this.listensAt = this.clock.now + this.program.listensAfter;
   }
 
   get isListening(): boolean {
@@ -49,7 +55,8 @@ export class Health {
 
   /** Whether a behaviour says that the probe fails now, whatever it asks. */
   isFailing(probe: ProbeKind): boolean {
-    return (probe === "readiness" && this.#isDraining) || this.isWithin(probe, "failing");
+    if (probe === "readiness" && this.#isDraining) return true;
+    return this.isWithin(probe, "failing") || this.needs.missingFor(probe) !== undefined;
   }
 
   isWithin(probe: ProbeKind, kind: (typeof WINDOWS)[number]): boolean {

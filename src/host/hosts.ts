@@ -3,6 +3,7 @@ import type { Pod } from "../objects/types";
 import { Behaviors } from "../process/behaviors";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { RuntimeClient } from "../runtime/client";
+import type { FindDependency } from "./dependency";
 import { Host } from "./host";
 import type { HostServices, Sandbox } from "./sandbox";
 
@@ -20,6 +21,7 @@ export class Hosts implements HostServices {
   constructor(
     readonly cluster: Cluster,
     readonly kubernetesVersion: string,
+    readonly findDependency: FindDependency,
   ) {
     this.behaviors = new Behaviors(cluster);
   }

@@ -1,15 +1,19 @@
 import { hex } from "../apiserver/identity";
 import { hash } from "../clock/random";
+import { containerMemoryFault, podMemoryFault } from "../objects/memory-limit";
 import type { Container, KubeObject, Pod } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import type { Answers, Behaviors, Placement } from "../process/behaviors";
-import { guessesAbout } from "../process/guesses";
+import { guessesAbout, type Guess } from "../process/guesses";
 import { Program } from "../process/program";
 import type { RuntimeClient } from "../runtime/client";
+import { notFound, OUT_OF_MEMORY } from "../runtime/runc";
 import { ownerNamed, type AssumptionKind, type Subject, type Wording } from "../trace/assumptions";
 import type { Environment } from "../trace/environment";
 import type { AboutPod } from "../trace/records";
 import { ContainerRun, type Exit } from "./container-run";
+import type { FindDependency } from "./dependency";
+import { needsOf } from "./needs";
 
 export interface EndedRun {
   readonly id: string;
@@ -40,6 +44,7 @@ export interface HostServices {
   readonly behaviors: Behaviors;
   /** Each hears of every change to a pod's processes that their behaviour did not foretell. */
   readonly watchers: Set<(sandbox: Sandbox) => void>;
+  readonly findDependency: FindDependency;
   allocatePodIp(): string;
 }
 
@@ -57,6 +62,10 @@ const NOTHING_YET: RuntimeStatus = { attempt: 0, ready: false, ip: undefined, co
 
 export function findRecord({ containers }: RuntimeStatus, name: string): ContainerRecord | undefined {
   return containers.find(({ run }) => run.spec.container.name === name);
+}
+
+function runcError({ placement, commands }: Program): string {
+  return containerMemoryFault(placement.container) ? OUT_OF_MEMORY : notFound(commands.line("main").argv[0]);
 }
 
 /** It reads the pod's newest version, so that a long run keeps no old one alive. */
@@ -113,9 +122,16 @@ export class Sandbox {
     this.host.environment.assumptions.assume(kind, { owner, ...subject }, wording, this.assumptions);
   }
 
-  start(): void {
+  guessesAbout(container: Container): Guess {
+    return guessesAbout(this.host.environment, this.placementOf(container), this.assumptions);
+  }
+
+  /** Returns the runtime's error, if it cannot. */
+  start(): string | undefined {
+    if (podMemoryFault(this.pod.spec)) return this.host.runtime.startError(OUT_OF_MEMORY);
     const ip = this.pod.spec.hostNetwork ? this.host.ip : this.host.services.allocatePodIp();
     this.#update({ ...this.status, attempt: this.status.attempt + 1, ready: true, ip });
+    return undefined;
   }
 
   stop(): void {
@@ -137,21 +153,22 @@ export class Sandbox {
   }
 
   startContainer(container: Container): ContainerRun {
-    const { environment, runtime, name: node } = this.host;
+    const { environment, runtime, services, name: node } = this.host;
     const placement = this.placementOf(container);
     const program = new Program(
       placement,
       this.nextBehavior(container),
       guessesAbout(environment, placement, this.assumptions),
+      this.run(container.name)?.leftFiles,
     );
     if (this.#answers?.delete(container.name) && this.#answers.size === 0) this.#answers = undefined;
 
     const restartCount = this.#nextRestartCount(container);
     const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
     const about = { container: container.name, ...this.about };
-    const isMissing = program.ending?.reason === "StartError";
-    const startError = isMissing ? runtime.startError(program.commands.line("main").argv[0]) : undefined;
-    const spec = { about, container, program, id, restartCount, node, startError };
+    const startError = program.ending?.reason === "StartError" ? runtime.startError(runcError(program)) : undefined;
+    const needs = needsOf(program.declared, (need) => services.findDependency(need, this.about.namespace));
+    const spec = { about, container, program, needs, id, restartCount, node, startError };
     const run = new ContainerRun(environment, spec, (changed) => this.#runChanged(changed));
     this.#replaceRecord(run);
     return run;

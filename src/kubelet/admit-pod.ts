@@ -51,3 +51,16 @@ export function checkFit(
     others.list().some(({ spec }) => hostPortsOf(spec).some((taken) => clash(port, taken)));
   return hostPortsOf(pod.spec).some(isTaken) ? failed("NodePorts", NO_FREE_PORTS) : undefined;
 }
+
+const OS_LABEL = "kubernetes.io/os";
+
+/** The scheduler does not look at `spec.os`, and so sends a Windows pod to a Linux node. */
+export function checkOs({ metadata, spec }: Pod, node: Node): Rejection | undefined {
+  const os = node.metadata.labels?.[OS_LABEL] ?? "linux";
+  if ((metadata.labels?.[OS_LABEL] ?? os) !== os) {
+    const message = `Failed to admit pod as the \`${OS_LABEL}\` label doesn't match node label`;
+    return { reason: "PodOSSelectorNodeLabelDoesNotMatch", message };
+  }
+  if ((spec.os?.name ?? os) === os) return undefined;
+  return { reason: "PodOSNotSupported", message: "Failed to admit pod as the OS field doesn't match node OS" };
+}

@@ -1,14 +1,25 @@
 import type { ApiServer } from "../apiserver/api-server";
 import type { EventReport, EventSource } from "../apiserver/events";
+import type { Referenced } from "../apiserver/referenced-objects";
 import { roleOf } from "../objects/pod";
+import type { ConfigKind } from "../objects/references";
 import type { Draft, KubeObject, Node, Pod, PodStatus } from "../objects/types";
 
 /** As many as client-go's broadcaster holds. */
 const MOST_UNSENT_EVENTS = 1000;
 
-export interface PodWatcher {
+export interface Watchers {
+  nodeChanged(node: Node): void;
+  configChanged(kind: ConfigKind, name: string): void;
   podChanged(pod: Pod): void;
   podRemoved(uid: string): void;
+}
+
+interface CachedConfig {
+  readonly kind: ConfigKind;
+  readonly namespace: string | undefined;
+  readonly name: string;
+  found: Referenced;
 }
 
 /**
@@ -24,10 +35,13 @@ export class KubeletClient {
   #endWatches: (() => void)[] = [];
   readonly #unsent: (readonly [KubeObject, EventReport])[] = [];
   readonly #source: EventSource;
+  /** The ConfigMaps and Secrets that pods have asked for, as last heard of. They outlast a partition. */
+  readonly #config = new Map<string, CachedConfig>();
 
   constructor(
     private readonly server: ApiServer,
     private readonly nodeName: string,
+    private readonly watchers: Watchers,
   ) {
     this.#source = Object.freeze({ component: "kubelet", host: nodeName });
   }
@@ -36,16 +50,16 @@ export class KubeletClient {
     return this.#api !== undefined;
   }
 
-  /** @param onNode Hears of each write to the kubelet's Node. */
-  connect(onNode: (node: Node) => void): void {
+  connect(): void {
     const api = (this.#api = this.server);
     for (const [object, report] of this.#unsent.splice(0)) api.events.record(object, report);
     this.node = api.nodes.get("", this.nodeName);
-    const endWatch = api.nodes.watchNode(this.nodeName, (_, node) => {
+    const endWatch = api.nodes.watchSelected(this.nodeName, (_, node) => {
       this.node = node;
-      if (node) onNode(node);
+      if (node) this.watchers.nodeChanged(node);
     });
     this.#endWatches.push(endWatch);
+    for (const cached of this.#config.values()) this.#watchConfig(api, cached);
   }
 
   disconnect(): void {
@@ -54,18 +68,29 @@ export class KubeletClient {
   }
 
   /** Lists the node's pods, and watches them until the client is cut off. */
-  listAndWatchPods(watcher: PodWatcher): Pod[] {
+  listAndWatchPods(): Pod[] {
     if (!this.#api) return [];
-    const endWatch = this.#api.pods.watchNode(this.nodeName, (previous, current) => {
-      if (current) watcher.podChanged(current);
-      else if (previous) watcher.podRemoved(previous.metadata.uid);
+    const endWatch = this.#api.pods.watchSelected(this.nodeName, (previous, current) => {
+      if (current) this.watchers.podChanged(current);
+      else if (previous) this.watchers.podRemoved(previous.metadata.uid);
     });
     this.#endWatches.push(endWatch);
     return this.#api.podsByNode.get(this.nodeName);
   }
 
-  get(groupKind: string, namespace: string | undefined, name: string): KubeObject | undefined {
-    return this.#api?.of(groupKind).get(namespace, name);
+  /** Whether the user has applied such an object. It is for notes, and no real kubelet's question. */
+  wasApplied(groupKind: string, namespace: string | undefined, name: string): boolean {
+    return this.server.of(groupKind).get(namespace, name) !== undefined;
+  }
+
+  getConfig(kind: ConfigKind, namespace: string | undefined, name: string): Referenced {
+    const key = `${kind}/${namespace}/${name}`;
+    let cached = this.#config.get(key);
+    if (!cached) {
+      this.#config.set(key, (cached = { kind, namespace, name, found: "missing" }));
+      if (this.#api) this.#watchConfig(this.#api, cached);
+    }
+    return cached.found;
   }
 
   getPod(pod: Pod): Pod | undefined {
@@ -109,6 +134,16 @@ export class KubeletClient {
     const report = { source: this.#source, type, reason, message, fieldPath };
     if (this.#api) this.#api.events.record(object, report);
     else if (this.#unsent.length < MOST_UNSENT_EVENTS) this.#unsent.push([object, report]);
+  }
+
+  #watchConfig(api: ApiServer, cached: CachedConfig): void {
+    const { kind, namespace, name } = cached;
+    cached.found = api.referenced.find(kind, namespace, name);
+    const endWatch = api.of(kind).watchSelected(name, () => {
+      cached.found = api.referenced.find(kind, namespace, name);
+      this.watchers.configChanged(kind, name);
+    });
+    this.#endWatches.push(endWatch);
   }
 }
 

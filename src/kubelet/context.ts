@@ -20,6 +20,7 @@ export interface KubeletConfig {
   readonly nodeStatusUpdateFrequency: number;
   readonly nodeLeaseDuration: number;
   readonly serializeImagePulls: boolean;
+  readonly allowedUnsafeSysctls: readonly string[];
   readonly maxContainerRestartPeriod: number | undefined;
   /** Lowest priority first. With none, a shutdown is not graceful. */
   readonly shutdownGroups: readonly ShutdownGroup[];

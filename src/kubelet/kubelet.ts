@@ -5,16 +5,24 @@ import { Grid } from "../clock/grid";
 import type { Host } from "../host/host";
 import type { Latencies } from "../host/latencies";
 import { isTerminal, isTerminating } from "../objects/pod";
+import {
+  configReferences,
+  mountedVolumes,
+  volumeReferences,
+  type ConfigKind,
+  type ConfigReference,
+} from "../objects/references";
 import { formatTime } from "../objects/time";
 import type { Draft, Node, Pod } from "../objects/types";
 import type { Rules } from "../versions/rules";
-import { checkFit, type Rejection } from "./admit-pod";
-import type { KubeletClient, PodWatcher } from "./client";
+import { checkFit, checkOs, type Rejection } from "./admit-pod";
+import type { KubeletClient, Watchers } from "./client";
 import type { KubeletConfig, KubeletContext } from "./context";
 import { shutDownPods, shutdownRejection } from "./node-shutdown";
 import { NodeStatus } from "./node-status";
 import { Pleg } from "./pleg";
 import { PodWorker } from "./pod-worker";
+import { checkSysctls } from "./sysctls";
 
 /** What stays the same when a node's kubelet is replaced by a new process. */
 export interface KubeletSetup {
@@ -22,7 +30,7 @@ export interface KubeletSetup {
   readonly config: KubeletConfig;
   readonly rules: Rules;
   readonly latencies: Latencies;
-  readonly newClient: () => KubeletClient;
+  readonly newClient: (watchers: Watchers) => KubeletClient;
   readonly registration: Draft<Node>;
   readonly nextProbeRank: () => number;
 }
@@ -53,7 +61,7 @@ function differsInSpecOrMetadata({ spec, metadata: a }: Pod, other: Pod): boolea
 }
 
 /** One kubelet process: it hears of its node's pods from the API, and gives each a worker. */
-export class Kubelet implements PodWatcher {
+export class Kubelet implements Watchers {
   readonly context: KubeletContext;
   readonly #nodeStatus: NodeStatus;
   /** By pod UID. */
@@ -82,7 +90,7 @@ export class Kubelet implements PodWatcher {
       scope,
       nextProbeRank,
       latencies,
-      client: newClient(),
+      client: newClient(this),
       pleg: new Pleg(scope, withRandomPhase(RELIST_PERIOD)),
       startedAt: start.at,
       syncTicks: withRandomPhase(SECOND),
@@ -99,7 +107,7 @@ export class Kubelet implements PodWatcher {
   connect(listDelay = 0): void {
     const { client, scope } = this.context;
     if (client.isConnected) return;
-    client.connect((node) => this.#nodeStatus.nodeChanged(node));
+    client.connect();
     this.#nodeStatus.connected();
     if (listDelay === 0) this.#listPods();
     else this.#delayedList = scope.after(listDelay, () => this.#listPods());
@@ -135,6 +143,17 @@ export class Kubelet implements PodWatcher {
     for (const { prober } of this.#workers.values()) prober.resumeEchoes();
   }
 
+  nodeChanged(node: Node): void {
+    this.#nodeStatus.nodeChanged(node);
+  }
+
+  /** No sync is triggered. The next periodic one will find a volume that can no longer be refreshed. */
+  configChanged(kind: ConfigKind, name: string): void {
+    const isMeant = (reference: ConfigReference): boolean => reference.kind === kind && reference.name === name;
+    for (const worker of this.#workers.values())
+      if (mountedVolumes(worker.sandbox.pod.spec).flatMap(volumeReferences).some(isMeant)) worker.expectResync();
+  }
+
   podChanged(pod: Pod): void {
     const worker = this.#workers.get(pod.metadata.uid);
     if (!worker) return this.#add(pod);
@@ -168,7 +187,7 @@ export class Kubelet implements PodWatcher {
 
   #listPods(): void {
     const { client, host } = this.context;
-    const pods = client.listAndWatchPods(this);
+    const pods = client.listAndWatchPods();
     for (const [uid, { pod }] of host.sandboxes) {
       if (client.getPod(pod)) continue;
       // What an earlier kubelet left behind, and the API knows nothing of, gets the shortest grace there is.
@@ -195,14 +214,20 @@ export class Kubelet implements PodWatcher {
     }
     const worker = new PodWorker(this.context, pod);
     this.#workers.set(uid, worker);
+    // As a real kubelet does, so that they are there if a partition comes before a container needs them.
+    for (const { kind, name } of configReferences(pod.spec))
+      this.context.client.getConfig(kind, pod.metadata.namespace, name);
     worker.update(pod);
   }
 
   #admit(pod: Pod): Rejection | undefined {
-    const { client, rules } = this.context;
+    const { client, config, rules } = this.context;
     if (this.#nodeStatus.isShuttingDown) return shutdownRejection(rules);
     const others = { atMost: this.#workers.size, list: () => this.#activeWorkers().map(({ sandbox }) => sandbox.pod) };
-    return client.node && checkFit(pod, client.node, others, rules);
+    const { node } = client;
+    return (
+      checkSysctls(pod.spec, config, rules) ?? (node && (checkOs(pod, node) ?? checkFit(pod, node, others, rules)))
+    );
   }
 
   #reject(pod: Pod, { reason, message }: Rejection): void {

@@ -2,7 +2,7 @@ import type { Timer } from "../clock/clock";
 import type { Coroutine } from "../clock/coroutine";
 import { UsageError } from "../errors";
 import type { Host } from "../host/host";
-import { Kubelet, type KubeletSetup } from "./kubelet";
+import { Kubelet, type KubeletSetup, type KubeletStart } from "./kubelet";
 
 export type NodeFault = "shutdown" | "powerOff" | "boot" | "partition" | "heal" | "restartKubelet";
 
@@ -18,10 +18,10 @@ export class Machine {
 
   constructor(
     private readonly setup: KubeletSetup,
-    timersBeganAt: number | undefined,
+    start: KubeletStart,
   ) {
     this.host = setup.host;
-    this.kubelet = new Kubelet(setup, { at: -Infinity, timersBeganAt });
+    this.kubelet = new Kubelet(setup, start);
   }
 
   connect(listDelay?: number): void {

@@ -14,6 +14,7 @@ import { StatusManager, type StatusOwner } from "./status/manager";
 import type { SyncContext } from "./sync-context";
 import { syncPod, type SyncResult } from "./sync-pod";
 import { effectiveGracePeriod, syncTerminatedPod, syncTerminatingPod, type Termination } from "./terminate-pod";
+import { PodVolumes } from "./volumes";
 
 /** A worker's state only ever moves down this list. */
 export type WorkerState =
@@ -44,7 +45,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
   readonly prober: Prober;
   readonly starts = new StartHistory();
   readonly random: Random;
-  volumesMounted = false;
+  readonly volumes: PodVolumes;
   /** Fires when no container of the pod runs any more. */
   readonly terminated = new Signal();
   readonly finished = new Signal();
@@ -70,6 +71,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     this.runtimeStatus = this.sandbox.status;
     this.status = new StatusManager(kubelet, this);
     this.prober = new Prober(kubelet, this);
+    this.volumes = new PodVolumes(this, this.#stopRequested);
     this.random = kubelet.random.fork(`${metadata.namespace}/${metadata.name}@${clock.now}`);
     this.#startTime = status.startTime ? parseTime(status.startTime) - clock.epoch : seconds.atOrBefore(clock.now);
     this.#wakeUp = scope.timer(() => scope.spawn(this.#work()));

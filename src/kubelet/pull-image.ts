@@ -1,5 +1,6 @@
 import { Signal, type Coroutine } from "../clock/coroutine";
 import { formatGoDuration } from "../clock/duration";
+import { imageNameFault } from "../objects/image-name";
 import type { Container } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import { doubled, remembered, STANDARD_BACK_OFF } from "./back-off";
@@ -18,6 +19,13 @@ export function* ensureImage(context: SyncContext, container: Container): Corout
     client.recordEvent(pod, "Warning", "Failed", `Error: ${reason}`, name);
     return { reason, message };
   };
+
+  const fault = imageNameFault(image);
+  if (fault) {
+    const message = `Failed to apply default image tag ${JSON.stringify(image)}: couldn't parse image name ${JSON.stringify(image)}: ${fault}`;
+    client.recordEvent(pod, "Warning", "InspectFailed", message, name);
+    return fail("InvalidImageName", message);
+  }
 
   const isPresent = !imagePull || host.pulledImages.has(image);
   if (isPresent && imagePullPolicy !== "Always") {

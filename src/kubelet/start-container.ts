@@ -4,6 +4,7 @@ import { findRecord, type RuntimeStatus } from "../host/sandbox";
 import type { Container, Pod } from "../objects/types";
 import { crashLoopPolicy, doubled, remembered } from "./back-off";
 import { formatPod } from "./client";
+import { configFault } from "./container-config";
 import { runHook } from "./hooks";
 import { killContainer } from "./kill";
 import { ensureImage } from "./pull-image";
@@ -15,7 +16,7 @@ export type StartFailure = Waiting & {
   readonly retryAt?: number;
 };
 
-/** Back-off check, pull, start, postStart. Returns why the container is not running, if it is not. */
+/** Back-off check, pull, configuration, start, postStart. Returns why the container is not running, if it is not. */
 export function* startContainer(
   context: SyncContext,
   pod: Pod,
@@ -27,6 +28,12 @@ export function* startContainer(
   const { name, lifecycle: { postStart } = {} } = container;
   const failure = checkCrashBackOff(context, runtime, container) ?? (yield* ensureImage(context, container));
   if (failure) return failure;
+
+  const fault = configFault(context, container);
+  if (fault) {
+    client.recordEvent(pod, "Warning", "Failed", `Error: ${fault}`, name);
+    return { reason: "CreateContainerConfigError", message: fault };
+  }
 
   const created = rules.createdEventHasColon ? `Created container: ${name}` : `Created container ${name}`;
   client.recordEvent(pod, "Normal", "Created", rules.containerEventsOmitName ? "Container created" : created, name);

@@ -6,6 +6,7 @@ import type { Prober } from "./prober/prober";
 import type { StartHistory } from "./start-history";
 import { DEADLINE_EXCEEDED, generateStatus } from "./status/generate";
 import type { StatusManager } from "./status/manager";
+import type { PodVolumes } from "./volumes";
 
 /** What a pod's worker lends to each sync. None of it but the sandbox survives the kubelet. */
 export interface SyncContext extends PodContext {
@@ -14,10 +15,10 @@ export interface SyncContext extends PodContext {
   readonly status: StatusManager;
   readonly prober: Prober;
   readonly starts: StartHistory;
+  readonly volumes: PodVolumes;
   readonly random: Random;
   /** When `activeDeadlineSeconds` is over. */
   readonly activeDeadline: number;
-  volumesMounted: boolean;
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Coroutine, Signal } from "../clock/coroutine";
 import { isTerminalPhase, roleOf } from "../objects/pod";
 import type { Pod } from "../objects/types";
 import { noteAbsentObjects } from "./absent-objects";
+import { rpcError } from "./calls";
 import { killContainer, killPod } from "./kill";
 import { computePodActions } from "./pod-actions";
 import { startContainer } from "./start-container";
@@ -19,20 +20,21 @@ export type SyncResult =
  * @param stopRequested Interrupts the wait for volumes, and nothing else.
  */
 export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal): Coroutine<SyncResult> {
-  const { kubelet, runtimeStatus: runtime, prober, sandbox, starts } = context;
+  const { kubelet, runtimeStatus: runtime, prober, sandbox, starts, volumes } = context;
   const { client, clock, latencies, rules } = kubelet;
 
   const status = observeStatus(context, pod, runtime);
   context.status.set(status);
   if (isTerminalPhase(status.phase)) return { outcome: "terminal" };
 
-  if (!context.volumesMounted) {
-    noteAbsentObjects(kubelet, sandbox);
+  volumes.refresh();
+  if (!volumes.areMounted) {
+    noteAbsentObjects(context);
     noteUnmodelled(sandbox);
     if (!rules.probesStartAfterVolumes) prober.start();
-    yield { signal: stopRequested, atMost: latencies.volumeMount };
+    yield* volumes.waitUntilMounted();
     if (stopRequested.fired) return { outcome: "acted" };
-    context.volumesMounted = true;
+    if (!volumes.areMounted) return { outcome: "failed" };
   }
   prober.start();
 
@@ -49,7 +51,12 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
 
   if (actions.createSandbox) {
     yield latencies.sandboxStart;
-    sandbox.start();
+    const error = sandbox.start();
+    if (error) {
+      const message = `Failed to create pod sandbox: ${rpcError({ code: "Unknown", message: error })}`;
+      client.recordEvent(pod, "Warning", "FailedCreatePodSandBox", message);
+      return { outcome: "failed" };
+    }
   }
 
   const retries: (number | undefined)[] = [];

@@ -1,6 +1,25 @@
 import * as z from "zod";
 import { durationSchema, lazily, parseSettings, type DurationSchema } from "../objects/settings";
-import type { Behavior } from "./behavior";
+import type { Behavior, Need } from "./behavior";
+
+/** A Service's name, alone or as the cluster's DNS has it. */
+const SERVICE_NAME = /^[a-z\d-]+(\.[a-z\d-]+(\.svc(\.[a-z\d.-]+)?)?)?$/;
+
+function needsSchema(): z.ZodType<Need | Need[], Need | Need[]> {
+  const use = z.enum(["start", "startup", "readiness", "liveness", "requests"]);
+  const error = 'must be the name of a Service, such as "db", or "db.other" for one in another namespace';
+  const dependency = z
+    .strictObject({
+      service: z.string().regex(SERVICE_NAME, { error }).optional(),
+      external: z.string().min(1).optional(),
+      atLeast: z.int().min(1).optional(),
+      for: z.union([use, z.array(use).min(1)]).optional(),
+    })
+    .refine(({ service, external }) => !service !== !external, { error: "must have either `service` or `external`" })
+    .refine(({ external, atLeast }) => !external || !atLeast, { path: ["atLeast"], error: "is only for a `service`" });
+  const need = z.union([z.string(), dependency]) as z.ZodType<Need, Need>;
+  return z.union([z.string(), dependency, z.array(need)]) as z.ZodType<Need | Need[], Need | Need[]>;
+}
 
 /** @param duration Reads durations: as text alone in files, and also as milliseconds in code. */
 export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<number>, Behavior> {
@@ -50,7 +69,7 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
     shell: z.enum(["dash", "bash", "busybox", "none"]).optional(),
     unkillableFor: time,
     requestTakes: time,
-    needs: z.union([z.string(), z.array(z.string())]).optional(),
+    needs: needsSchema().optional(),
   });
   const labels = z.record(z.string(), z.string()).optional();
   return run.extend({

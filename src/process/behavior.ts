@@ -58,6 +58,29 @@ export interface SigtermBehavior<Time = Duration> {
 /** `drain`: the process closes its port, and exits 0 `requestTakes` later. */
 export type SignalBehavior<Time = Duration> = "ignore" | "drain" | SigtermBehavior<Time>;
 
+/** What fails while a need is down. `start`: the process does not begin its boot, or its run to an `exit`. */
+export type NeededFor = "start" | "startup" | "readiness" | "liveness" | "requests";
+
+/** It is up while enough of the endpoints that it routes to are listening. One that was not applied is down. */
+export interface ServiceNeed {
+  /** `db`, or `db.other` for one in another namespace. */
+  readonly service: string;
+  /** Default 1. */
+  readonly atLeast?: number;
+  /** Default `["requests"]`. */
+  readonly for?: NeededFor | readonly NeededFor[];
+}
+
+/** A system outside the cluster, which is up except in an `outage`. */
+export interface ExternalNeed {
+  readonly external: string;
+  /** Default `["requests"]`. */
+  readonly for?: NeededFor | readonly NeededFor[];
+}
+
+/** A name alone is another container of the pod: requests to this one fail while that is down. */
+export type Need = string | ServiceNeed | ExternalNeed;
+
 /** What one run of a container's process does. Times count from the start of the process. */
 export interface RunBehavior<Time = Duration> {
   /** Until then the port is closed and every probe fails, exec probes too. */
@@ -86,8 +109,8 @@ export interface RunBehavior<Time = Duration> {
   readonly unkillableFor?: Time;
   /** How long the process takes over its longest request. */
   readonly requestTakes?: Time;
-  /** Other containers of the pod: requests to this one fail while any of them is down. */
-  readonly needs?: string | readonly string[];
+  /** Other containers of the pod, Services and external systems. */
+  readonly needs?: Need | readonly Need[];
 }
 
 /** Every behaviour that fits a container is merged deeply over those declared before it. */

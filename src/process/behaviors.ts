@@ -45,7 +45,11 @@ export function fits(match: BehaviorMatch | undefined, { pod, owners, container 
 function merge<T>(base: T, over: unknown): T {
   if (!isRecord(base) || !isRecord(over)) return (over ?? base) as T;
   const merged: Record<string, unknown> = { ...base };
-  for (const key in over) if (key !== "match") merged[key] = merge(base[key], over[key]);
+  for (const key in over) {
+    // One need is a list of one, and lists are replaced.
+    if (key === "needs") merged[key] = over[key] ?? base[key];
+    else if (key !== "match") merged[key] = merge(base[key], over[key]);
+  }
   return merged as T;
 }
 

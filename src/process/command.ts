@@ -1,6 +1,7 @@
 import type { Container } from "../objects/types";
 import type { HookKind, ProbeKind } from "../trace/records";
 import { filesOf, type ContainerFiles } from "./file-rules";
+import type { FileChange } from "./files";
 import { withinBudget } from "./shell/budget";
 import { interpret } from "./shell/interpreter";
 import { launchOf, withoutSlips, type Shell } from "./shell/launchers";
@@ -17,7 +18,10 @@ export const SHELLS: readonly Shell[] = ["dash", "bash", "busybox"];
 export type Use = "main" | ProbeKind | HookKind;
 
 /** What a behaviour and the pod add to a command's words. */
-export type Image = Pick<Circumstances, "sh" | "shIsGuessed" | "hasOwnPids" | "missingPrograms">;
+export type Image = Pick<Circumstances, "sh" | "shIsGuessed" | "hasOwnPids" | "missingPrograms"> & {
+  /** The files that the run starts with, if it is not the first. */
+  readonly initialFiles?: readonly FileChange[];
+};
 /** What differs from one playing of a command to the next. */
 export type Moment = Pick<
   Circumstances,
@@ -83,7 +87,7 @@ export class Commands {
   readonly #parsed = new Map<string, Command>();
   readonly #scripts = new Map<string, Script>();
 
-  constructor(container: Container, entrypoint?: readonly string[]) {
+  constructor(container: Container, ownVolumes: readonly string[], entrypoint?: readonly string[]) {
     const { env = [], command } = container;
     this.#env = new Map(env.map(({ name, value }) => [name, value?.includes("$(") ? undefined : value]));
     this.#directory = ("workingDir" in container && String(container.workingDir ?? "")) || UNKNOWN_DIRECTORY;
@@ -103,7 +107,7 @@ export class Commands {
     const readable = USES.filter((use) => this.#lines[use].argv.length > 0 && (use !== "main" || this.mainIsReadable));
     const scans = readable.flatMap((use) => this.#scan(use));
     const hasApp = scans.find(({ role }) => role === "main")?.scan.runsOpaque ?? true;
-    this.files = filesOf(container, scans, hasApp);
+    this.files = filesOf(container, ownVolumes, scans, hasApp);
   }
 
   line(use: Use): CommandLine {
@@ -112,7 +116,14 @@ export class Commands {
 
   /** What the command does. A result that the moment had no part in is kept. */
   play(use: Use, image: Image, moment: Moment = {}): Script {
-    const { signals, appStep, appExitsAt, timeout, refuses, changes = this.files.initial } = moment;
+    const {
+      signals,
+      appStep,
+      appExitsAt,
+      timeout,
+      refuses,
+      changes = image.initialFiles ?? this.files.initial,
+    } = moment;
     const { sh, shIsGuessed, hasOwnPids, missingPrograms } = image;
     const isOneOfAKind = Boolean(signals?.length) || appExitsAt !== undefined;
     const key = `${use} ${sh} ${shIsGuessed} ${hasOwnPids} ${appStep} ${timeout} ${!refuses} ${missingPrograms.join()}`;
@@ -154,10 +165,14 @@ export class Commands {
 /** Replicas share their frozen containers, and so each command is read once. */
 const known = new WeakMap<Container, Map<string, Commands>>();
 
-export function commandsOf(container: Container, entrypoint?: readonly string[]): Commands {
-  const byEntrypoint = known.get(container) ?? new Map<string, Commands>();
-  const key = entrypoint ? JSON.stringify(entrypoint) : "";
-  const commands = byEntrypoint.get(key) ?? new Commands(container, entrypoint);
-  known.set(container, byEntrypoint.set(key, commands));
+export function commandsOf(
+  container: Container,
+  entrypoint?: readonly string[],
+  ownVolumes: readonly string[] = [],
+): Commands {
+  const readings = known.get(container) ?? new Map<string, Commands>();
+  const key = entrypoint || ownVolumes.length > 0 ? JSON.stringify([entrypoint, ownVolumes]) : "";
+  const commands = readings.get(key) ?? new Commands(container, ownVolumes, entrypoint);
+  known.set(container, readings.set(key, commands));
   return commands;
 }

@@ -10,14 +10,18 @@ export class Course {
   #mainChanges: readonly FileChange[];
   #hasHung = false;
 
-  constructor(private readonly reading: Reading) {
-    const { initial, followed } = reading.commands.files;
+  /** @param hasBegun Until then the main command has done nothing to any file. */
+  constructor(
+    private readonly reading: Reading,
+    public hasBegun: boolean,
+  ) {
+    const [initial, { followed }] = [reading.initialFiles, reading.commands.files];
     this.#history = { changes: initial, signals: [] };
     this.#mainChanges = followed.size > 0 ? forecast(reading, this.#history).changes : initial;
   }
 
   surroundings(age: number, refuses: Surroundings["refuses"]): Surroundings {
-    return { age, history: this.#history, mainChanges: this.#mainChanges, refuses };
+    return { age, history: this.#history, mainChanges: this.hasBegun ? this.#mainChanges : [], refuses };
   }
 
   /** When one of the files next changes, as things stand. */
@@ -30,6 +34,15 @@ export class Course {
     const words = { present: "exists", absent: "does not exist", unknown: undefined };
     const states = [...paths].map((path) => [path, words[stateAt(this.#changes, path, age)]]);
     return states.flatMap(([path, state]) => (state ? `${path} ${state}` : [])).join(" and ") || undefined;
+  }
+
+  /** What the next run finds on volumes, if this one ends at that age. */
+  leftFiles(age: number): FileChange[] {
+    return this.reading.commands.files.lasting.map((path) => ({
+      at: -Infinity,
+      path,
+      state: stateAt(this.#changes, path, age),
+    }));
   }
 
   /** A probe does the same each time, so only the first making of a file is news. */
@@ -54,7 +67,7 @@ export class Course {
   }
 
   get #changes(): FileChange[] {
-    return [...this.#history.changes, ...this.#mainChanges];
+    return [...this.#history.changes, ...(this.hasBegun ? this.#mainChanges : [])];
   }
 
   #alter(news: Partial<History>): Forecast | undefined {

@@ -1,4 +1,6 @@
-import type { Container } from "../objects/types";
+import { getField } from "../objects/plain";
+import { allContainers } from "../objects/pod";
+import type { Container, PodSpec } from "../objects/types";
 import { covers, isWithin, resolvePath, type FileChange } from "./files";
 import type { FileUse, Scan } from "./shell/scan";
 import type { Circumstances, FileRules } from "./shell/script";
@@ -11,31 +13,52 @@ const SCRATCH = ["/tmp", "/var/tmp", "/run"];
 const MOST_FILES = 200;
 
 export interface ContainerFiles extends FileRules {
-  /** What is known of the file system that each run starts with. */
+  /** What is known of the file system that the first run starts with. */
   readonly initial: readonly FileChange[];
+  /** The followed files that outlive a run. */
+  readonly lasting: readonly string[];
 }
 
 type Use = FileUse & { readonly role: Circumstances["role"] };
+
+function isInAny(path: string, directories: readonly string[]): boolean {
+  return directories.some((directory) => isWithin(path, directory));
+}
+
+/** Where the container mounts an emptyDir that nothing else does. */
+export function ownVolumesOf(spec: PodSpec, { volumeMounts = [] }: Container): string[] {
+  const isEmptyDir = (name: string): boolean =>
+    spec.volumes?.some((each) => each.name === name && getField(each, "emptyDir")) ?? false;
+  const timesMounted = (name: string): number =>
+    allContainers(spec)
+      .flatMap((each) => each.volumeMounts ?? [])
+      .filter((mount) => mount.name === name).length;
+  const own = volumeMounts.filter(({ name }) => isEmptyDir(name) && timesMounted(name) === 1);
+  return own.map(({ mountPath }) => resolvePath(mountPath, "/"));
+}
 
 /** Whether a command that makes the file shows that nothing else has. The app may write its log before a hook does. */
 function showsItIsNew({ path, how, role }: Use, hasApp: boolean): boolean {
   if (how !== "overwrite") return how === "touch";
   const comesFirst = role === "main" || role === "postStart" || !hasApp;
-  return comesFirst && SCRATCH.some((directory) => isWithin(path, directory));
+  return comesFirst && isInAny(path, SCRATCH);
 }
 
 /**
- * A file is followed if the container's commands make or remove it. One on a volume is not, since it outlives a run
- * and others write to it. Nor is a heartbeat, which a probe changes and something else changes back.
+ * A file is followed if the container's commands make or remove it. One on a volume is not if others may write to it.
+ * Nor is a heartbeat, which a probe changes and something else changes back.
+ * @param ownVolumes From `ownVolumesOf`.
  * @param hasApp An opaque program runs in the container, and may do anything to a file.
  */
 export function filesOf(
   container: Container,
+  ownVolumes: readonly string[],
   scans: readonly { readonly role: Use["role"]; readonly scan: Scan }[],
   hasApp: boolean,
 ): ContainerFiles {
   const mounts = container.volumeMounts?.map(({ mountPath }) => resolvePath(mountPath, "/")) ?? [];
-  const isOwn = (path: string): boolean => ![...mounts, ...ELSEWHERE].some((directory) => isWithin(path, directory));
+  const shared = mounts.filter((mount) => !ownVolumes.includes(mount));
+  const isOwn = (path: string): boolean => !isInAny(path, [...shared, ...ELSEWHERE]);
   const all = scans.flatMap(({ role, scan }) => scan.files.map((use): Use => ({ ...use, role })));
   const uses = all.length > MOST_FILES ? [] : all.filter(({ path }) => isOwn(path) && !/[*?[]/.test(path));
 
@@ -51,6 +74,7 @@ export function filesOf(
       .map((path) => ({ at: -Infinity, path, state: "absent" })),
     appMayCreate: new Set(hasApp ? [...followed].filter((path) => !created.has(path)) : []),
     // Any other directory may be a VOLUME of the image, which stays writable.
-    isReadOnly: (path) => isReadOnly && isWithin(path, "/tmp") && isOwn(path),
+    isReadOnly: (path) => isReadOnly && isWithin(path, "/tmp") && !isInAny(path, mounts),
+    lasting: [...followed].filter((path) => isInAny(path, ownVolumes)),
   };
 }

@@ -1,8 +1,10 @@
 import { formatDuration, SECOND } from "../clock/duration";
+import { containerMemoryFault } from "../objects/memory-limit";
 import { roleOf } from "../objects/pod";
 import type { ProbeKind } from "../trace/records";
 import type { RunBehavior } from "./behavior";
 import type { Placement } from "./behaviors";
+import type { FileChange } from "./files";
 import type { Guess } from "./guesses";
 import { Reading } from "./reading";
 import type { Script } from "./shell/script";
@@ -28,8 +30,8 @@ export class Program extends Reading {
   /** How it ends if nothing stops it. */
   readonly ending: Ending | undefined;
 
-  constructor(placement: Placement, declared: RunBehavior<number>, guess: Guess) {
-    super(placement, declared, guess);
+  constructor(placement: Placement, declared: RunBehavior<number>, guess: Guess, leftFiles?: readonly FileChange[]) {
+    super(placement, declared, guess, leftFiles);
     const script = this.commands.mainIsReadable ? this.commands.play("main", this.image()) : undefined;
     this.ending = this.#ending(script);
     const neverRuns = this.ending?.reason === "StartError";
@@ -47,6 +49,8 @@ export class Program extends Reading {
 
   #ending(script: Script | undefined): Ending | undefined {
     const { exit } = this.declared;
+    const tooSmall = containerMemoryFault(this.placement.container);
+    if (tooSmall) return this.#startError(tooSmall);
     if (this.lacksProgram("main")) return this.#startError();
     if (exit === "never") return undefined;
     if (exit)
@@ -81,8 +85,8 @@ export class Program extends Reading {
     return !opaque || endsInFailure || takes === Infinity || (leavesAppBehind && !this.#isOneOff());
   }
 
-  #startError(): Ending {
-    return { after: 0, code: 128, reason: "StartError", because: this.describeMissing("main") };
+  #startError(because = this.describeMissing("main")): Ending {
+    return { after: 0, code: 128, reason: "StartError", because };
   }
 
   /** A plain init container, or a Job's own container. */

@@ -2,6 +2,8 @@ import { isEqual } from "../objects/plain";
 import type { RunBehavior } from "./behavior";
 import type { Placement } from "./behaviors";
 import { commandsOf, guessShell, SHELLS, type Commands, type Image, type Use } from "./command";
+import { ownVolumesOf } from "./file-rules";
+import type { FileChange } from "./files";
 import type { Guess } from "./guesses";
 import type { Shell } from "./shell/launchers";
 import { isOneWord } from "./shell/programs";
@@ -12,13 +14,19 @@ const NONE: readonly string[] = [];
 /** A container's commands as one run has them: with what is declared of its image, and guesses for the rest. */
 export class Reading {
   readonly commands: Commands;
+  readonly initialFiles: readonly FileChange[];
 
+  /** @param leftFiles What the run before left on volumes. */
   constructor(
     readonly placement: Placement,
     readonly declared: RunBehavior<number>,
     readonly guess: Guess,
+    leftFiles: readonly FileChange[] = [],
   ) {
-    this.commands = commandsOf(placement.container, declared.entrypoint);
+    const { pod, container } = placement;
+    this.commands = commandsOf(container, declared.entrypoint, ownVolumesOf(pod.spec, container));
+    const { initial } = this.commands.files;
+    this.initialFiles = leftFiles.length > 0 ? [...initial, ...leftFiles] : initial;
   }
 
   get shell(): Shell | "none" {
@@ -32,6 +40,7 @@ export class Reading {
       shIsGuessed: !this.declared.shell,
       hasOwnPids: !shareProcessNamespace && !hostPID,
       missingPrograms: this.declared.missingPrograms ?? NONE,
+      initialFiles: this.initialFiles,
     };
   }
 

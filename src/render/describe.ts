@@ -17,6 +17,7 @@ const STEPS: Readonly<Record<string, string>> = {
   drain: "drain requested",
   hang: "made to hang",
   crash: "made to crash",
+  outage: "outage begins",
 };
 
 const POD_STOPS: Readonly<Record<StopReason, string>> = {
@@ -41,6 +42,15 @@ export const SHELL_FAULTS: Readonly<Record<NonNullable<TraceRecord<"container.si
   exited: "its shell ended without passing the signal on, and the app was killed with the container",
   didNotWait: "the app got the signal, but its first process did not wait for the app, which was killed with it",
 };
+
+/** Why a dependency is down, as what follows "it" or "which". */
+export function describeDown({ reason, atLeast = 1 }: TraceRecord<"dependency.down">, isPast = false): string {
+  const [is, has, does] = isPast ? ["was", "had", "did"] : ["is", "has", "does"];
+  if (reason === "Outage") return `${is} in an outage`;
+  if (reason === "NoService") return `${does} not exist`;
+  if (reason === "NoEndpoint") return `${has} no endpoint`;
+  return `${has} ${atLeast > 1 ? `fewer than ${atLeast} endpoints that answer` : "no endpoint that answers"}`;
+}
 
 const grace = (seconds: number): string => `${formatDuration(seconds * SECOND)} of grace`;
 
@@ -103,8 +113,12 @@ const PHRASES: { readonly [Type in TraceType]: (record: TraceRecord<Type>) => st
   "request.refused": ({ code, message }) => `refuses with ${code}: ${message}`,
   "controller.decided": ({ message }) => message,
   "pod.stopping": ({ reason }) => `the kubelet stops it, as ${POD_STOPS[reason]}`,
+  "dependency.down": (record) => `is down for what needs it: it ${describeDown(record)}`,
+  "dependency.up": () => "is up",
   "container.started": ({ restartCount }) => (restartCount > 0 ? `starts again (restart ${restartCount})` : "starts"),
   "container.startFailed": ({ because }) => `cannot be started, as ${because}`,
+  "container.blocked": ({ needs }) => `waits for ${needs}`,
+  "container.unblocked": () => "has what it needs, and goes on",
   "container.hung": () => "hangs",
   "container.killing": ({ reason, gracePeriodSeconds }) => `${KILLS[reason]}, with ${grace(gracePeriodSeconds)}`,
   "container.signaled": describeSignal,

@@ -70,16 +70,25 @@ function familyOf(handle: PodHandle | WorkloadHandle): { uids: Set<string>; refs
   return { uids, refs };
 }
 
+/** The dependencies for want of which one of the pods has waited, or failed a probe. */
+function missedBy({ trace }: Simulation, hasPod: (uid: string) => boolean): Set<string> {
+  const ids = new Set(trace.map((record) => "dependency" in record && hasPod(record.uid) && record.dependency));
+  const downs = trace.filter((record) => record.type === "dependency.down" && ids.has(record.id));
+  return new Set(downs.map((record) => JSON.stringify(whoOf(record))));
+}
+
 function narrowTo(handle: PodHandle | WorkloadHandle): Pick<Excerpt, "records" | "hasPod"> {
   const { uids, refs } = familyOf(handle);
   const hasPod = (uid: string | undefined): boolean => uid !== undefined && uids.has(uid);
   const names = [...refs].map((ref) => JSON.stringify(ref.slice(ref.indexOf("/") + 1)));
+  const missed = missedBy(handle.simulation, hasPod);
   let lastStep: TraceRecord<"request.made"> | undefined;
   const bears = (record: TraceRecord): boolean => {
     if (record.type === "request.made") lastStep = record;
     if (record.type === "request.refused")
       return (lastStep?.at === record.at && bears(lastStep)) || names.some((name) => record.message.includes(name));
     if (isAboutPod(record)) return hasPod(record.uid);
+    if (record.type.startsWith("dependency.")) return missed.has(JSON.stringify(whoOf(record)));
     const { ref, namespace = handle.namespace } = whoOf(record);
     if (!("object" in record) || ref.startsWith("node/")) return refs.has(ref) && namespace === handle.namespace;
     const { kind, metadata } = record.object;

@@ -52,7 +52,7 @@ export interface ContainerLanes {
   readonly process: Lane;
   readonly probes: Map<string, Lane>;
   /** The latest run, to whose state the lane returns after a hook. */
-  run?: { readonly listensAt: number; readonly label: string; isHung?: true };
+  run?: { readonly listensAt: number; readonly label: string; readonly awaited?: string; isHung?: true };
 }
 
 export interface PodLanes {
@@ -81,6 +81,7 @@ function followProbe({ probes }: ContainerLanes, record: TraceRecord<"probe.fini
 
 function resume({ process, run }: ContainerLanes, at: number): void {
   if (run?.isHung) return process.enter("hung", at, "hung");
+  if (run?.awaited) return process.enter("booting", at, `waits for ${run.awaited}`);
   process.enter("booting", at, "booting");
   process.enter("running", Math.max(run?.listensAt ?? at, at), run?.label ?? "running");
 }
@@ -105,6 +106,12 @@ function followContainer(lanes: ContainerLanes, record: TraceRecord & AboutConta
         listensAt: record.listensAt,
         label: record.restartCount ? `restart ${record.restartCount}` : "running",
       };
+      return resume(lanes, at);
+    case "container.blocked":
+      if (lanes.run) lanes.run = { ...lanes.run, awaited: record.needs };
+      return resume(lanes, at);
+    case "container.unblocked":
+      if (lanes.run) lanes.run = { label: lanes.run.label, listensAt: record.listensAt };
       return resume(lanes, at);
     case "container.hung":
       if (lanes.run) lanes.run.isHung = true;

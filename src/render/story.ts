@@ -1,6 +1,6 @@
 import { formatDuration } from "../clock/duration";
 import type { Event, KubeObject } from "../objects/types";
-import type { TraceRecord } from "../trace/records";
+import type { TraceRecord, TraceType } from "../trace/records";
 import { changesIn, type Change } from "./changes";
 import { phraseOf, whoOf } from "./describe";
 import type { Excerpt } from "./excerpt";
@@ -16,9 +16,30 @@ export interface Entry extends Change {
 }
 
 /** Steps whose effect has a record of its own at the same instant. */
-const FAULTS = new Set(["hang", "crash", "shutdown", "powerOff", "boot", "partition", "heal", "restartKubelet"]);
+const FAULTS = new Set([
+  "hang",
+  "crash",
+  "outage",
+  "shutdown",
+  "powerOff",
+  "boot",
+  "partition",
+  "heal",
+  "restartKubelet",
+]);
 /** Warnings that repeat a record. */
-const ECHOES = /^(Unhealthy|Failed(PreStop|PostStart)Hook|BackOff: Back-off restarting|Failed: Error: )/;
+const ECHOES =
+  /^(Unhealthy|Failed(PreStop|PostStart)Hook|BackOff: Back-off restarting|Failed: Error: (ErrImage|ImagePull|InvalidImageName))/;
+
+const ALWAYS_BAD = new Set<TraceType>([
+  "container.startFailed",
+  "container.blocked",
+  "container.hung",
+  "container.backOff",
+  "dependency.down",
+  "hook.abandoned",
+  "request.refused",
+]);
 
 function isBad(record: TraceRecord): boolean {
   if ("result" in record) return record.result !== "success";
@@ -26,9 +47,7 @@ function isBad(record: TraceRecord): boolean {
   if (record.type === "container.signaled") return record.ignored || record.shell !== undefined;
   if (record.type === "hook.finished") return record.error !== undefined;
   if ("object" in record) return (record.object as Event).type === "Warning";
-  return ["container.startFailed", "container.hung", "container.backOff", "hook.abandoned", "request.refused"].includes(
-    record.type,
-  );
+  return ALWAYS_BAD.has(record.type);
 }
 
 function addsSomething(record: TraceRecord, what: string): boolean {
@@ -67,6 +86,7 @@ export function storyOf(excerpt: Excerpt): Entry[] {
   const entries: Entry[] = [];
   const versions = new Map<string, KubeObject>();
   const runs = new Map<string, Entry>();
+  let failedStart: number | undefined;
 
   const tell = (record: TraceRecord): void => {
     const { at, type } = record;
@@ -76,6 +96,10 @@ export function storyOf(excerpt: Excerpt): Entry[] {
     // A threshold of one is reached by the very result that has just been told.
     if (type === "probe.changed" && record.count === 1)
       if (runs.get(`${record.uid}/${record.container}/${record.probe}`)?.lastAt === at) return;
+
+    if (type === "container.startFailed") failedStart = record.id;
+    // The runtime's own words for it add nothing.
+    if ("object" in record && failedStart !== undefined && record.cause === failedStart) return;
 
     const what = phraseOf(record);
     if (what === undefined || !addsSomething(record, what)) return;

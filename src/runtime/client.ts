@@ -1,7 +1,6 @@
 import type { Clock } from "../clock/clock";
 import { callUserCode, refusePromise } from "../trace/user-code";
 import type { ExecRequest, ExecResponse, RuntimeAdapter, StopRequest, StopResponse } from "./adapter";
-import { notFound } from "./runc";
 
 function wholeDelay(value: unknown, field: string): number {
   if (typeof value === "number" && value >= 0) return Math.round(value);
@@ -52,10 +51,10 @@ export class RuntimeClient {
     );
   }
 
-  /** Why a container did not start, when the image has no such program. */
-  startError(program: string | undefined): string {
+  /** Why a container or a sandbox did not start, given what runc said. */
+  startError(ofRunc: string): string {
     const { adapter } = this;
-    const cause = `runc create failed: ${notFound(program)}`;
+    const cause = `runc create failed: ${ofRunc}`;
     return callUserCode(`describeStartError of the runtime "${adapter.name}"`, this.clock, () =>
       String(refusePromise(adapter.describeStartError?.(cause)) ?? cause),
     );

@@ -53,6 +53,7 @@ export function kubeletConfig(options: KubeletOptions<number>, rules: Rules): Ku
     nodeStatusUpdateFrequency: options.nodeStatusUpdateFrequency || 10 * SECOND,
     nodeLeaseDuration: (options.nodeLeaseDurationSeconds || 40) * SECOND,
     serializeImagePulls: options.serializeImagePulls ?? true,
+    allowedUnsafeSysctls: options.allowedUnsafeSysctls ?? [],
     maxContainerRestartPeriod: options.crashLoopBackOff?.maxContainerRestartPeriod,
     shutdownGroups: shutdownGroups(options, rules),
   };

@@ -3,7 +3,8 @@ import { InputError, LimitError, UsageError } from "../errors";
 import type { Host } from "../host/host";
 import type { Hosts } from "../host/hosts";
 import { DEFAULT_LATENCIES, type Latencies } from "../host/latencies";
-import { KubeletClient } from "../kubelet/client";
+import { KubeletClient, type Watchers } from "../kubelet/client";
+import type { KubeletStart } from "../kubelet/kubelet";
 import { Machine } from "../kubelet/machine";
 import { LIMITS } from "../limits";
 import { didYouMean } from "../objects/hints";
@@ -30,10 +31,11 @@ export class Machines {
     private readonly hosts: Hosts,
     private readonly settings: Settings,
     private readonly runtime: RuntimeAdapter,
-    private readonly timersBeganAt: number | undefined,
+    timersBeganAt: number | undefined,
   ) {
     const { api, clock, trace } = (this.#cluster = hosts.cluster);
     this.#latencies = withDefaults(DEFAULT_LATENCIES, settings.latencies);
+    const beforeTheStart = { at: -Infinity, timersBeganAt };
     // A Node that the user applies stands for a machine that joins the cluster, and so needs settings that work.
     api.addWebhook((object) => {
       const joins = groupKindOf(object) === "Node" && !this.#byName.has(object.metadata.name);
@@ -42,7 +44,11 @@ export class Machines {
     });
     api.nodes.watch((_, node) => {
       if (!node || this.#byName.has(node.metadata.name)) return;
-      const machine = this.#add(node.metadata.name, {});
+      const machine = this.#add(
+        node.metadata.name,
+        {},
+        clock.now > 0 ? { at: clock.now, timersBeganAt: clock.now } : beforeTheStart,
+      );
       clock.after(0, () => machine.connect());
     });
     trace.onProbesShown = () => {
@@ -58,7 +64,7 @@ export class Machines {
       const { name = `node-${index + 1}` } = options;
       if (this.#byName.has(name))
         throw new InputError(`options.nodes[${index}].name`, `there are two nodes named "${name}"`);
-      this.#add(name, options).connect();
+      this.#add(name, options, beforeTheStart).connect();
     }
   }
 
@@ -74,7 +80,7 @@ export class Machines {
     throw new UsageError(`There is no node ${show(node)}. ${hint}`);
   }
 
-  #add(name: string, options: NodeOptions<number>): Machine {
+  #add(name: string, options: NodeOptions<number>, start: KubeletStart): Machine {
     const { hosts, settings } = this;
     const kubelet = withDefaults(settings.kubelet ?? {}, options.kubelet);
     const featureGates = options.kubelet?.featureGates && {
@@ -94,10 +100,10 @@ export class Machines {
       registration,
       config: kubeletConfig(kubelet, rules),
       latencies: this.#latencies,
-      newClient: () => new KubeletClient(this.#cluster.api, name),
+      newClient: (watchers: Watchers) => new KubeletClient(this.#cluster.api, name, watchers),
       nextProbeRank: this.#nextProbeRank,
     };
-    const machine = new Machine(setup, this.timersBeganAt);
+    const machine = new Machine(setup, start);
     this.#byName.set(name, machine);
     return machine;
   }

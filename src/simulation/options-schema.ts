@@ -28,6 +28,7 @@ function kubeletSchema(duration: DurationSchema): z.ZodType {
     nodeStatusUpdateFrequency: time,
     nodeLeaseDurationSeconds: z.int().min(0).optional(),
     serializeImagePulls: z.boolean().optional(),
+    allowedUnsafeSysctls: z.array(z.string()).nullish(),
     crashLoopBackOff: z.strictObject({ maxContainerRestartPeriod: restartPeriod.optional() }).optional(),
     shutdownGracePeriod: time,
     shutdownGracePeriodCriticalPods: time,
@@ -108,7 +109,8 @@ export function optionFields(writtenIn: "code" | "file"): Record<keyof Settings,
       .max(2 ** 32 - 1)
       .optional(),
     startTime: (writtenIn === "code" ? z.union([z.date(), date]) : date).optional(),
-    strict: z.boolean().optional(),
+    strict: z.union([z.boolean(), z.literal("all")], { error: 'must be true, false or "all"' }).optional(),
+    assumeObjectsExist: z.boolean().optional(),
     rules: z.lazy(lazily(() => z.strictObject(fieldsOf(RULE_NAMES, z.boolean())))).optional(),
     latencies: z.lazy(lazily(() => z.strictObject(fieldsOf(Object.keys(DEFAULT_LATENCIES), duration)))).optional(),
     // In YAML 1.1, a bare `off` is false.

@@ -22,6 +22,8 @@ export interface KubeletOptions<Time = Duration> {
   readonly nodeStatusUpdateFrequency?: Time;
   readonly nodeLeaseDurationSeconds?: number;
   readonly serializeImagePulls?: boolean;
+  /** Names, or prefixes such as `"net.core.*"`. */
+  readonly allowedUnsafeSysctls?: readonly string[];
   readonly crashLoopBackOff?: { readonly maxContainerRestartPeriod?: Time };
   readonly shutdownGracePeriod?: Time;
   readonly shutdownGracePeriodCriticalPods?: Time;
@@ -70,12 +72,14 @@ export interface SimulationOptions<Time = Duration> {
   readonly nodes?: number | readonly NodeOptions<Time>[];
   /** For manifests and references that name none. Default `"default"`. */
   readonly namespace?: string;
-  /** Decides all that is chance in Kubernetes. Default 1. */
+  /** Decides all that is random in Kubernetes. Default 1. */
   readonly seed?: number;
   /** The date of instant 0. Default `"2025-01-01T00:00:00Z"`. */
   readonly startTime?: string | Date;
-  /** Makes `advance` and `runUntil` throw while any guess is open. */
-  readonly strict?: boolean;
+  /** Makes `advance` and `runUntil` throw while any guess is open or, with `"all"`, any note too. */
+  readonly strict?: boolean | "all";
+  /** With `false`, a ConfigMap, Secret or claim that was not applied is missing. Default `true`. */
+  readonly assumeObjectsExist?: boolean;
   /** Overrides rules of the Kubernetes version, to ask what would happen if. */
   readonly rules?: Partial<Rules>;
   readonly latencies?: Partial<Latencies<Time>>;

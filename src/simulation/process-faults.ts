@@ -2,7 +2,8 @@ import { UsageError } from "../errors";
 import type { ContainerRun } from "../host/container-run";
 import type { Hosts } from "../host/hosts";
 import type { Pod } from "../objects/types";
-import { fits, type BehaviorEntry } from "../process/behaviors";
+import type { Behavior } from "../process/behavior";
+import { fits } from "../process/behaviors";
 import { checkContainer } from "./handles";
 
 /** The process that `hang` or `crash` means. */
@@ -22,15 +23,14 @@ export function runningProcess(hosts: Hosts, pod: Pod, container: string | undef
 }
 
 /** A user who declares a behaviour late may well think that it holds for what already runs. */
-export function noteRunningMatches(hosts: Hosts, name: string, entry: BehaviorEntry): void {
-  if (typeof entry === "function") return;
+export function noteRunningMatches(hosts: Hosts, name: string, { match }: Behavior<number>): void {
   const { assumptions } = hosts.cluster;
   for (const host of hosts.byName.values()) {
     for (const sandbox of host.sandboxes.values()) {
-      const run = sandbox.running.find(({ spec }) => fits(entry.match, sandbox.placementOf(spec.container)));
+      const run = sandbox.running.find(({ spec }) => fits(match, sandbox.placementOf(spec.container)));
       if (!run) continue;
       const { pod, container } = run.spec.about;
-      const message = `The behaviour fits ${pod}/${container}, which is already running. It governs only runs that start from now on.`;
+      const message = `The behaviour fits ${pod}/${container}, which is already running. It governs only runs that start from now on. To have running processes fail for a while, declare what they need, and call outage().`;
       assumptions.assume("running", { part: name }, () => ({ message }), sandbox.assumptions);
     }
   }

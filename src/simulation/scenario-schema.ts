@@ -23,6 +23,8 @@ export interface ScenarioStep {
   readonly rolloutRestart?: string;
   readonly hang?: string;
   readonly crash?: string;
+  /** The name of an external system, with `duration`. */
+  readonly outage?: string;
   readonly traffic?: string;
   readonly loadBalancer?: string;
   readonly behave?: readonly Behavior<string>[];
@@ -37,6 +39,8 @@ export interface ScenarioStep {
   readonly namespace?: string;
   readonly labels?: Labels | string;
   readonly gracePeriodSeconds?: number;
+  /** Of an outage. */
+  readonly duration?: string;
   /** The patch. */
   readonly with?: object;
   readonly [option: string]: unknown;
@@ -63,6 +67,7 @@ export const VERBS = [
   "rolloutRestart",
   "hang",
   "crash",
+  "outage",
   "traffic",
   "loadBalancer",
   "behave",
@@ -87,6 +92,7 @@ export const stepSchemas = lazily((): Record<Verb, z.ZodType> => {
     rolloutRestart: step("rolloutRestart", options.get),
     hang: step("hang", { ...options.list, ...options.hang }),
     crash: step("crash", { ...options.list, ...options.crash }),
+    outage: step("outage", { duration }),
     traffic: step("traffic", options.traffic),
     loadBalancer: step("loadBalancer", options.loadBalancer),
     behave: step("behave", { behave: z.array(behaviorSchema(duration)) }),

@@ -80,6 +80,7 @@ function takeStep(simulation: Simulation, step: ScenarioStep, path: string, sour
   const verb = verbOf(step);
   if (verb === "apply") return applyEach(simulation, step.apply ?? [], `${path}.apply`, source, step.namespace);
   if (verb === "behave") return simulation.behave(...(step.behave ?? []));
+  if (verb === "outage") return simulation.outage(step.outage ?? "", step.duration ?? "");
 
   const { labels, with: patch = {}, ...rest } = step;
   const options = Object.fromEntries(Object.entries(rest).filter(([key]) => key !== "at" && key !== verb));

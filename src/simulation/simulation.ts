@@ -76,13 +76,18 @@ export class Simulation {
 
   /** Says what processes do. It governs the runs that start afterwards. */
   behave(...behaviors: readonly (Behavior | BehaviorFunction)[]): void {
-    const { engine, hosts } = this.#world;
+    const { dependencies, engine, hosts } = this.#world;
     engine.checkUsable();
     const path = (index: number): string => (behaviors.length > 1 ? `behavior-${index + 1}` : "behavior");
     const entries = behaviors.map((each, index) =>
       typeof each === "function" ? each : parseBehavior(each, path(index)),
     );
-    for (const entry of entries) noteRunningMatches(hosts, hosts.behaviors.add(entry), entry);
+    for (const entry of entries) {
+      const name = hosts.behaviors.add(entry);
+      if (typeof entry === "function") continue;
+      noteRunningMatches(hosts, name, entry);
+      dependencies.declare(entry);
+    }
   }
 
   /** Has every pod pass through the hook as it is created, as through a mutating webhook. */
@@ -212,6 +217,14 @@ export class Simulation {
     const object = resolve(cluster, pod, namespace, "Pod");
     const run = runningProcess(hosts, object, container);
     engine.step("crash", targetOf(object), () => run.end(code, "crash"));
+  }
+
+  /** An external system that behaviours need is down from now, for that long, whatever restarts meanwhile. */
+  outage(name: string, duration: Duration): void {
+    if (typeof name !== "string" || !name) throw new InputError("name", 'must name an external system, such as "db"');
+    const lasts = parseDuration(duration);
+    const { dependencies, engine } = this.#world;
+    engine.step("outage", { target: `external/${name}` }, () => dependencies.beginOutage(name, lasts));
   }
 
   /** The machine shuts down, gracefully if its kubelet has a `shutdownGracePeriod`. */
@@ -348,7 +361,9 @@ export class Simulation {
   }
 
   #checkGuesses(): void {
-    const open = this.#world.settings.strict ? this.assumptions.filter(isOpen) : [];
+    const { strict } = this.#world.settings;
+    if (!strict) return;
+    const open = this.assumptions.filter((each) => (strict === "all" ? !each.accepted : isOpen(each)));
     if (open.length > 0) throw new AssumptionError(open);
   }
 }

@@ -33,6 +33,10 @@ export function whatPodWaitsFor(cluster: Cluster, pod: Pod): string | undefined 
   if (!node) return `its node ${spec.nodeName} does not exist`;
   if (nodeIsDown) return nodeIsDown;
 
+  const setUpFault =
+    !status.podIP && (lastWarning(cluster, pod, "FailedCreatePodSandBox") ?? lastWarning(cluster, pod, "FailedMount"));
+  if (setUpFault) return `its containers are waiting: ${setUpFault}`;
+
   const container = allContainerStatuses(status).find(
     ({ ready, state }) => !ready && state.waiting?.reason !== "PodInitializing",
   );

@@ -5,6 +5,7 @@ import { MINUTE } from "../clock/duration";
 import { Random } from "../clock/random";
 import { startClusterControllers } from "../controllers";
 import { startWorkloadControllers } from "../controllers/workloads";
+import { Dependencies } from "../dependencies/dependencies";
 import { Hosts } from "../host/hosts";
 import { Applier, type Change } from "../kubectl/apply";
 import type { KubeObject } from "../objects/types";
@@ -28,6 +29,7 @@ export class World {
   readonly cluster: Cluster;
   readonly engine: Engine;
   readonly hosts: Hosts;
+  readonly dependencies: Dependencies;
   readonly machines: Machines;
   readonly network: Network;
   readonly applier: Applier;
@@ -43,7 +45,7 @@ export class World {
     const trace = new Trace(clock, settings.trace ?? "changes");
     const random = new Random(seed);
     const environment = { clock, trace, rules, random, namespace, assumptions: new Assumptions(trace, namespace) };
-    const cluster = { ...environment, api: new ApiServer(environment, seed) };
+    const cluster = { ...environment, api: new ApiServer(environment, seed, settings.assumeObjectsExist ?? true) };
 
     const startedAt = -(controllersUptime ?? random.fork("controllers").below(LONGEST_PERIOD));
     const plane = { ...cluster, startedAt, config: controllerManagerConfig(settings.controllerManager, rules) };
@@ -56,7 +58,8 @@ export class World {
     this.engine = new Engine(cluster);
     this.applier = new Applier(cluster);
     this.histories = new Histories(cluster);
-    this.hosts = new Hosts(cluster, kubernetesVersion);
+    this.hosts = new Hosts(cluster, kubernetesVersion, (need, scope) => this.dependencies.find(need, scope));
+    this.dependencies = new Dependencies(this.hosts);
     const timersBeganAt = controllersUptime === undefined ? undefined : startedAt;
     this.network = new Network(this.hosts);
     this.machines = new Machines(this.hosts, settings, this.runtime, timersBeganAt);

@@ -4,7 +4,7 @@ import type { KubeObject } from "../objects/types";
 import { matchesGlob } from "./glob";
 import type { Trace } from "./trace";
 
-/** A guess can change an answer. A note blocks nothing. */
+/** A guess can change an answer. A note blocks nothing, except under `strict: "all"`. */
 const LEVELS = {
   /** The process listens as soon as it starts. */
   boot: "guess",
@@ -34,7 +34,7 @@ const LEVELS = {
   ignored: "guess",
   /** Every node is lost, so Kubernetes evicts nothing. */
   allNodesLost: "guess",
-  /** A behaviour has matched no container, or a load balancer no Service. */
+  /** A behaviour has matched no container, a load balancer no Service, or an outage no need. */
   unmatched: "guess",
   /** An object that a pod needs was not applied, and is taken to exist. */
   absent: "note",
@@ -48,6 +48,10 @@ const LEVELS = {
   signal: "note",
   /** A base image with no command is taken to keep running. */
   command: "note",
+  /** A container that must run as non-root is taken to have an image whose user allows that. */
+  imageUser: "note",
+  /** Pod Security labels and NetworkPolicies are stored, and not enforced. */
+  unenforced: "note",
 } as const;
 
 export type AssumptionKind = keyof typeof LEVELS;
@@ -107,12 +111,13 @@ function acceptLine(id: string): string {
   return `sim.accept(${JSON.stringify(id)})`;
 }
 
-/** With `strict: true`, time was advanced while these guesses were open. */
+/** With `strict`, time was advanced while these guesses were open, or with `strict: "all"` these notes. */
 export class AssumptionError extends SimulationError {
   override name = "AssumptionError";
 
   constructor(readonly assumptions: readonly Assumption[]) {
-    super(`The simulation is strict, and rests on guesses:\n${describeGuesses(assumptions)}`);
+    const what = assumptions.every(isOpen) ? "guesses" : "assumptions that were not accepted";
+    super(`The simulation is strict, and rests on ${what}:\n${describeGuesses(assumptions)}`);
   }
 }
 

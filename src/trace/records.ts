@@ -27,6 +27,17 @@ export type StopReason = "Deleted" | "Finished" | "DeadlineExceeded" | "NodeShut
 /** What ended a process. `stopSignal`: it reacted in time. `SIGKILL`: it did not. */
 export type EndedBy = "itself" | "stopSignal" | "SIGKILL" | "oom" | "crash" | "powerLoss";
 
+/** Why something that a process needs is down. */
+export type DownReason = "Outage" | "NoService" | "NoEndpoint" | "TooFewListening";
+
+export interface AboutDependency {
+  /** `service/db` or `external/db`. */
+  readonly subject: string;
+  readonly namespace?: string;
+  /** How many of a Service's endpoints are needed. */
+  readonly atLeast?: number;
+}
+
 /** The fields of each type of record. Times are virtual milliseconds. */
 export interface TraceFields {
   "object.added": { readonly object: KubeObject };
@@ -42,9 +53,17 @@ export interface TraceFields {
 
   "pod.stopping": AboutPod & { readonly reason: StopReason; readonly gracePeriodSeconds: number };
 
+  /** It is recorded again when the reason changes. */
+  "dependency.down": AboutDependency & { readonly reason: DownReason };
+  "dependency.up": AboutDependency;
+
+  /** `listensAt` is put off if `container.blocked` follows. */
   "container.started": AboutContainer & AboutNode & { readonly restartCount: number; readonly listensAt: number };
   /** In place of a start and an exit: the runtime could not start the process. `because` is a clause. */
   "container.startFailed": AboutContainer & { readonly restartCount: number; readonly because: string };
+  /** Its process waits for what it needs to start. `dependency` is the `id` of the `dependency.down` record. */
+  "container.blocked": AboutContainer & { readonly needs: string; readonly dependency: number };
+  "container.unblocked": AboutContainer & { readonly listensAt: number };
   "container.hung": AboutContainer;
   /** The kubelet begins to stop a container: the preStop hook, the stop signal, SIGKILL. */
   "container.killing": AboutContainer & { readonly reason: KillReason; readonly gracePeriodSeconds: number };
@@ -85,6 +104,8 @@ export interface TraceFields {
     readonly delayedBy?: "child" | "kubeletDeadline";
     /** Why it did not pass, as a clause, where the simulator knows more than `output` says. */
     readonly because?: string;
+    /** The `id` of the `dependency.down` record, if it failed for want of something that it needs. */
+    readonly dependency?: number;
   };
   /** A threshold was reached, by `count` results in a row. */
   "probe.changed": AboutContainer & {
@@ -139,8 +160,12 @@ const TYPES: Readonly<Record<TraceType, true>> = {
   "request.refused": true,
   "controller.decided": true,
   "pod.stopping": true,
+  "dependency.down": true,
+  "dependency.up": true,
   "container.started": true,
   "container.startFailed": true,
+  "container.blocked": true,
+  "container.unblocked": true,
   "container.hung": true,
   "container.killing": true,
   "container.signaled": true,

@@ -33,11 +33,11 @@ export class Backend {
   inspect(record: Cause): RequestHandling {
     const { host, status } = this.sandbox;
     if (!host.powered) return always({ outcome: "timedOut", cause: `The node "${host.name}" had no power.`, record });
-    if (status.ip === this.endpoint.address) return handlingOf(this.sandbox, this.endpoint.container);
+    if (status.ip === this.endpoint.address) return handlingOf(this.sandbox, this.endpoint);
     return always({ outcome: "refused", cause: "The pod lost its address when its node went down.", record });
   }
 }
 
-export function keyOf({ sandbox: { about }, address, container }: ProxyEndpoint): string {
-  return `${about.pod} ${about.uid} ${address} ${container}`;
+export function keyOf({ sandbox: { about }, address, container, port }: ProxyEndpoint): string {
+  return `${about.pod} ${about.uid} ${address} ${container} ${port}`;
 }

@@ -17,8 +17,8 @@ export function followLoadBalancer(
   return (onEndpoint, assume) => {
     let latest = service;
     const onTarget = ({ id, isRegistered, sandbox, address }: Target): void => {
-      const container = isRegistered && port.containerOf(portsOf(latest, sandbox.pod), sandbox.pod, assume);
-      onEndpoint(id, container ? { ready: true, usable: true, sandbox, address, container } : undefined);
+      const server = isRegistered && port.serverIn(portsOf(latest, sandbox.pod), sandbox.pod, assume);
+      onEndpoint(id, server ? { ready: true, usable: true, sandbox, address, ...server } : undefined);
     };
 
     balancer.registered.forEach(onTarget);

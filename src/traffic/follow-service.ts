@@ -2,7 +2,8 @@ import { selectorOf } from "../controllers/endpoints/endpoint";
 import type { Hosts } from "../host/hosts";
 import { matchesSelector } from "../objects/selector";
 import type { EndpointSlice, IntOrString, KubeObject, Pod, Service } from "../objects/types";
-import { proxyEndpointOf, type Assume, type Follow } from "./proxy-endpoint";
+import type { Assume } from "./assume";
+import { proxyEndpointOf, type Follow } from "./proxy-endpoint";
 import { ChosenPort } from "./service-port";
 
 export function isService(object: KubeObject): object is Service {
@@ -57,7 +58,7 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
         sliceOf.set(uid, metadata.uid);
         onEndpoint(
           uid,
-          proxyEndpointOf(hosts, endpoint, (pod) => port.containerOf(current?.ports ?? [], pod, assume)),
+          proxyEndpointOf(hosts, endpoint, (pod) => port.serverIn(current?.ports ?? [], pod, assume)),
         );
       }
       for (const uid of left.keys())

@@ -6,8 +6,8 @@ import { show } from "../objects/manifest-error";
 import { controllerOf, regularThenSidecars } from "../objects/pod";
 import { podSpecOf } from "../objects/pod-specs";
 import type { IntOrString, KubeObject, Pod, PodSpec, Service } from "../objects/types";
+import { describePorts, ownerOf, serverAt } from "./ports";
 import { proxyEndpointOf, type Follow } from "./proxy-endpoint";
-import { describePorts, ownerOf, servingContainer } from "./ports";
 
 const SELECTS_ALL: Service = {
   apiVersion: "v1",
@@ -55,10 +55,7 @@ export function followWorkload(hosts: Hosts, workload: KubeObject, port: IntOrSt
       if (current && ((members.has(uid) && members.get(uid) === controller) || belongsTo(hosts, current, workload))) {
         members.set(uid, controller);
         const endpoint = endpointOf(cluster, SELECTS_ALL, current);
-        onEndpoint(
-          uid,
-          endpoint && proxyEndpointOf(hosts, endpoint, ({ spec }) => servingContainer(spec, port, assume)),
-        );
+        onEndpoint(uid, endpoint && proxyEndpointOf(hosts, endpoint, ({ spec }) => serverAt(spec, port, assume)));
       } else if (members.delete(uid)) onEndpoint(uid, undefined);
     };
     for (const pod of pods) onPod(undefined, pod);

@@ -2,7 +2,7 @@ import { outermostOwner, type Cluster } from "../apiserver/cluster";
 import type { ContainerRun } from "../host/container-run";
 import type { KubeObject, Pod } from "../objects/types";
 import type { Owner } from "../trace/assumptions";
-import type { Assume } from "./proxy-endpoint";
+import type { Assume } from "./assume";
 import type { RoutingLag } from "./proxy";
 
 /** Makes the assumptions of one stream of requests, and keeps their ids. Another stream may state what this one guesses. */

@@ -20,9 +20,9 @@ export interface FailureWindow extends Partial<AboutPod> {
 export interface TrafficCounts {
   readonly sent: number;
   readonly served: number;
-  /** Reached a pod that was not listening: not yet, no longer, or gone. */
+  /** Reached a pod that was not listening (not yet, no longer, or gone), or that lacked what it needs. */
   readonly refused: number;
-  /** Were in flight when their process ended. */
+  /** Were in flight when their process ended, or lost what it needs. */
   readonly cut: number;
   /** Reached a hung process or a dead node, or were in flight when their process hung. */
   readonly timedOut: number;

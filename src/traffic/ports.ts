@@ -1,6 +1,9 @@
-import { regularThenSidecars } from "../objects/pod";
+import type { ContainerRun } from "../host/container-run";
+import { listenerOn } from "../host/ports";
+import type { Sandbox } from "../host/sandbox";
+import { regularThenSidecars, resolvePort } from "../objects/pod";
 import type { Container, IntOrString, PodSpec } from "../objects/types";
-import type { Assume } from "./proxy-endpoint";
+import type { Assume } from "./assume";
 
 export function declares({ ports = [] }: Container, port: IntOrString): boolean {
   return ports.some(({ name, containerPort }) => port === name || port === containerPort);
@@ -19,19 +22,38 @@ export function ownerOf(spec: PodSpec, port: IntOrString): Container | undefined
 }
 
 /** A declared port is only documentation, so the container that serves one may have to be guessed. */
-export function servingContainer(spec: PodSpec, port: IntOrString | undefined, assume: Assume): string | undefined {
+function servingContainer(spec: PodSpec, port: IntOrString | undefined, assume: Assume): Container | undefined {
   const owner = port === undefined ? undefined : ownerOf(spec, port);
-  if (owner || typeof port === "string") return owner?.name;
+  if (owner || typeof port === "string") return owner;
 
   // With no port named, a server is one that declares any. With a port that nobody declares, one that declares none.
   const likely = spec.containers.filter(({ ports = [] }) => ports.length > 0 === (port === undefined));
-  const { name } = (likely[0] ?? spec.containers[0]) as Container;
+  const container = (likely[0] ?? spec.containers[0]) as Container;
   const isPlain = port === undefined ? likely.length === 1 || spec.containers.length === 1 : likely.length === 1;
   if (!isPlain)
     assume("routing", "container", () => ({
-      message: `${port === undefined ? "No port was named" : `No container declares the port ${port}`}, so "${name}" is taken to serve the requests.`,
+      message: `${port === undefined ? "No port was named" : `No container declares the port ${port}`}, so "${container.name}" is taken to serve the requests.`,
     }));
-  return name;
+  return container;
+}
+
+/** Where in a pod requests go. */
+export interface Server {
+  /** The one that the manifest ties to the port. */
+  readonly container: string;
+  /** `undefined` if the requests name none. */
+  readonly port: number | undefined;
+}
+
+export function serverAt(spec: PodSpec, port: IntOrString | undefined, assume: Assume): Server | undefined {
+  const container = servingContainer(spec, port, assume);
+  return container && { container: container.name, port: port === undefined ? port : resolvePort(container, port) };
+}
+
+/** Behaviours that state their `ports` outrank the manifest. */
+export function processServing(sandbox: Sandbox, { container, port }: Server): ContainerRun | undefined {
+  const run = sandbox.run(container);
+  return run && port !== undefined ? listenerOn(sandbox, run, port) : run;
 }
 
 export function describePorts(ports: readonly { readonly name?: string; readonly port: number }[]): string {

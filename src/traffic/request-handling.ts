@@ -1,7 +1,10 @@
 import type { ContainerRun, Exit } from "../host/container-run";
+import type { Dependency } from "../host/dependency";
+import { neededContainers } from "../host/needs";
 import type { Sandbox } from "../host/sandbox";
 import { allContainers } from "../objects/pod";
-import type { Fault } from "./outcomes";
+import type { Failure, Fault } from "./outcomes";
+import { processServing, type Server } from "./ports";
 
 /** From `from` up to, but without, `to`. */
 export interface Span {
@@ -35,7 +38,21 @@ export function always(fault: Fault): RequestHandling {
   return { faults: [{ from: 0, to: Infinity, fault }] };
 }
 
-export function handlingOf(sandbox: Sandbox, serving: string): RequestHandling {
+/** What a process lacks that keeps it from serving. */
+function missingNeed(run: ContainerRun): Dependency | undefined {
+  return run.blockedBy ?? run.spec.needs.missingFor("requests");
+}
+
+export function handlingOf(sandbox: Sandbox, server: Server): RequestHandling {
+  const [asked, listener] = [sandbox.run(server.container), processServing(sandbox, server)];
+  if (asked && !listener)
+    return always({
+      outcome: "refused",
+      cause: `Nothing in the pod listened on port ${server.port}.`,
+      record: asked.lastChange,
+    });
+
+  const serving = listener?.spec.container.name ?? server.container;
   const refused = (name: string, what: string, record?: number): Fault => ({
     outcome: "refused",
     cause: `${describeContainer(name, serving)} ${what}.`,
@@ -50,8 +67,10 @@ export function handlingOf(sandbox: Sandbox, serving: string): RequestHandling {
       return always(refused(name, exists ? "had not started" : "is not in the pod"));
     }
     if (run.exit) return always(refused(name, describeExit(run.exit), run.lastChange));
+    const missing = missingNeed(run);
+    if (missing) return always(refused(name, `needs ${missing.about.subject}, which was down`, missing.lastChange));
     runs.push(run);
-    for (const needed of [run.spec.program.declared.needs ?? []].flat()) names.add(needed);
+    for (const needed of neededContainers(run.spec.program.declared)) names.add(needed);
   }
 
   const refusedBy = (run: ContainerRun, what: string): Fault => refused(run.spec.container.name, what, run.lastChange);
@@ -61,15 +80,24 @@ export function handlingOf(sandbox: Sandbox, serving: string): RequestHandling {
   const early = { from: 0, to: open.from, fault: refusedBy(slowest, "was not listening yet") };
   const late = { from: open.to, to: Infinity, fault: refusedBy(closing, "had closed its port") };
   const hung = runs.find((run) => run.hung);
-  if (!hung) return { faults: [early, late], accepts: { ...open, runs: runs as [ContainerRun] } };
-  return { faults: [early, { ...open, fault: { ...refusedBy(hung, "was hung"), outcome: "timedOut" } }, late] };
+  if (hung)
+    return { faults: [early, { ...open, fault: { ...refusedBy(hung, "was hung"), outcome: "timedOut" } }, late] };
+
+  const recoveries = runs.flatMap(({ spec }) => spec.needs.for("requests").map(({ upSince }) => upSince));
+  const from = Math.min(Math.max(open.from, ...recoveries), open.to);
+  return { faults: [early, late], accepts: { from, to: open.to, runs: runs as [ContainerRun] } };
 }
 
-/** What happens to the requests in flight, if one of the processes that they depend on has ended or hung. */
+/** What happens to the requests in flight, if one of the processes that they depend on has ended, hung or lost a need. */
 export function interruptionOf(runs: readonly [ContainerRun, ...ContainerRun[]]): Fault | undefined {
-  const run = runs.find(({ exit, hung }) => exit || hung);
+  const run = runs.find((each) => each.exit || each.hung || missingNeed(each));
   if (!run) return undefined;
   const container = describeContainer(run.spec.container.name, runs[0].spec.container.name);
-  const cause = `${container} ${run.exit ? describeExit(run.exit) : "hung"}, with requests in flight.`;
-  return { outcome: run.exit ? "cut" : "timedOut", cause, record: run.lastChange };
+  const fault = (outcome: Failure, what: string): Fault => ({
+    outcome,
+    cause: `${container} ${what}, with requests in flight.`,
+    record: run.lastChange,
+  });
+  if (run.exit) return fault("cut", describeExit(run.exit));
+  return run.hung ? fault("timedOut", "hung") : fault("cut", `lost ${missingNeed(run)?.about.subject}`);
 }

@@ -2,8 +2,8 @@ import { selectorOf, type SlicePorts } from "../controllers/endpoints/endpoint";
 import { InputError } from "../errors";
 import { show } from "../objects/manifest-error";
 import type { IntOrString, Pod, Service, ServicePort } from "../objects/types";
-import { describePorts, ownerOf, servingContainer } from "./ports";
-import type { Assume } from "./proxy-endpoint";
+import type { Assume } from "./assume";
+import { describePorts, ownerOf, serverAt, type Server } from "./ports";
 
 export function checkSelectsPods(service: Service): void {
   if (selectorOf(service)) return;
@@ -39,17 +39,18 @@ export class ChosenPort {
   }
 
   /** @param targets Where each of the Service's ports leads in this pod. */
-  containerOf(targets: SlicePorts, { spec }: Pod, assume: Assume): string | undefined {
+  serverIn(targets: SlicePorts, { spec }: Pod, assume: Assume): Server | undefined {
     const chosen = this.#chosen;
     const target = targets.find((port) => (port.name ?? "") === this.#name)?.port;
     if (chosen && target === undefined) return undefined;
-    const container = servingContainer(spec, target, assume);
+    const server = serverAt(spec, target, assume);
+    const container = server?.container;
     const leadsElsewhere = ({ port = 0 }): boolean => (ownerOf(spec, port)?.name ?? container) !== container;
     if (this.wanted === undefined && targets.some(leadsElsewhere))
       assume("routing", "port", () => ({
         message: `The Service's ports lead to different containers, and requests are taken to go to its first, ${chosen?.port}.`,
         declare: `sim.traffic("service/${this.service.metadata.name}", { ...options, port: ${chosen?.port} })`,
       }));
-    return container;
+    return server;
   }
 }

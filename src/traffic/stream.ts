@@ -1,6 +1,7 @@
 import type { Cause } from "../clock/clock";
 import type { ContainerRun } from "../host/container-run";
 import type { Hosts } from "../host/hosts";
+import { assumptionsAbout, providersOf, TO_LISTEN } from "../host/providers";
 import type { Sandbox } from "../host/sandbox";
 import type { IntOrString, KubeObject, Pod } from "../objects/types";
 import { Arrivals, shareOf, type Share } from "./arrivals";
@@ -11,9 +12,9 @@ import { followService, isService, podsBehind } from "./follow-service";
 import { followWorkload, podsOf } from "./follow-workload";
 import { TrafficGuesses } from "./guesses";
 import type { LoadBalancer } from "./load-balancer";
-import type { Follow, ProxyEndpoint } from "./proxy-endpoint";
 import type { Fault } from "./outcomes";
 import { Proxy, type RoutingLag } from "./proxy";
+import type { Follow, ProxyEndpoint } from "./proxy-endpoint";
 import { interruptionOf } from "./request-handling";
 import { RoutingHistory } from "./routing-history";
 
@@ -140,12 +141,10 @@ export class RequestStream {
     return [...this.#backends.values()].flat();
   }
 
-  /** A guess may be all that has kept a pod from becoming an endpoint. */
+  /** A guess may be all that has kept a pod from becoming an endpoint, or what the pods need from being up. */
   #candidateAssumptions(): string[] {
-    const { api, assumptions } = this.hosts.cluster;
-    return this.#candidates().flatMap((pod) =>
-      api.lineage(pod).flatMap(({ metadata }) => assumptions.about(metadata.uid)),
-    );
+    const pods = this.#candidates();
+    return assumptionsAbout(this.hosts, [...pods, ...providersOf(this.hosts, pods, [...TO_LISTEN, "requests"])]);
   }
 
   #onEndpoint(id: string, endpoint: ProxyEndpoint | undefined): void {

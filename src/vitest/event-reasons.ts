@@ -16,6 +16,8 @@ const OF_PODS = new Map([
   ...all("FailedPreStopHook FailedKillPod", ["stop"]),
   ...all("Unhealthy FailedPostStartHook", ["readiness"]),
   ...all("Failed ErrImageNeverPull SandboxChanged DeadlineExceeded NodeAffinity NodePorts NodeShutdown Shutdown", ANY),
+  ...all("FailedMount InspectFailed FailedCreatePodSandBox SysctlForbidden", ANY),
+  ...all("PodOSNotSupported PodOSSelectorNodeLabelDoesNotMatch", ANY),
   ...all("NodeNotReady NodeControllerEviction TaintManagerEviction OutOfcpu OutOfmemory OutOfpods", ANY),
 ]);
 
@@ -30,6 +32,8 @@ const OF_WORKLOADS = new Map([
 const STATUSES = new Map([
   ["CrashLoopBackOff", 'Its Event is "BackOff".'],
   ["ImagePullBackOff", 'Its Event is "BackOff".'],
+  ["CreateContainerConfigError", 'Its Event is "Failed".'],
+  ["InvalidImageName", 'Its Event is "InspectFailed".'],
   ["ErrImagePull", 'Its Event is "Failed".'],
   ["OOMKilled", "Use toHaveBeenKilled()."],
 ]);

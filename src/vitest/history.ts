@@ -7,6 +7,7 @@ import { formatDuration } from "../clock/duration";
 import { InputError, UsageError } from "../errors";
 import { restartsOnFailure, shouldRestart } from "../kubelet/restart-policy";
 import { allContainers, isPod, isTerminal, isTerminating, roleOf } from "../objects/pod";
+import { SHELL_FAULTS } from "../render/describe";
 import { counted } from "../render/printable";
 import type { PodHandle } from "../simulation/handles";
 import { worldOf } from "../simulation/simulation";
@@ -27,6 +28,15 @@ function lastRuns(evidence: Evidence, { object }: PodHandle): Run[] {
 /** A process that ends on the stop signal may give any code, as many give 143. One that ends by itself must succeed. */
 function isViolent({ endedBy, exitCode }: Exit): boolean {
   return endedBy === "itself" ? exitCode !== 0 : endedBy !== "stopSignal";
+}
+
+/** The exit code is the shell's, and hides that the kernel killed the app when PID 1 ended. */
+function killedTheApp({ shell }: TraceRecord<"container.signaled">): boolean {
+  return shell === "exited" || shell === "didNotWait";
+}
+
+function hasEnded(run: Run): boolean {
+  return run.some(({ type }) => type === "container.exited" || type === "container.startFailed");
 }
 
 function violentEnd(exit: Exit): string {
@@ -100,10 +110,16 @@ function howItStopped(evidence: Evidence, pod: PodHandle): Answer {
   const since = stoppingSince(evidence, pod);
   const others = runs.flatMap((run) => ofType(run, "container.exited")).filter(({ at }) => at >= since);
   const violent = [...exits, ...others].find(isViolent);
+  const cutShort = runs.flatMap((run) => ofType(run, "container.signaled")).find(killedTheApp);
   if (violent && (wasStopped || violent.endedBy === "powerLoss"))
     return { holds: false, found: violentEnd(violent), at: violent.at };
-  if (!wasStopped || runs.some((run) => !lastOf(run, "container.exited")))
-    return { holds: undefined, found: "it has not stopped" };
+  if (!wasStopped || !runs.every(hasEnded)) return { holds: undefined, found: "it has not stopped" };
+  if (cutShort?.shell)
+    return {
+      holds: false,
+      found: `in container ${cutShort.container}, ${SHELL_FAULTS[cutShort.shell]}`,
+      at: cutShort.at,
+    };
   if (exits.length === 0) return { holds: undefined, found: "it had no running container to stop" };
   const at = Math.max(...exits.map((exit) => exit.at));
   return { holds: true, found: `it stopped ${when({ at })} with no SIGKILL`, at };
@@ -128,7 +144,7 @@ function whetherKilled(evidence: Evidence, pod: PodHandle): Answer {
   const runs = lastRuns(evidence, pod);
   if (runs.length === 0) return { holds: undefined, found: "none of its containers has started" };
   const isLeaving = pod.terminating || pod.deleted;
-  if (runs.some((run) => !lastOf(run, "container.exited") && (isLeaving || lastOf(run, "container.killing"))))
+  if (runs.some((run) => !hasEnded(run) && (isLeaving || lastOf(run, "container.killing"))))
     return { holds: undefined, found: "it has not finished stopping" };
   return { holds: false, found: "none of its containers was" };
 }

@@ -2,7 +2,7 @@
 export const DEFAULT_SEED = 1;
 
 /**
- * The phases of Kubernetes' timers are chance, and the takes of a recording show only a few of them. The default seed
+ * The phases of Kubernetes' timers are random, and the takes of a recording show only a few of them. The default seed
  * draws others in these scenarios, so each is held to the first seed that matches it.
  */
 export const PINNED_SEEDS: Readonly<Record<string, number>> = {

@@ -7,7 +7,7 @@ import { factsOf } from "./facts";
 import type { Folder } from "./folder";
 import { linesOfTable, wordingOf } from "./wording";
 
-/** The phases of Kubernetes' timers are chance, so a search for a matching seed tries this many. */
+/** The phases of Kubernetes' timers are random, so a search for a matching seed tries this many. */
 export const SEEDS = 24;
 
 export interface Verdict {

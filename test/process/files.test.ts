@@ -36,13 +36,19 @@ describe("a file that the main command makes and removes", () => {
     expect(idsOf(sim)).toEqual([]);
   });
 
-  it("is unknown on a volume", () => {
+  it("is followed on an emptyDir of its own, and unknown on any other volume", () => {
     const app = {
       command,
       readinessProbe: probe(["cat", "/tmp/ok"]),
       volumeMounts: [{ name: "v", mountPath: "/tmp" }],
     };
-    expect(readiness(app, { spec: { volumes: [{ name: "v", emptyDir: {} }] } })).toEqual(["success 0"]);
+    const volumes = [{ name: "v", emptyDir: {} }];
+    const initContainers = [{ name: "other", image: "other:1", volumeMounts: app.volumeMounts }];
+    expect(readiness(app, { spec: { volumes } })).toEqual(["success 10", "failure 30"]);
+    expect(
+      recordsOf(started(pod(app, { volumes, initContainers }), { after: "100s" }).sim, "probe.changed"),
+    ).toHaveLength(1);
+    expect(readiness(app, { spec: { volumes: [{ name: "v", hostPath: { path: "/data" } }] } })).toEqual(["success 0"]);
   });
 
   it("cannot be made on a read-only root", () => {

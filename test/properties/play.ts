@@ -35,7 +35,7 @@ export const deploymentCase = withFaults(deploymentScenario("1.34.3"));
 function take(sim, step) {
   const [, [verb, target], ...options] = Object.entries(step);
   try {
-    sim[verb](target, verb === "patch" ? step.with : Object.fromEntries(options));
+    sim[verb](target, step.with ?? step.duration ?? Object.fromEntries(options));
   } catch (error) {
     // Generated steps can come too late for their pod, or find their node already down.
     if (!(error instanceof ApiError || error instanceof UsageError)) throw error;

@@ -33,3 +33,19 @@ it("fires none in a year of 100 nodes with quotas and Deployments", () => {
   expect(eventsInAYear(sim)).toBe(0);
   expect(sim.workload("deployment/web", { namespace: "c" }).available).toBe(100);
 });
+
+it("fires none in a year of healthy pods with needs, after an outage too", () => {
+  const sim = new Simulation();
+  const uses = ["start", "startup", "readiness", "liveness", "requests"];
+  const needs = [
+    { service: "db", for: uses },
+    { external: "cache", for: ["readiness"] },
+  ];
+  sim.behave({ match: { pod: "web-*" }, needs });
+  const spec = { selector: { app: "db" }, ports: [{ port: 8080 }] };
+  sim.apply([{ apiVersion: "v1", kind: "Service", metadata: { name: "db" }, spec }, pod(probed, {}, "db")]);
+  sim.apply(Array.from({ length: 50 }, (_, index) => pod(probed, {}, `web-${index}`)));
+  sim.outage("cache", "2m");
+  expect(eventsInAYear(sim)).toBe(0);
+  expect(sim.list("pod").filter(({ metadata }) => sim.pod(metadata.name).ready)).toHaveLength(51);
+});

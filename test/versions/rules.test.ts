@@ -12,7 +12,7 @@ it("reads versions as clusters print them, and a minor alone as its newest patch
   expect(on("readyWaitsForStartup", versions)).toEqual(["v1.18.6-aliyun.1", "1.18"]);
 });
 
-it("knows backports, and regressions that were mended in several minors", () => {
+it("knows backports, and regressions that were fixed in several minors", () => {
   expect(on("startupRerunsAfterRestart", ["1.19.10", "1.19.11", "1.20.6", "1.21.0", "1.21.1"])).toEqual([
     "1.19.11",
     "1.21.1",

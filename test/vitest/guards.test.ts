@@ -14,7 +14,7 @@ describe("nothing passes", () => {
     ["OOMKilled", "toHaveBeenKilled"],
     ["NodeNotRedy", 'Did you mean "NodeNotReady"'],
     ["FailedCreate", "Ask its workload"],
-    ["FailedMount", "The reasons are: "],
+    ["FailedAttachVolume", "The reasons are: "],
   ])("on the absence of an Event %s, which a pod never has", (reason, hint) => {
     const error = thrownBy(() => expect(ran(podOf(), quick).pod("web")).not.toHaveEvent(reason));
     expect(error).toBeInstanceOf(InputError);

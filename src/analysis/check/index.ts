@@ -13,7 +13,7 @@ import { underEveryShell } from "./shells";
 import { trySlowBoot } from "./slow-boot";
 import { tryStart } from "./start";
 import { tryDelete } from "./stop";
-import { type CheckOptions, type TrialResult, type Subject } from "./trial";
+import type { CheckOptions, Subject, TrialResult } from "./trial";
 
 export type { InputFile } from "./files";
 export type * from "./report";
@@ -39,13 +39,15 @@ function runTrials(subject: Subject): TrialResult[] {
   ];
 }
 
-function setupNotes({ workload, leftOut }: Subject): string[] {
+function setupNotes({ workload, leftOut, simulations }: Subject): string[] {
+  const needed = new Set(simulations.flatMap((sim) => [...(worldOf(sim).dependencies.takenAsUp ?? [])]));
   const { readinessGates, schedulingGates } = workload.podSpec;
   const strays = leftOut.map(({ ref }) => ref).join(", ");
   return [
     ...(strays ? [`Left out, as they are in another folder and name no namespace (see --namespace): ${strays}.`] : []),
     ...(readinessGates ?? []).map(({ conditionType }) => `The readiness gate ${conditionType} is taken to be open.`),
     ...(schedulingGates ?? []).map(({ name }) => `The scheduling gate ${name} is taken to be open.`),
+    ...[...needed].map((service) => `It needs ${service}, which is taken to be up.`),
   ];
 }
 

@@ -95,6 +95,7 @@ export class Trial {
   ) {
     const { kubernetesVersion, runtime, namespace, behaviors } = subject.options;
     this.sim = new Simulation({ kubernetesVersion, runtime, namespace, nodes, trace: "off" });
+    worldOf(this.sim).dependencies.takenAsUp = new Set();
     this.sim.accept(...(behaviors?.accept ?? []));
     this.sim.behave(...(behaviors?.behaviors ?? []), ...subject.supposed);
     subject.simulations.push(this.sim);

@@ -22,6 +22,12 @@ export function runsOf(evidence: Evidence, pod: Pod, container: string): Run[] {
   return runs;
 }
 
+/** 0 while it waits for what it needs, which is told with its needs. */
+function listeningTime(run: Run): number {
+  const last = run.findLast(({ type }) => /^container\.(started|blocked|unblocked)$/.test(type));
+  return last && "listensAt" in last ? last.listensAt : 0;
+}
+
 /** The end of a hook's error, if that tells of something that was not there. */
 function whyHookFailed(finished: TraceRecord<"hook.finished"> | undefined): string | undefined {
   const error = finished?.error?.replace(/, message: ".*$/s, "") ?? "";
@@ -38,7 +44,7 @@ function whyKilled(evidence: Evidence, run: Run, name: string): string[] {
   );
   const stops = `the kubelet began to stop ${name} ${when(killing)}, because `;
   if (threshold && threshold.at <= killing.at) {
-    const { listensAt = 0 } = lastOf(run, "container.started") ?? {};
+    const listensAt = listeningTime(run);
     const booting = listensAt > threshold.at && `It would have begun to listen only ${when({ at: listensAt })}.`;
     return [sentence(stops, failuresBehind(evidence, threshold)), ...(booting ? [booting] : [])];
   }
@@ -106,7 +112,7 @@ function ending(evidence: Evidence, run: Run, name: string): string[] {
 
 function running(evidence: Evidence, pod: Pod, run: Run, container: Container): string[] {
   const name = `container ${container.name}`;
-  const { listensAt = 0 } = lastOf(run, "container.started") ?? {};
+  const listensAt = listeningTime(run);
   const [began] = run.filter((record) => "hook" in record && record.hook === "postStart");
   const lines = (["startup", "liveness", "readiness"] as const).flatMap((probe) =>
     explainProbe(run, probe, (container[`${probe}Probe`]?.periodSeconds ?? 0) * SECOND, evidence.simulation.now),

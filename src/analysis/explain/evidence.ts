@@ -3,7 +3,7 @@ import type { Event, KubeObject } from "../../objects/types";
 import { isAboutPod, type ObjectRecord } from "../../render/describe";
 import { counted } from "../../render/printable";
 import type { Simulation } from "../../simulation/simulation";
-import type { TraceRecord, TraceType } from "../../trace/records";
+import type { AboutDependency, TraceRecord, TraceType } from "../../trace/records";
 
 export type EventRecord = ObjectRecord & { readonly object: Event };
 
@@ -72,6 +72,17 @@ export class Evidence {
       ({ subject, namespace }) =>
         subject === `${kind.toLowerCase()}/${metadata.name}` && namespace === metadata.namespace,
     );
+  }
+
+  /** Each time that a dependency went down or came up. */
+  changesOf({ subject, namespace, atLeast }: AboutDependency): TraceRecord<"dependency.down" | "dependency.up">[] {
+    return (this.#byUid.get(undefined) ?? [])
+      .filter((record) => record.type === "dependency.down" || record.type === "dependency.up")
+      .filter((each) => each.subject === subject && each.namespace === namespace && each.atLeast === atLeast);
+  }
+
+  byId(id: number): TraceRecord | undefined {
+    return this.#byId.get(id);
   }
 
   /** What led to a record, nearest first. */

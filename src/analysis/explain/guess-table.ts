@@ -1,6 +1,9 @@
 // Which kind of guess can decide which question.
+import { TO_LISTEN } from "../../host/providers";
+import { findCondition } from "../../objects/conditions";
 import { isReady, isTerminating, roleOf } from "../../objects/pod";
 import type { Container, Deployment, Pod } from "../../objects/types";
+import type { NeededFor } from "../../process/behavior";
 import { guessShell } from "../../process/command";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import type { Simulation } from "../../simulation/simulation";
@@ -35,6 +38,10 @@ const either =
   (...tests: Decides[]): Decides =>
   (context) =>
     tests.some((test) => test(context));
+const both =
+  (...tests: Decides[]): Decides =>
+  (context) =>
+    tests.every((test) => test(context));
 const isAbout =
   (...parts: string[]) =>
   ({ subject }: TrafficContext): boolean =>
@@ -104,6 +111,13 @@ const bootShows = either(
   has((each) => each.readinessProbe),
 );
 
+/** What began on a node that has been Ready ever since has nothing to do with the time when all were lost. */
+const mayHaveSeenTheLoss: Decides = ({ handle, simulation }) => {
+  const createdAt = handle.object.metadata.creationTimestamp;
+  const readiness = simulation.list("node").map(({ status }) => findCondition(status, "Ready"));
+  return !readiness.some((ready) => ready?.status === "True" && (ready.lastTransitionTime ?? "") <= createdAt);
+};
+
 /** A row begins from this, so that a question is blocked until someone has said that it need not be. */
 const everything = (test: Row["traffic"] = always): Row => ({
   placement: test,
@@ -115,6 +129,15 @@ const everything = (test: Row["traffic"] = always): Row => ({
 });
 const OF_A_PROCESS: Row = { ...everything(), placement: never };
 const OF_A_PROXY: Row = { ...everything(never), traffic: always };
+
+/** Through which of a pod's needs a guess about another pod can decide a question. */
+export const NEEDS_THAT_DECIDE: Readonly<Record<Question, readonly NeededFor[]>> = {
+  placement: [],
+  readiness: TO_LISTEN,
+  restarts: ["start", "startup", "liveness"],
+  stop: [],
+  rollout: TO_LISTEN,
+};
 
 export const DECIDES: Readonly<Record<GuessKind, Row>> = {
   boot: {
@@ -152,11 +175,13 @@ export const DECIDES: Readonly<Record<GuessKind, Row>> = {
   routingLag: OF_A_PROXY,
   routing: OF_A_PROXY,
   allNodesLost: {
-    ...everything(),
-    placement: ({ pods }) => pods.some(isUnplaced),
+    placement: both(mayHaveSeenTheLoss, ({ pods }) => pods.some(isUnplaced)),
     // With one more node a pod might have been evicted, or placed. One on a lost node could not have been more ready.
-    readiness: ({ pods }) => pods.some((pod) => isReady(pod) || isUnplaced(pod)),
+    readiness: both(mayHaveSeenTheLoss, ({ pods }) => pods.some((pod) => isReady(pod) || isUnplaced(pod))),
+    restarts: mayHaveSeenTheLoss,
     stop: never,
+    rollout: mayHaveSeenTheLoss,
+    traffic: always,
   },
   // Nobody knows what an ignored field would have done, or which container a misspelt `match` was meant for.
   ignored: everything(),

@@ -1,11 +1,13 @@
 // Finds the open guesses that can decide an answer.
+import { assumptionsAbout, providersOf } from "../../host/providers";
 import { allContainers, isPod } from "../../objects/pod";
+import type { Pod } from "../../objects/types";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import { worldOf, type Simulation } from "../../simulation/simulation";
 import type { Traffic } from "../../simulation/traffic-handle";
 import { isOpen, type Assumption, type GuessKind, type Subject } from "../../trace/assumptions";
 import type { Evidence } from "./evidence";
-import { DECIDES, type Question } from "./guess-table";
+import { DECIDES, NEEDS_THAT_DECIDE, type Question } from "./guess-table";
 
 function guessesWhere(simulation: Simulation, test: (subject: Subject) => boolean): Assumption[] {
   const { cluster, hosts } = worldOf(simulation);
@@ -44,11 +46,31 @@ export function decidingGuesses(evidence: Evidence, handle: Handle, questions: r
   const hasGap = evidence.gapFor(object) !== undefined;
   const ofQuotas = isPod(object) ? [] : quotaGuesses(simulation, namespace);
   const candidates = [...handle.assumptions, ...clusterWideGuesses(simulation), ...ofQuotas];
-  return deciding(simulation, candidates, (guess, kind, subject) => {
+  const own = deciding(simulation, candidates, (guess, kind, subject) => {
     const containers = pods.flatMap(({ spec }) => allContainers(spec).filter(({ name }) => name === subject.container));
     const context = { guess, subject, simulation, handle, pods, containers, hasGap };
     return questions.some((question) => DECIDES[kind][question](context));
   });
+  return [...new Set([...own, ...providersGuesses(simulation, pods, questions, hasGap)])];
+}
+
+/** Whether a Service is up turns on the same guesses as whether it serves requests. */
+function providersGuesses(
+  simulation: Simulation,
+  dependents: readonly Pod[],
+  questions: readonly Question[],
+  hasGap: boolean,
+): Assumption[] {
+  const { cluster, hosts } = worldOf(simulation);
+  const pods = providersOf(
+    hosts,
+    dependents,
+    questions.flatMap((question) => NEEDS_THAT_DECIDE[question]),
+  );
+  const candidates = assumptionsAbout(hosts, pods).flatMap((id) => cluster.assumptions.get(id) ?? []);
+  return deciding(simulation, candidates, (guess, kind, subject) =>
+    DECIDES[kind].traffic({ guess, subject, simulation, pods, hasGap }),
+  );
 }
 
 /** The open guesses that can decide what became of a request. */

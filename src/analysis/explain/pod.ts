@@ -7,8 +7,10 @@ import { whatPodWaitsFor } from "../../simulation/waiting";
 import type { TraceRecord, TraceType } from "../../trace/records";
 import { explainContainer, runsOf } from "./container";
 import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
+import { explainNeeds, type Chain } from "./needs";
 import { following, stepBehind } from "./origin";
 import { explainGates } from "./readiness-gates";
+import { explainStartFaults } from "./start-faults";
 
 function stateOf(evidence: Evidence, pod: Pod): string {
   const { cluster } = worldOf(evidence.simulation);
@@ -127,7 +129,13 @@ function startup(evidence: Evidence, pod: Pod, { name, startupProbe, readinessPr
   ];
 }
 
-export function explainPod(evidence: Evidence, pod: Pod, only?: string): string[] {
+/** @param from How the explanation of another pod has led to this one. */
+export function explainPod(evidence: Evidence, pod: Pod, only?: string, from?: Chain): string[] {
+  const chain: Chain = {
+    pods: [...(from?.pods ?? []), pod.metadata.uid],
+    followed: from?.followed ?? new Set(),
+    explain: (provider) => explainPod(evidence, provider, undefined, chain),
+  };
   const isDone = ({ name }: Container): boolean =>
     roleOf(pod.spec, name) === "init" &&
     lastOf(runsOf(evidence, pod, name).at(-1) ?? [], "container.exited")?.exitCode === 0;
@@ -142,7 +150,10 @@ export function explainPod(evidence: Evidence, pod: Pod, only?: string): string[
   return [
     sentence(`pod ${pod.metadata.name} ${stateOf(evidence, pod)}`),
     ...whyStopped(evidence, pod),
+    ...explainStartFaults(evidence, pod),
     ...(start ? [`Container ${only} has run since ${formatDuration(start.at)}.`] : details),
     ...whyItStays(evidence, pod),
+    // Last, since what follows is about other pods.
+    ...explainNeeds(evidence, pod, containers, chain),
   ];
 }

@@ -10,20 +10,33 @@ function summary(nodes: number, reasons: readonly string[]): string {
   return `0/${nodes} nodes are available: ${parts.sort().join(", ")}.`;
 }
 
-/** The message of `FailedScheduling`, from each node's rejection. */
-export function describeFailure(pod: Pod, rejections: readonly Rejection[], rules: Rules): string {
-  if (rejections.length === 0) return "no nodes available to schedule pods";
-  const filtering = summary(
-    rejections.length,
-    rejections.flatMap(({ reasons }) => reasons),
-  );
-  if (!rules.schedulerExplainsPreemption) return filtering;
-  const preemptionResults = rejections.map(({ isCrowded }) =>
+const NO_NODES = "no nodes available to schedule pods";
+
+function describePreemption(pod: Pod, crowded: readonly boolean[]): string {
+  if (pod.spec.preemptionPolicy === "Never") return "preemption: not eligible due to preemptionPolicy=Never.";
+  const results = crowded.map((isCrowded) =>
     isCrowded ? "No preemption victims found for incoming pod" : "Preemption is not helpful for scheduling",
   );
-  const preemption =
-    pod.spec.preemptionPolicy === "Never"
-      ? "not eligible due to preemptionPolicy=Never."
-      : summary(rejections.length, preemptionResults);
-  return `${filtering} ${rules.schedulerMentionsClaims ? "no new claims to deallocate, " : ""}preemption: ${preemption}`;
+  return `preemption: ${summary(crowded.length, results)}`;
+}
+
+/** The message of `FailedScheduling`, from each node's rejection. */
+export function describeFailure(pod: Pod, rejections: readonly Rejection[], rules: Rules): string {
+  if (rejections.length === 0) return NO_NODES;
+  const reasons = rejections.flatMap((rejection) => rejection.reasons);
+  const filtering = summary(rejections.length, reasons);
+  if (!rules.schedulerExplainsPreemption) return filtering;
+  const crowded = rejections.map(({ isCrowded }) => isCrowded);
+  const claims = rules.schedulerMentionsClaims ? "no new claims to deallocate, " : "";
+  return `${filtering} ${claims}${describePreemption(pod, crowded)}`;
+}
+
+/** The same for a pod that fails before any node is looked at. */
+export function describeMissingClaim(pod: Pod, claim: string, nodes: number, rules: Rules): string {
+  if (nodes === 0) return NO_NODES;
+  const filtering = `0/${nodes} nodes are available: persistentvolumeclaim "${claim}" not found.`;
+  // A real scheduler's message ends so (config-claim-missing).
+  if (rules.schedulerMentionsClaims) return `${filtering} not found`;
+  if (!rules.schedulerExplainsPreemption) return filtering;
+  return `${filtering} ${describePreemption(pod, Array<boolean>(nodes).fill(false))}`;
 }

@@ -2,9 +2,10 @@ import type { Cluster } from "../../apiserver/cluster";
 import type { Cause, Timer } from "../../clock/clock";
 import { withCondition } from "../../objects/conditions";
 import { isActive, isTerminal, isTerminating } from "../../objects/pod";
+import { claimsOf } from "../../objects/references";
 import type { Condition, Node, Pod, PodStatus } from "../../objects/types";
 import { AntiAffinity } from "./anti-affinity";
-import { describeFailure } from "./diagnosis";
+import { describeFailure, describeMissingClaim } from "./diagnosis";
 import { filterFor, type Filter, type Rejection } from "./filters";
 import { SchedulerCache } from "./node-info";
 import { bestNodes } from "./ranking";
@@ -44,6 +45,7 @@ export class Scheduler {
     this.#queue = new SchedulingQueue(clock);
     this.#cycle = clock.timer(() => this.#scheduleDue());
     api.nodes.watch((previous, current) => this.#onNode(previous, current));
+    api.of("PersistentVolumeClaim").watch(() => this.#retryFailed());
     api.pods.watch((previous, current) => {
       if (!previous || !current || !isSameToScheduler(previous, current)) this.#onPod(previous, current);
     });
@@ -100,8 +102,14 @@ export class Scheduler {
 
   #schedule(batch: Batch, retryCause: Cause): void {
     const { sample, pods } = batch;
+    const { api, rules } = this.cluster;
+    const isMissing = (claim: string): boolean =>
+      api.referenced.find("PersistentVolumeClaim", sample.metadata.namespace, claim) === "missing";
+    const claim = claimsOf(sample).find(isMissing);
+    if (claim) return this.#report(batch, describeMissingClaim(sample, claim, api.nodes.size, rules), retryCause);
+
     const exclusions = this.#antiAffinity.exclusionsFor(sample);
-    const filter = filterFor(sample.spec, exclusions, this.cluster.rules);
+    const filter = filterFor(sample.spec, exclusions, rules);
     const nodes = bestNodes(this.#cache, sample, pods.size, filter);
     for (const pod of this.#latestPods(batch, pods.keys(), retryCause)) {
       const best = nodes.next();
@@ -139,7 +147,6 @@ export class Scheduler {
   }
 
   #fail(batch: Batch, filter: Filter, retryCause: Cause): void {
-    const { api, rules } = this.cluster;
     const rejections: Rejection[] = [];
     const crowded: Node[] = [];
     for (const info of this.#cache.byLoad()) {
@@ -147,11 +154,16 @@ export class Scheduler {
       if (rejection) rejections.push(rejection);
       if (rejection?.isCrowded && info.node) crowded.push(info.node);
     }
-    const message = describeFailure(batch.sample, rejections, rules);
+    this.#report(batch, describeFailure(batch.sample, rejections, this.cluster.rules), retryCause, crowded);
+  }
+
+  /** @param crowded The nodes that were too full, if it came to looking at nodes. */
+  #report(batch: Batch, message: string, retryCause: Cause, crowded?: readonly Node[]): void {
+    const { api } = this.cluster;
     const uids = message === batch.failure ? [...batch.unreported] : [...batch.pods.keys()];
-    const mightPreempt = uids.length > 0 && couldPreempt(this.cluster, batch.sample, crowded);
+    const mightPreempt = crowded && uids.length > 0 && couldPreempt(this.cluster, batch.sample, crowded);
     for (const pod of this.#latestPods(batch, uids, retryCause)) {
-      noteUnmodelled(this.cluster, pod);
+      if (crowded) noteUnmodelled(this.cluster, pod);
       if (mightPreempt) notePreemption(this.cluster, pod);
       api.updateStatus(pod, this.#statusWith(pod, { status: "False", reason: "Unschedulable", message }));
       api.events.record(pod, { source, type: "Warning", reason: "FailedScheduling", message });

@@ -11,7 +11,10 @@ import type { Rules } from "../../versions/rules";
 import { execCall, rpcError, type Call } from "../calls";
 import type { PodContext } from "../context";
 
-export type ProbeResponse = Pick<TraceFields["probe.finished"], "result" | "output" | "delayedBy" | "because"> & {
+export type ProbeResponse = Pick<
+  TraceFields["probe.finished"],
+  "result" | "output" | "delayedBy" | "because" | "dependency"
+> & {
   readonly after: number;
 };
 
@@ -43,9 +46,20 @@ export function canceledAttempt(run: ContainerRun): Attempt {
 
 /** @param run The run that the kubelet believes to be the container's, which may have ended since. */
 export function attemptProbe(context: PodContext, run: ContainerRun, kind: ProbeKind, probe: Probe): Attempt {
-  if (probe.exec) return attemptExec(context, run, kind, probe.exec, probe.timeoutSeconds * SECOND);
-  // The network knows nothing of container IDs: whichever run is there answers.
-  return attemptOverNetwork(context, context.sandbox.run(run.spec.container.name) ?? run, kind, probe);
+  const attempt = probe.exec
+    ? attemptExec(context, run, kind, probe.exec, probe.timeoutSeconds * SECOND)
+    : // The network knows nothing of container IDs: whichever run is there answers.
+      attemptOverNetwork(context, context.sandbox.run(run.spec.container.name) ?? run, kind, probe);
+  return attempt.outcome.result === "failure" ? blamingNeeds(attempt, kind) : attempt;
+}
+
+/** Adds what the process lacks to a failure that has no other cause. */
+function blamingNeeds(attempt: Attempt, kind: ProbeKind): Attempt {
+  const { run, outcome, call } = attempt;
+  const missing = run.blockedBy ?? (run.isListening ? run.spec.needs.missingFor(kind) : undefined);
+  if (!missing || run.exit || run.hung || outcome.because) return attempt;
+  const blame = { because: `${missing.about.subject} is down`, dependency: missing.lastChange };
+  return { ...attempt, outcome: { ...outcome, ...blame }, call: (diesAfter) => ({ ...call(diesAfter), ...blame }) };
 }
 
 function attemptOverNetwork(
@@ -119,7 +133,8 @@ function startExec(
   kind: ProbeKind,
   timeout: number,
 ): { exec: ExecProcess; because?: string } {
-  const { course, age, startedAt } = run;
+  const { course, age } = run;
+  const beganAt = sandbox.host.environment.clock.now - age;
   const { program } = run.spec;
   const around = course.surroundings(age, refusalsFor(sandbox, run));
   const isHung = run.hung && !run.exit;
@@ -128,7 +143,7 @@ function startExec(
 
   const newFiles = course.newFiles(exec, age);
   run.changeFiles(newFiles);
-  run.health.expectChange(kind, startedAt + (newFiles.length > 0 ? age : course.nextChangeOf(exec.reads, age)));
+  run.health.expectChange(kind, beganAt + (newFiles.length > 0 ? age : course.nextChangeOf(exec.reads, age)));
 
   const health = run.health.answerTo(kind);
   const appFails = exec.bypassesApp ? run.health.isFailing(kind) : health === "notListening" || health === "failing";

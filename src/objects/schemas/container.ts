@@ -15,6 +15,7 @@ import {
   timeOrNull,
 } from "./fields";
 import {
+  alsoReading,
   each,
   ifAbsent,
   ifZero,
@@ -26,8 +27,8 @@ import {
   required,
   setElsewhere,
   struct,
-  type TypeOf,
   unread,
+  type TypeOf,
 } from "./struct";
 
 export type RestartPolicy = "Always" | "OnFailure" | "Never";
@@ -80,7 +81,8 @@ export interface NamedReference extends TypeOf<typeof reference> {}
 const valueFrom = struct({
   ...each("configMapKeyRef secretKeyRef", struct({ name: text, key: textOrEmpty, optional: flag })),
   fieldRef: struct({ apiVersion: ifZero(text, "v1"), fieldPath: textOrEmpty }),
-  ...each("resourceFieldRef fileKeyRef", opaque),
+  resourceFieldRef: alsoReading(opaque, { resource: text }),
+  fileKeyRef: opaque,
 });
 
 export const resources = struct({ ...each("limits requests", resourceList), claims: opaques });
@@ -116,7 +118,7 @@ export const container = struct({
   ...unread("workingDir", text),
   ...unread("terminationMessagePath", ifZero(text, "/dev/termination-log")),
   ...unread("terminationMessagePolicy", ifZero(text, "File")),
-  securityContext: opaque,
+  securityContext: alsoReading(opaque, { runAsNonRoot: flag, runAsUser: int64 }),
   stdin: flag,
   ...unread("stdinOnce", flag),
   tty: flag,

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { lazily } from "../settings";
 import {
-  type Container,
   container,
   containerStatus,
-  type ContainerStatus,
   resources,
+  type Container,
+  type ContainerStatus,
   type RestartPolicy,
 } from "./container";
 import {
@@ -24,6 +24,7 @@ import {
 } from "./fields";
 import { conditions, kubeObject, labelSelector, requirements, templateMeta } from "./meta";
 import {
+  alsoReading,
   each,
   ifAbsent,
   ifZero,
@@ -34,23 +35,28 @@ import {
   orEmpty,
   setElsewhere,
   struct,
-  type TypeOf,
   unread,
+  type TypeOf,
 } from "./struct";
 
-const reference = openStruct({ name: text, optional: flag });
+const items = listOf(openStruct({ key: text }));
+const reference = alsoReading(openStruct({ name: text, optional: flag }), { items });
+const downwardAPI = alsoReading(opaque, { items: listOf(openStruct({ fieldRef: openStruct({ fieldPath: text }) })) });
+const projection = alsoReading(openStruct({ configMap: reference, secret: reference }), { downwardAPI });
 
 const volume = struct({
   name: textOrEmpty,
   configMap: reference,
-  secret: openStruct({ secretName: text, optional: flag }),
+  secret: alsoReading(openStruct({ secretName: text, optional: flag }), { items }),
   persistentVolumeClaim: struct({ claimName: textOrEmpty, readOnly: flag }),
-  projected: openStruct({ sources: listOf(openStruct({ configMap: reference, secret: reference })) }),
+  projected: openStruct({ sources: listOf(projection) }),
+  downwardAPI,
   ...each("emptyDir ephemeral hostPath", opaque),
-  ...unread("awsElasticBlockStore azureDisk azureFile cephfs cinder csi downwardAPI fc flexVolume flocker", opaque),
+  ...unread("awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker", opaque),
   ...unread("gcePersistentDisk gitRepo glusterfs image iscsi nfs photonPersistentDisk portworxVolume", opaque),
   ...unread("quobyte rbd scaleIO storageos vsphereVolume", opaque),
 });
+export interface Volume extends TypeOf<typeof volume> {}
 
 export type TaintEffect = "NoSchedule" | "PreferNoSchedule" | "NoExecute";
 
@@ -103,6 +109,9 @@ const spreadConstraint = struct({
   ...unread("matchLabelKeys", texts),
 });
 
+const sysctls = listOf(openStruct({ name: text }));
+const securityContext = alsoReading(opaque, { runAsNonRoot: flag, runAsUser: int64, sysctls });
+
 const podSpec = struct({
   initContainers: listOf<Container>(container),
   containers: ifZero(listOf<Container>(container), []),
@@ -121,7 +130,7 @@ const podSpec = struct({
   resources,
   overhead: resourceList,
   os: struct({ name: textOrEmpty }),
-  volumes: listOf(volume),
+  volumes: listOf<Volume>(volume),
   imagePullSecrets: listOf(struct({ name: text })),
   serviceAccountName: text,
   ...unread("serviceAccount", text),
@@ -129,14 +138,13 @@ const podSpec = struct({
   hostname: text,
   ...unread("hostnameOverride", text),
   subdomain: text,
-  ...each("hostNetwork hostPID", omitZero(flag)),
-  ...unread("hostIPC", omitZero(flag)),
+  ...each("hostNetwork hostPID hostIPC", omitZero(flag)),
   ...unread("hostUsers", flag),
   shareProcessNamespace: flag,
   ...unread("automountServiceAccountToken", flag),
   enableServiceLinks: flag,
   ...unread("setHostnameAsFQDN", flag),
-  ...unread("securityContext", ifZero(opaque, {})),
+  securityContext: maybe(ifZero(securityContext, {})),
   ...unread("dnsConfig workloadRef schedulingGroup", opaque),
   ephemeralContainers: opaques,
   ...unread("hostAliases", opaques),

@@ -128,3 +128,13 @@ export function struct<S extends Shape>(shape: S): Field<Decoded<S>> {
 export function openStruct<S extends Shape>(shape: S): Field<Decoded<S>> {
   return { schema: lazily(() => objectSchema(shape, false)) };
 }
+
+/** The field, with some more of its own fields checked and typed. They keep their order, and so templates their hash. */
+export function alsoReading<T, S extends Shape>(field: Field<T>, shape: S): Field<T & Decoded<S>> {
+  const more = openStruct(shape);
+  const check = (context: z.core.ParsePayload): void => {
+    const { error } = more.schema().safeParse(context.value, JITLESS);
+    for (const issue of error?.issues ?? []) context.issues.push({ ...issue, input: undefined });
+  };
+  return { schema: lazily(() => field.schema().check(check)) };
+}

@@ -3,6 +3,7 @@ import { didYouMean } from "../hints";
 import { checkDnsLabel, checkPortName } from "../names";
 import type { Container, PodSpec } from "../types";
 import type { Causes } from "./causes";
+import { validateEnvFieldPath, validateEnvResource } from "./downward-api";
 import { validateLifecycle, validateProbe } from "./handlers";
 import { validateResources } from "./resources";
 
@@ -38,6 +39,9 @@ function validateEnv(causes: Causes, path: string, { env }: Container): void {
     if (sources === 0) causes.invalid(at, "", `must specify one of: ${choices}`);
     else if (value) causes.invalid(at, "", "may not be specified when `value` is not empty");
     else if (sources > 1) causes.invalid(at, "", "may not have more than one field specified at a time");
+    const { fieldRef, resourceFieldRef } = valueFrom;
+    if (fieldRef) validateEnvFieldPath(causes, `${at}.fieldRef.fieldPath`, fieldRef.fieldPath);
+    if (resourceFieldRef) validateEnvResource(causes, `${at}.resourceFieldRef.resource`, resourceFieldRef.resource);
   });
 }
 

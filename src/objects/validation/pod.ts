@@ -1,8 +1,9 @@
 import type { Rules } from "../../versions/rules";
 import { checkDnsLabel, checkDnsSubdomain, checkQualifiedName } from "../names";
 import type { Container, Pod, PodSpec, PodTemplateSpec, Toleration } from "../types";
-import { type Causes, isSame, RECREATE } from "./causes";
+import { isSame, RECREATE, type Causes } from "./causes";
 import { RESTART_POLICIES, validateContainer } from "./container";
+import { validateDownwardVolume } from "./downward-api";
 import { validateAnnotations, validateLabels } from "./meta";
 import { checkContainerResourceName, validateResourceList, validateResources } from "./resources";
 import { validateScheduling } from "./scheduling";
@@ -39,6 +40,10 @@ function validatePodSpec(
     for (const extra of Object.keys(sources).slice(1)) {
       causes.forbidden(`${path}.volumes[${i}].${extra}`, "may not specify more than 1 volume type");
     }
+    const earlier = causes.list.length;
+    validateDownwardVolume(causes, `${path}.volumes[${i}]`, { name, ...sources });
+    // To the server an invalid volume is no volume, and so its mounts are at fault too.
+    if (causes.list.length > earlier) declared.delete(name);
   });
 
   const pod = { spec, rules, volumes: new Set([...declared, ...claims]) };

@@ -159,4 +159,24 @@ export const KUBELET_RULES = {
     means: "A shutdown stops its pods, and leaves them to restart in place after the boot.",
     evidence: "what-if",
   },
+  unprivilegedPortSysctlIsSafe: {
+    means: "A pod may set the sysctl `net.ipv4.ip_unprivileged_port_start`.",
+    since: "1.22",
+    evidence: "source",
+  },
+  reservedPortsSysctlIsSafe: {
+    means: "A pod may set the sysctl `net.ipv4.ip_local_reserved_ports`.",
+    since: "1.27",
+    evidence: "source",
+  },
+  keepaliveSysctlsAreSafe: {
+    means: "A pod may set the sysctls `net.ipv4.tcp_keepalive_*` and `net.ipv4.tcp_fin_timeout`.",
+    since: "1.29",
+    evidence: "source",
+  },
+  bufferSysctlsAreSafe: {
+    means: "A pod may set the sysctls `net.ipv4.tcp_rmem` and `net.ipv4.tcp_wmem`.",
+    since: "1.32",
+    evidence: "source",
+  },
 } as const satisfies RuleTable;

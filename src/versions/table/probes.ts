@@ -76,7 +76,7 @@ export const PROBE_RULES = {
     evidence: "source",
   },
   terminationStopsReadiness: {
-    means: "Readiness probes stop within 2 s of the start of termination (mended by kubernetes#110191).",
+    means: "Readiness probes stop within 2 s of the start of termination (fixed by kubernetes#110191).",
     since: "1.22",
     until: "1.24.2",
     except: [

@@ -58,7 +58,7 @@ export const WORKLOAD_RULES = {
     evidence: "source",
   },
   jobPodNamesAlwaysHaveIndex: {
-    means: "The pods of a Job that is not Indexed have the index -1 in their names (mended by kubernetes#105676).",
+    means: "The pods of a Job that is not Indexed have the index -1 in their names (fixed by kubernetes#105676).",
     since: "1.22",
     until: "1.22.10",
     evidence: "recording",

@@ -1,0 +1,55 @@
+// The ConfigMaps, Secrets and claims that a pod refers to.
+import { allContainers, controllerOf } from "./pod";
+import type { Container, NamedReference, Pod, PodSpec, Volume } from "./types";
+
+export type ConfigKind = "ConfigMap" | "Secret";
+
+export interface ConfigReference {
+  readonly kind: ConfigKind;
+  readonly name: string;
+  /** Neither the object nor its keys have to be there. */
+  readonly optional: boolean;
+  /** Those that it asks for by name. */
+  readonly keys: readonly string[];
+}
+
+type Source = NamedReference & { readonly key?: string; readonly items?: readonly { readonly key?: string }[] };
+
+function referencesTo(configMap: Source | undefined, secret: Source | undefined): ConfigReference[] {
+  const source = configMap ?? secret;
+  if (!source?.name) return [];
+  const keys = (source.items ?? [source]).flatMap(({ key }) => key || []);
+  return [{ kind: configMap ? "ConfigMap" : "Secret", name: source.name, optional: source.optional ?? false, keys }];
+}
+
+/** In the order in which the kubelet reads them. */
+export function envReferences({ envFrom = [], env = [] }: Container): ConfigReference[] {
+  return [
+    ...envFrom.flatMap(({ configMapRef, secretRef }) => referencesTo(configMapRef, secretRef)),
+    ...env.flatMap(({ valueFrom }) => referencesTo(valueFrom?.configMapKeyRef, valueFrom?.secretKeyRef)),
+  ];
+}
+
+export function volumeReferences({ configMap, secret, projected }: Volume): ConfigReference[] {
+  if (projected) return projected.sources?.flatMap((source) => referencesTo(source.configMap, source.secret)) ?? [];
+  return referencesTo(configMap, secret && { ...secret, name: secret.secretName });
+}
+
+/** The kubelet mounts no volume that no container uses. */
+export function mountedVolumes(spec: PodSpec): Volume[] {
+  const isMounted = ({ name }: Volume): boolean =>
+    allContainers(spec).some(({ volumeMounts }) => volumeMounts?.some((mount) => mount.name === name));
+  return spec.volumes?.filter(isMounted) ?? [];
+}
+
+export function configReferences(spec: PodSpec): ConfigReference[] {
+  return [...mountedVolumes(spec).flatMap(volumeReferences), ...allContainers(spec).flatMap(envReferences)];
+}
+
+/** The claims that must be there already, which those of a StatefulSet's templates need not. */
+export function claimsOf(pod: Pod): string[] {
+  const isFromTemplate = ({ name, persistentVolumeClaim }: Volume): boolean =>
+    controllerOf(pod)?.kind === "StatefulSet" && persistentVolumeClaim?.claimName === `${name}-${pod.metadata.name}`;
+  const volumes = pod.spec.volumes?.filter((volume) => !isFromTemplate(volume)) ?? [];
+  return volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName || []);
+}
