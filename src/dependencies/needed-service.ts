@@ -1,9 +1,11 @@
 import type { Timer } from "../clock/clock";
+import { selectorOf } from "../controllers/endpoints/endpoint";
 import type { ContainerRun } from "../host/container-run";
 import { Dependency } from "../host/dependency";
 import type { Hosts } from "../host/hosts";
 import type { Sandbox } from "../host/sandbox";
-import type { Endpoint, EndpointSlice, Pod, Service } from "../objects/types";
+import { getField } from "../objects/plain";
+import type { Endpoint, EndpointSlice, KubeObject, Pod, Service } from "../objects/types";
 import type { DownReason } from "../trace/records";
 import { podsBehind } from "../traffic/follow-service";
 import { processServing, serverAt } from "../traffic/ports";
@@ -34,10 +36,12 @@ export class NeededService extends Dependency {
     this.#nextLook = clock.timer(() => this.#look());
     // One look for all the changes of an event, so that a pod that moves between slices is never missed.
     const lookSoon = (): void => this.#nextLook.setNoLaterThan(clock.now);
-    api.of("Service").watch((previous, current) => {
-      const { metadata } = (current ?? previous) as Service;
+    const onNamesake = (previous: KubeObject | undefined, current: KubeObject | undefined): void => {
+      const { metadata } = (current ?? previous) as KubeObject;
       if (metadata.name === name && metadata.namespace === namespace) lookSoon();
-    });
+    };
+    api.of("Service").watch(onNamesake);
+    api.of("Endpoints").watch(onNamesake);
     api.of("EndpointSlice").watch((previous, current) => {
       if ([previous, current].some((slice) => slice && this.#owns(slice))) lookSoon();
     });
@@ -70,14 +74,23 @@ export class NeededService extends Dependency {
     if (!service) return "NoService";
     if (service.spec.type === "ExternalName") return undefined;
     const routes = this.#routes();
-    if (routes.length === 0) return "NoEndpoint";
+    const listening = new Set(selectorOf(service) ? [] : this.#handWrittenAddresses());
+    if (listening.size >= this.atLeast) return undefined;
+    if (routes.length + listening.size === 0) return "NoEndpoint";
 
-    const listening = new Set<string | undefined>();
     for (const route of routes) {
       if (this.#listens(service, route)) listening.add(route.endpoint.addresses[0]);
       if (listening.size >= this.atLeast) return undefined;
     }
     return "TooFewListening";
+  }
+
+  /** Kubernetes copies these into slices, for a Service with no selector. Like all that is not a pod, they listen. */
+  #handWrittenAddresses(): unknown[] {
+    const listAt = (object: unknown, field: string): unknown[] => [getField(object, field) ?? []].flat();
+    const endpoints = this.hosts.cluster.api.of("Endpoints").get(this.namespace, this.name);
+    const addresses = listAt(endpoints, "subsets").flatMap((subset) => listAt(subset, "addresses"));
+    return addresses.map((address) => getField(address, "ip"));
   }
 
   /** The ready endpoints or, only if there are none, those that still serve. */

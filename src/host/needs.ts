@@ -1,4 +1,6 @@
+import { allContainers, roleOf } from "../objects/pod";
 import type { ExternalNeed, NeededFor, RunBehavior, ServiceNeed } from "../process/behavior";
+import type { Reading } from "../process/reading";
 import type { Dependency } from "./dependency";
 
 interface Link {
@@ -38,11 +40,34 @@ export function outsideNeeds({ needs = [] }: RunBehavior<number>): (ServiceNeed 
   return [needs].flat().filter((need) => typeof need !== "string");
 }
 
-export function needsOf(declared: RunBehavior<number>, find: (need: ServiceNeed | ExternalNeed) => Dependency): Needs {
+function usesOf(need: ServiceNeed | ExternalNeed): NeededFor[] {
+  return [need.for ?? "requests"].flat();
+}
+
+/** A test of an outage that nothing can notice would pass, and show nothing. */
+function noteIdleNeeds({ declared, placement: { pod, container }, guess }: Reading): void {
+  const canFail = (use: NeededFor): boolean => {
+    if (use === "requests") return roleOf(pod.spec, container.name) !== "init";
+    return use === "start" || container[`${use}Probe`] !== undefined;
+  };
+  const idle = outsideNeeds(declared).find((need) => !usesOf(need).some(canFail));
+  if (idle) {
+    const lacks = usesOf(idle).map((use) => (use === "requests" ? "serves no request" : `has no ${use} probe`));
+    const message = `Its need ${JSON.stringify(idle)} has no effect, since it ${lacks.join(" and ")}.`;
+    guess("needs", () => [message, `needs: ${JSON.stringify({ ...idle, for: ["start"] })}`]);
+  }
+  const unknown = neededContainers(declared).find(
+    (name) => !allContainers(pod.spec).some((each) => each.name === name),
+  );
+  if (unknown) {
+    const message = `It needs the container ${JSON.stringify(unknown)}, which the pod does not have.`;
+    guess("needs", () => [message, `needs: { service: ${JSON.stringify(unknown.replace(/^.*\//, ""))} }`], "container");
+  }
+}
+
+export function needsOf(reading: Reading, find: (need: ServiceNeed | ExternalNeed) => Dependency): Needs {
+  const { declared } = reading;
   if (!declared.needs) return NO_NEEDS;
-  const link = (need: ServiceNeed | ExternalNeed): Link => ({
-    dependency: find(need),
-    uses: [need.for ?? "requests"].flat(),
-  });
-  return new Needs(outsideNeeds(declared).map(link));
+  noteIdleNeeds(reading);
+  return new Needs(outsideNeeds(declared).map((need) => ({ dependency: find(need), uses: usesOf(need) })));
 }

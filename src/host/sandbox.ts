@@ -167,7 +167,7 @@ export class Sandbox {
     const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
     const about = { container: container.name, ...this.about };
     const startError = program.ending?.reason === "StartError" ? runtime.startError(runcError(program)) : undefined;
-    const needs = needsOf(program.declared, (need) => services.findDependency(need, this.about.namespace));
+    const needs = needsOf(program, (need) => services.findDependency(need, this.about.namespace));
     const spec = { about, container, program, needs, id, restartCount, node, startError };
     const run = new ContainerRun(environment, spec, (changed) => this.#runChanged(changed));
     this.#replaceRecord(run);

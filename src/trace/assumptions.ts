@@ -50,6 +50,8 @@ const LEVELS = {
   command: "note",
   /** A container that must run as non-root is taken to have an image whose user allows that. */
   imageUser: "note",
+  /** A declared need can have no effect on its container, or names no container of the pod. */
+  needs: "note",
   /** Pod Security labels and NetworkPolicies are stored, and not enforced. */
   unenforced: "note",
 } as const;

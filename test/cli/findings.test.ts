@@ -288,3 +288,46 @@ describe("a rollout and a drain", () => {
     expect([await found(1), await found(2)]).toEqual([["warning drain-blocked"], []]);
   });
 });
+
+describe("a pod that cannot start", () => {
+  const settings = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "settings" }, data: { color: "red" } };
+  const env = [{ name: "A", valueFrom: { configMapKeyRef: { name: "settings", key: "colour" } } }];
+  const sysctls = [{ name: "net.core.somaxconn", value: "1024" }];
+
+  it.each([
+    ["a key that the input's ConfigMap lacks", { app: { env } }, "couldn't find key colour", "optional"],
+    ["its image's name", { app: { image: "web:" } }, "InvalidImageName", "image's name"],
+    ["its memory limit", { app: { resources: { limits: { memory: "128m" } } } }, "memory limit", "mebibyte"],
+    ["a sysctl", { pod: { securityContext: { sysctls } } }, "not allowlisted", "allowedUnsafeSysctls"],
+    ["a probe's port", { app: { readinessProbe: http() } }, "nothing in the pod listens on port 8080", "port"],
+  ])("for %s is a finding that says so", async (_, fields, evidence, fix) => {
+    const { findings } = await check([settings, workload(fields)], { behaviors: "- ports: [9000]" });
+    expect(findings).toMatchObject([
+      { id: "start-fails", evidence: expect.stringContaining(evidence), fix: expect.stringContaining(fix) },
+    ]);
+  });
+
+  it("is not taken for one if the ConfigMap is not in the input", async () => {
+    expect((await check(workload({ app: { env } }))).found).toEqual([]);
+  });
+
+  it("may be one that a policy refuses, which a note says", async () => {
+    const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
+    const policy = (name, podSelector) => ({
+      apiVersion: "networking.k8s.io/v1",
+      kind: "NetworkPolicy",
+      metadata: { name },
+      spec: { podSelector },
+    });
+    const { notes } = await check([
+      { apiVersion: "v1", kind: "Namespace", metadata: { name: "default", labels } },
+      policy("all", {}),
+      policy("others", { matchLabels: { app: "other" } }),
+      workload({}),
+    ]);
+    expect(notes.map((note) => note.split(": ")[0])).toEqual([
+      "unenforced:default/podSecurity",
+      "unenforced:all/networkPolicy",
+    ]);
+  });
+});

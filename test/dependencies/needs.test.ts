@@ -68,12 +68,27 @@ describe("a Service that is needed", () => {
 
   it("is down if its port leads to one that the process does not listen on", () => {
     const { web } = withDatabase([service("db"), member("db-0", "db")], { provider: { ports: [5432] } });
+    expect(explain(web)).toContain("because its pods do not listen on its targetPort, 8080");
+  });
+
+  it("is up through a hand-written Endpoints object, if it has no selector", () => {
+    const { sim, web } = withDatabase(service("db", { selector: {} }));
     expect(web.ready).toBe(false);
+    sim.apply({
+      apiVersion: "v1",
+      kind: "Endpoints",
+      metadata: { name: "db" },
+      subsets: [{ addresses: [{ ip: "192.0.2.1" }] }],
+    });
+    sim.advance("2s");
+    expect(web.ready).toBe(true);
   });
 
   it("can be in another namespace, or an ExternalName", () => {
     const alias = service("db", { type: "ExternalName", externalName: "db.example.com", selector: {} }, "data");
     expect(withDatabase(alias).web.ready).toBe(false);
+    const missing = withDatabase(service("db"), { need: { service: "db.data", for: "readiness" } });
+    expect(explain(missing.web)).toContain("needs service/db in the namespace data, which does not exist");
     for (const name of ["db.data", "db.data.svc.cluster.local"])
       expect(withDatabase(alias, { need: { service: name, for: "readiness" } }).web.ready).toBe(true);
   });
@@ -173,7 +188,7 @@ describe("what fails while a need is down", () => {
 });
 
 describe("an outage", () => {
-  const behavior = needing({ external: "db", for: ["readiness"] });
+  const behavior = needing({ external: "db" });
 
   it("ends with the last of those that overlap", () => {
     const { sim } = started(pod(), { behavior });
@@ -232,6 +247,15 @@ describe("a declared need", () => {
     expect([error instanceof InputError, error.message]).toEqual([true, expect.stringContaining(hint)]);
   });
 
+  it.each([
+    [{ external: "db", for: ["liveness"] }, "needs:web/app"],
+    ["service/db", "needs:web/app/container"],
+    [{ external: "db", for: ["liveness", "readiness"] }, undefined],
+  ])("%j makes the note %s", (needs, id) => {
+    const { sim } = started(pod({ readinessProbe: http() }), { behavior: needing(needs) });
+    expect(idsOf(sim)).toEqual(id ? [id] : []);
+  });
+
   it("replaces an earlier one whole", () => {
     const behavior = [needing(db(["readiness"])), needing({ external: "cache" })];
     expect(started(pod({ readinessProbe: everySecond }), { behavior }).web.ready).toBe(true);
@@ -258,6 +282,15 @@ describe("explain", () => {
     );
     expect(text).toContain("Its readiness probe needs service/db, which has no endpoint, because pod db is not Ready");
     expect(text).toContain("exited 3 by itself");
+  });
+
+  it("tells of a Job that waits, though its pod is Ready", () => {
+    const sim = new Simulation();
+    sim.behave({ needs: db(["start"]) });
+    const template = { spec: pod({}, { restartPolicy: "Never" }).spec };
+    sim.apply({ apiVersion: "batch/v1", kind: "Job", metadata: { name: "migrate" }, spec: { template } });
+    sim.advance("1m");
+    expect(explain(sim, "job/migrate")).toContain("To start, container app needs service/db, which does not exist.");
   });
 
   it("names a circle", () => {

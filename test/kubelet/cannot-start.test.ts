@@ -47,6 +47,21 @@ describe("an object that a pod needs", () => {
     expect(sim.pod("web").status).toBe(status);
   });
 
+  it("is named all through the back-off of a container that can no longer restart", () => {
+    const { sim, web } = started(pod(fromKey));
+    sim.apply(configMap());
+    sim.delete("configmap/settings");
+    sim.crash(web);
+    sim.advance("30s");
+    const seen = new Set();
+    for (let step = 0; step < 60; step++) {
+      sim.advance("10s");
+      seen.add(web.status);
+      expect(explain(web)).toContain('The last try to restart container app failed: configmap "settings" not found.');
+    }
+    expect([...seen].sort()).toEqual(["CrashLoopBackOff", "CreateContainerConfigError"]);
+  });
+
   it("is looked for in the pod's own namespace", () => {
     const sim = new Simulation({ assumeObjectsExist: false });
     sim.apply(configMap(), { namespace: "other" });

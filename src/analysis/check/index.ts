@@ -57,7 +57,7 @@ function distinct<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 }
 
 /** The notes that tell of a likely fault in the manifest. */
-const NOTED = new Set<Assumption["kind"]>(["port", "command"]);
+const NOTED = new Set<Assumption["kind"]>(["port", "command", "imageUser", "unenforced", "needs"]);
 
 function reportOn(subject: Subject, results: readonly TrialResult[]): WorkloadReport {
   const { workload, simulations } = subject;

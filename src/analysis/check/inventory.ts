@@ -5,7 +5,8 @@ import { getField, getOrCreate } from "../../objects/plain";
 import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
-import { matchesSelector } from "../../objects/selector";
+import { configReferences } from "../../objects/references";
+import { matchesLabels, matchesSelector } from "../../objects/selector";
 import { countLineBreaks, type Location } from "../../objects/source";
 import type { HorizontalPodAutoscaler, Labels, PodDisruptionBudget, PodSpec } from "../../objects/types";
 import { describeError, type Omissions } from "./files";
@@ -32,6 +33,8 @@ export interface Workload extends Entry {
 export interface Surroundings {
   /** What admission reads: quotas, limit ranges, priority and runtime classes. */
   readonly policies: readonly Entry[];
+  /** The ConfigMaps and Secrets that its pods name, its Namespace, and the NetworkPolicies that may select its pods. */
+  readonly related: readonly Entry[];
   /** Quotas and limit ranges that may or may not be meant for the workload's namespace. */
   readonly leftOut: readonly Entry[];
   readonly budgets: readonly Entry[];
@@ -41,6 +44,7 @@ export interface Surroundings {
 }
 
 const POLICIES = ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"];
+const RELATED = ["Namespace", "NetworkPolicy", "ConfigMap", "Secret"];
 
 /** The line of the object's `kind`. Where that plainly begins a line, its document need not be parsed again. */
 export function placeOf({ source }: Entry): Location {
@@ -98,6 +102,14 @@ function selects({ draft, namespace }: Entry, workload: Workload): boolean {
   return namespace === workload.namespace && matchesSelector(selector, workload.podLabels);
 }
 
+function isRelated({ kind, name, namespace, draft }: Entry, workload: Workload): boolean {
+  if (kind === "Namespace") return name === workload.namespace;
+  if (namespace !== workload.namespace) return false;
+  if (kind === "NetworkPolicy")
+    return matchesLabels(fieldAt(draft, "spec.podSelector.matchLabels") as Labels, workload.podLabels);
+  return configReferences(workload.podSpec).some((reference) => reference.kind === kind && reference.name === name);
+}
+
 function scales({ draft, namespace }: Entry, workload: Workload): boolean {
   const { kind, name } = (draft as HorizontalPodAutoscaler).spec.scaleTargetRef;
   return namespace === workload.namespace && kind === workload.kind && name === workload.name;
@@ -147,12 +159,13 @@ export class Inventory {
       (other) => keyOf(other) !== keyOf(workload) && budgets.some((budget) => selects(budget, other)),
     );
     const policies = near(all(...POLICIES), ({ namespace = workload.namespace }) => namespace === workload.namespace);
-    // A quota selects nothing, so only its place says whose it is.
-    const leftOut = policies.filter(
-      (policy) => policy.namesNoNamespace && !isOneNamespace && !liesUnder(workload, policy),
-    );
+    // A quota selects nothing, and a ConfigMap's name is often a common one, so only its place says whose it is.
+    const isStray = (entry: Entry): boolean => entry.namesNoNamespace && !isOneNamespace && !liesUnder(workload, entry);
+    const leftOut = policies.filter(isStray);
+    const related = near(all(...RELATED), (entry) => isRelated(entry, workload) && !isStray(entry));
     return {
       policies: policies.filter((policy) => !leftOut.includes(policy)),
+      related,
       leftOut,
       budgets,
       siblings,

@@ -8,20 +8,38 @@ import { describeWaiting } from "../../simulation/waiting";
 import type { TraceRecord } from "../../trace/records";
 import { judgeHook, judgeProbes, watchProbes } from "./handlers";
 import { placeOf } from "./inventory";
-import { commandField, figure, isBatch, LONGEST_WAIT, timeToFail, Trial } from "./trial";
-import type { Findings, TrialResult, Subject } from "./trial";
+import {
+  commandField,
+  figure,
+  isBatch,
+  LONGEST_WAIT,
+  timeToFail,
+  Trial,
+  type Findings,
+  type Subject,
+  type TrialResult,
+} from "./trial";
 
 /** For a workload whose pods are refused, unscheduled or never Ready. */
+/** By what the evidence says. The first that fits counts. */
+const FIXES: readonly (readonly [RegExp, string])[] = [
+  [/SysctlForbidden/, "Remove the sysctl, or allow it on the nodes with allowedUnsafeSysctls."],
+  [/forbidden/, "Fit the pods' resources to the namespace's quota and limit range, or widen those."],
+  [/nodes are available/, "Add nodes, or loosen the pods' affinity, selector or host ports."],
+  [/non-root|runAsNonRoot/, "Set `runAsUser` to a number other than 0."],
+  [
+    /CreateContainerConfigError|MountVolume/,
+    "Add the key to its ConfigMap or Secret, or make the reference `optional`.",
+  ],
+  [/InvalidImageName/, "Fix the image's name."],
+  [/memory limit too low/, 'Raise the memory limit. "Mi" is a mebibyte, and "m" a thousandth of a byte.'],
+  [/probe failed/, "Fix the probe's command or port."],
+];
+const ANY_FIX = "Fix what the pod waits for. An init container or a postStart hook must end before the pod goes on.";
+
 export function neverStarts(trial: Trial, evidence: string, guesses: readonly string[]): Findings[number] {
-  return trial.finding("start-fails", placeOf(trial.subject.workload), {
-    evidence,
-    fix: /forbidden/.test(evidence)
-      ? "Fit the pods' resources to the namespace's quota and limit range, or widen those."
-      : /nodes are available/.test(evidence)
-        ? "Add nodes, or loosen the pods' affinity, selector or host ports."
-        : "Fix what the pod waits for. An init container or a postStart hook must end before the pod goes on.",
-    guesses,
-  });
+  const fix = FIXES.find(([cause]) => cause.test(evidence))?.[1] ?? ANY_FIX;
+  return trial.finding("start-fails", placeOf(trial.subject.workload), { evidence, fix, guesses });
 }
 
 export function whatIsAwaited({ sim }: Trial): string {
@@ -135,8 +153,14 @@ export function tryStart(subject: Subject): TrialResult & { readonly starts: boo
     ...startErrors.flatMap((record) => judgeExit(trial, { ...record, exitCode: 128, reason: "StartError" })),
   ];
   const probeFindings = judgeProbes(trial, probes);
-  if (!cameUp && !probeFindings.some(({ id }) => id === "probe-never-runs"))
-    return failed(`The pod is not Ready after ${formatDuration(LONGEST_WAIT)}: ${whatIsAwaited(trial)}`);
+  if (!cameUp && !probeFindings.some(({ id }) => id === "probe-never-runs")) {
+    const because = probes.at(-1)?.because;
+    const awaited = whatIsAwaited(trial) + (because ? `, as ${because}` : "");
+    return failed(`The pod is not Ready after ${formatDuration(LONGEST_WAIT)}: ${awaited}`);
+  }
+  // No container of a pod that its kubelet rejects has anything to tell.
+  if (starts.length + startErrors.length === 0 && isTerminal(pod.object))
+    return failed(`The kubelet rejects the pod: ${whatIsAwaited(trial)}`);
   const held = isBatch(subject.workload) && !isOver() ? judgeJob(trial, pod) : [];
   return { starts: cameUp && fatal.length === 0, figures, findings: [...fatal, ...probeFindings, ...held] };
 }

@@ -99,7 +99,7 @@ export class Trial {
     this.sim.accept(...(behaviors?.accept ?? []));
     this.sim.behave(...(behaviors?.behaviors ?? []), ...subject.supposed);
     subject.simulations.push(this.sim);
-    this.apply(subject.policies);
+    this.apply([...subject.related, ...subject.policies]);
   }
 
   /** Entries were validated when they were read, and so skip that. */

@@ -158,7 +158,9 @@ export function explainContainer(evidence: Evidence, pod: Pod, container: Contai
   if (!exit) lines.push(...running(evidence, pod, run, container));
   lines.push(...ending(evidence, run, name));
   if (!pod.metadata.deletionTimestamp) lines.push(...pulling(evidence, pod, container));
-  if (backOff && !pod.metadata.deletionTimestamp)
+  const cannotBeCreated =
+    findContainerStatus(pod.status, container.name)?.state.waiting?.reason === "CreateContainerConfigError";
+  if (backOff && !cannotBeCreated && !pod.metadata.deletionTimestamp)
     lines.push(
       `The kubelet backs off for ${formatDuration(backOff.delay)}, and restarts it at its first sync from ${formatDuration(backOff.until)} on.`,
     );

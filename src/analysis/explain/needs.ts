@@ -3,6 +3,7 @@ import { formatDuration } from "../../clock/duration";
 import { allContainers, isReady, isTerminating } from "../../objects/pod";
 import type { Container, Pod } from "../../objects/types";
 import { describeDown } from "../../render/describe";
+import { counted } from "../../render/printable";
 import { worldOf } from "../../simulation/simulation";
 import type { TraceRecord } from "../../trace/records";
 import { podsBehind } from "../../traffic/follow-service";
@@ -35,16 +36,24 @@ function downtimeOf(evidence: Evidence, id: number): { first: Down; last: Down; 
 }
 
 /** Why a Service that is down has too few endpoints that answer: the end of a sentence, and any that follow it. */
-function whyDown(evidence: Evidence, { subject, namespace = "", reason }: Down, chain: Chain): string[] {
+function whyDown(evidence: Evidence, down: Down, chain: Chain): string[] {
+  const { subject, namespace = "", reason, atLeast = 1 } = down;
   const { cluster, hosts } = worldOf(evidence.simulation);
   const service = cluster.api.of("Service").get(namespace, subject.replace("service/", ""));
   if (reason === "Outage" || !service) return [];
   const pods = podsBehind(hosts, service);
-  const unready = pods.find((pod) => !isReady(pod) || isTerminating(pod));
-  const provider =
-    unready ?? pods.find((pod) => hosts.sandboxOf(pod)?.running.some((run) => run.hung || !run.isListening));
   if (pods.length === 0) return [", because it selects no pod"];
-  if (!provider) return [`, though every pod that it selects (${pods.length}) is Ready`];
+  const isSilent = (pod: Pod): boolean => {
+    const running = hosts.sandboxOf(pod)?.running ?? [];
+    return running.length === 0 || running.some((run) => run.hung || !run.isListening);
+  };
+  const unready = pods.find((pod) => !isReady(pod) || isTerminating(pod));
+  const provider = unready ?? pods.find(isSilent);
+  if (!provider && pods.length < atLeast) return [`, because it selects only ${counted(pods.length, "pod")}`];
+  if (!provider)
+    return reason === "NoEndpoint"
+      ? []
+      : [`, because its pods do not listen on its targetPort, ${service.spec.ports?.[0]?.targetPort}`];
 
   const { name, uid } = provider.metadata;
   if (chain.pods.includes(uid)) return [`, because pod ${name} waits for it in turn: the needs go round in a circle`];
@@ -54,11 +63,12 @@ function whyDown(evidence: Evidence, { subject, namespace = "", reason }: Down, 
   return [`${unready ? ", because" : ", though"} ${state.replace(/^Pod/, "pod")}`, ...details];
 }
 
-function explainNeed(evidence: Evidence, wants: string, id: number, chain: Chain): string[] {
+function explainNeed(evidence: Evidence, pod: Pod, wants: string, id: number, chain: Chain): string[] {
   const downtime = downtimeOf(evidence, id);
   if (!downtime) return [];
   const { first, last, end } = downtime;
-  const needs = `${wants} ${last.subject}, which `;
+  const isElsewhere = last.namespace !== undefined && last.namespace !== pod.metadata.namespace;
+  const needs = `${wants} ${last.subject}${isElsewhere ? ` in the namespace ${last.namespace}` : ""}, which `;
   const origin = last.reason === "Outage" ? "" : following(evidence, first);
   if (end) {
     const span = ` from ${formatDuration(first.at)} to ${formatDuration(end.at)}`;
@@ -91,7 +101,13 @@ export function explainNeeds(evidence: Evidence, pod: Pod, containers: readonly 
   const lines: string[] = [];
   let toldOfOthers = false;
   for (const [wants, id] of containers.flatMap(({ name }) => [...missedNeeds(evidence, pod, name)])) {
-    const told = explainNeed(evidence, toldOfOthers ? `as for pod ${pod.metadata.name}, ${wants}` : wants, id, chain);
+    const told = explainNeed(
+      evidence,
+      pod,
+      toldOfOthers ? `as for pod ${pod.metadata.name}, ${wants}` : wants,
+      id,
+      chain,
+    );
     toldOfOthers = told.length > 1;
     lines.push(...told);
   }

@@ -5,6 +5,7 @@ import { isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
 import type { Job, KubeObject, Pod, ResourceQuota } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { WorkloadHandle } from "../../simulation/handles";
+import { worldOf } from "../../simulation/simulation";
 import { sentence, when, type Evidence } from "./evidence";
 import { explainPod } from "./pod";
 
@@ -57,7 +58,9 @@ function refusals(evidence: Evidence, owner: KubeObject): string[] {
 
 /** Pods in the same state have the same story, so one of each state is told. */
 function notablePods(evidence: Evidence, workload: WorkloadHandle): string[] {
-  const isNotable = (pod: Pod): boolean => !isReady(pod) || isTerminating(pod);
+  const { hosts } = worldOf(evidence.simulation);
+  const isBlocked = (pod: Pod): boolean => hosts.sandboxOf(pod)?.running.some((run) => run.blockedBy) ?? false;
+  const isNotable = (pod: Pod): boolean => !isReady(pod) || isTerminating(pod) || isBlocked(pod);
   const groups = new Map<string, Pod[]>();
   for (const { object, status, restarts, ready } of workload.pods) {
     const isEarly = object.status.containerStatuses?.some(({ started }) => !started);
