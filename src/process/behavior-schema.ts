@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { didYouMean } from "../objects/hints";
 import { durationSchema, lazily, parseSettings, type DurationSchema } from "../objects/settings";
 import type { Behavior, Need } from "./behavior";
+import { isSignalName, SIGNAL_NAMES, signalNamed } from "./signals";
 
 /** A Service's name, alone or as the cluster's DNS has it. */
 const SERVICE_NAME = /^[a-z\d-]+(\.[a-z\d-]+(\.svc(\.[a-z\d.-]+)?)?)?$/;
@@ -19,6 +21,13 @@ function needsSchema(): z.ZodType<Need | Need[], Need | Need[]> {
     .refine(({ external, atLeast }) => !external || !atLeast, { path: ["atLeast"], error: "is only for a `service`" });
   const need = z.union([z.string(), dependency]) as z.ZodType<Need, Need>;
   return z.union([z.string(), dependency, z.array(need)]) as z.ZodType<Need | Need[], Need | Need[]>;
+}
+
+function signalFault(name: string): string {
+  if (isSignalName(name)) return "is a signal that no process can catch or ignore";
+  const fault = 'must be the name of a signal, such as "SIGQUIT"';
+  const hint = didYouMean(signalNamed(name), SIGNAL_NAMES);
+  return hint ? `${fault}. ${hint}` : fault;
 }
 
 /** @param duration Reads durations: as text alone in files, and also as milliseconds in code. */
@@ -42,10 +51,13 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
   const onSigterm = z.strictObject({ exitAfter: time, code, closesPort, failsReadiness: flag });
   const signals = z.union([z.boolean(), z.literal("drain"), onSigterm]).optional();
   const reaction = z.union([z.enum(["ignore", "drain"]), onSigterm]);
-  const notASignal = 'must be the name of a signal, such as "SIGQUIT"';
-  const signal = z.string().regex(/^SIG[A-Z][A-Z\d+-]*$/, { error: notASignal });
-  const onSignal = z.record(signal, reaction, {
-    error: ({ code }) => (code === "invalid_key" ? notASignal : undefined),
+  const signal = z
+    .string()
+    .regex(/^SIG[A-Z][A-Z\d+-]*$/, { error: ({ input }) => signalFault(String(input)), abort: true })
+    .refine(isSignalName, { error: ({ input }) => signalFault(String(input)) });
+  const catchable = signal.refine((name) => name !== "SIGKILL" && name !== "SIGSTOP");
+  const onSignal = z.record(catchable, reaction, {
+    error: ({ code, input }) => (code === "invalid_key" ? signalFault(String(input)) : undefined),
   });
 
   const run = z.strictObject({

@@ -1,6 +1,6 @@
 import type { Container } from "../objects/types";
 import type { HookKind, ProbeKind } from "../trace/records";
-import { filesOf, type ContainerFiles } from "./file-rules";
+import { filesOf, isNeverMade, type ContainerFiles } from "./file-rules";
 import type { FileChange } from "./files";
 import { withinBudget } from "./shell/budget";
 import { interpret } from "./shell/interpreter";
@@ -56,7 +56,9 @@ function argvOf(container: Container, use: Use, entrypoint: readonly string[] = 
   // Hooks are run as they are written (lifecycle/handlers.go).
   if (use === "preStop" || use === "postStart") return container.lifecycle?.[use]?.exec?.command ?? [];
   if (use !== "main") return expanded(container[`${use}Probe`]?.exec?.command);
-  return [...(container.command?.length ? expanded(container.command) : entrypoint), ...expanded(container.args)];
+  // An image clears the entry point that it inherits with `[""]`.
+  const ownCommand = entrypoint.length === 1 && entrypoint[0] === "" ? [] : entrypoint;
+  return [...(container.command?.length ? expanded(container.command) : ownCommand), ...expanded(container.args)];
 }
 
 function roleOf(use: Use): Circumstances["role"] {
@@ -79,7 +81,11 @@ export class Commands {
   readonly mainIsReadable: boolean;
   /** Whether the image, going by its name, starts a shell that has nothing to do. */
   readonly mayRunOnlyShell: boolean;
+  /** Whether what is taken for the app may be a shell, whose script cannot be read. */
+  readonly mayHideShell: boolean;
   readonly files: ContainerFiles;
+  /** For each probe, the files that it looks at and that no command makes. */
+  readonly neverMade = new Map<Use, readonly string[]>();
 
   readonly #env: ReadonlyMap<string, Value>;
   readonly #directory: string;
@@ -107,7 +113,17 @@ export class Commands {
     const readable = USES.filter((use) => this.#lines[use].argv.length > 0 && (use !== "main" || this.mainIsReadable));
     const scans = readable.flatMap((use) => this.#scan(use));
     const hasApp = scans.find(({ role }) => role === "main")?.scan.runsOpaque ?? true;
-    this.files = filesOf(container, ownVolumes, scans, hasApp);
+    this.mayHideShell = this.#scan("main").some(({ scan }) => scan.endsInHiddenShell);
+
+    const all = scans.map(({ scan }) => scan);
+    const isAllRead = !hasApp && scans.length === readable.length;
+    for (const { use, role, scan } of isAllRead ? scans : []) {
+      const paths = role === "probe" ? scan.looksAt.filter((path) => isNeverMade(path, container, all)) : [];
+      if (paths.length > 0) this.neverMade.set(use, paths);
+    }
+    // Any other image may come with the file.
+    const absent = BASE_IMAGE.test(container.image) ? [...this.neverMade.values()].flat() : [];
+    this.files = filesOf(container, ownVolumes, scans, hasApp, absent);
   }
 
   line(use: Use): CommandLine {
@@ -144,7 +160,7 @@ export class Commands {
     return { argv, needsShellTools: isTool || launch?.kind === "shell", launches: launch !== undefined };
   }
 
-  #scan(use: Use): { role: Circumstances["role"]; scan: Scan }[] {
+  #scan(use: Use): { use: Use; role: Circumstances["role"]; scan: Scan }[] {
     return withinBudget(
       (budget) => {
         const parse = (text: string): Command => parseScript(text, this.#parsed, budget);
@@ -155,7 +171,7 @@ export class Commands {
           functions: new Map(),
           directory: this.#directory,
         });
-        return [{ role: roleOf(use), scan: scan.visitProgram(this.#lines[use].argv) }];
+        return [{ use, role: roleOf(use), scan: scan.visitProgram(this.#lines[use].argv) }];
       },
       () => [],
     );

@@ -97,15 +97,19 @@ export function guessHook({ guess }: Reading, hook: HookKind, takes: number): vo
   );
 }
 
-function momentOf({ commands }: Reading, timeout: number, around: Surroundings): Moment {
+function momentOf(reading: Reading, use: ProbeKind | HookKind, timeout: number, around: Surroundings): Moment {
   const { age, history, mainChanges, refuses } = around;
-  const changes = commands.files.followed.size > 0 ? filesAt(age, history.changes, mainChanges) : undefined;
+  const { files, neverMade } = reading.commands;
+  // Whoever says when the probe fails knows of something else that makes its file.
+  const madeElsewhere = reading.declaresFailures(use) ? (neverMade.get(use) ?? []) : [];
+  const unknown = madeElsewhere.map((path): FileChange => ({ at: -Infinity, path, state: "unknown" }));
+  const changes = files.followed.size > 0 ? filesAt(age, history.changes, mainChanges, unknown) : undefined;
   return { changes, refuses, timeout };
 }
 
 /** Whether the probe runs a program that might ask the app. */
 export function isOpaque(reading: Reading, probe: ProbeKind, timeout: number, around: Surroundings): boolean {
-  return reading.commands.play(probe, reading.image(), momentOf(reading, timeout, around)).opaque;
+  return reading.commands.play(probe, reading.image(), momentOf(reading, probe, timeout, around)).opaque;
 }
 
 /**
@@ -123,9 +127,10 @@ export function execOf(
   const declared: HookBehavior<number> = (isHook(use) ? behavior.hooks?.[use] : behavior.probes?.[use]) ?? {};
   const isDeclared = declared.takes !== undefined || declared.code !== undefined;
   if (reading.lacksProgram(use) || (!isDeclared && reading.lacksTools(use))) return MISSING;
+  reading.noteDoubts(use);
 
   const image = reading.image();
-  let moment = momentOf(reading, timeout, around);
+  let moment = momentOf(reading, use, timeout, around);
   let script = commands.play(use, image, moment);
   const appIsUnknown = script.sent.some(({ signal }) => !/TERM|KILL/.test(signal) && !behavior.onSignal?.[signal]);
   const acts = script.sent.length + script.changes.length > 0;

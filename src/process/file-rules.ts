@@ -9,6 +9,8 @@ import type { Circumstances, FileRules } from "./shell/script";
 const ELSEWHERE = ["/dev", "/proc", "/sys"];
 /** Images come with nothing in these. */
 const SCRATCH = ["/tmp", "/var/tmp", "/run"];
+/** What the runtime, the kubelet or a base image puts there all the same. */
+const PROVIDED = ["secrets", ".containerenv", "lock", "mount", "systemd", "utmp"].map((name) => `/run/${name}`);
 /** A script with more is writing its configuration, and none of it is followed. */
 const MOST_FILES = 200;
 
@@ -44,17 +46,30 @@ function showsItIsNew({ path, how, role }: Use, hasApp: boolean): boolean {
   return comesFirst && isInAny(path, SCRATCH);
 }
 
+/** Whether nothing that the manifest shows can make the file. @param scans Those of all the container's commands. */
+export function isNeverMade(path: string, { volumeMounts = [] }: Container, scans: readonly Scan[]): boolean {
+  if (scans.some((scan) => scan.runsOpaque || scan.usesUnknownFile)) return false;
+  const made = scans.flatMap((scan) => scan.files.filter(({ how }) => how !== "remove").map((use) => use.path));
+  // A pattern, or a name in the image's unknown working directory, may stand for any file.
+  if ([path, ...made].some((each) => /[*?[{(]/.test(each))) return false;
+  const mounts = volumeMounts.map(({ mountPath }) => resolvePath(mountPath, "/"));
+  const isTaken = [...made, ...mounts, ...PROVIDED].some((other) => isWithin(path, other) || isWithin(other, path));
+  return !isTaken && isInAny(path, SCRATCH) && !SCRATCH.includes(path);
+}
+
 /**
  * A file is followed if the container's commands make or remove it. One on a volume is not if others may write to it.
  * Nor is a heartbeat, which a probe changes and something else changes back.
  * @param ownVolumes From `ownVolumesOf`.
  * @param hasApp An opaque program runs in the container, and may do anything to a file.
+ * @param absent Files that are known never to be there.
  */
 export function filesOf(
   container: Container,
   ownVolumes: readonly string[],
   scans: readonly { readonly role: Use["role"]; readonly scan: Scan }[],
   hasApp: boolean,
+  absent: readonly string[],
 ): ContainerFiles {
   const mounts = container.volumeMounts?.map(({ mountPath }) => resolvePath(mountPath, "/")) ?? [];
   const shared = mounts.filter((mount) => !ownVolumes.includes(mount));
@@ -66,6 +81,10 @@ export function filesOf(
   const isRemoved = (path: string): boolean => all.some((use) => use.how === "remove" && covers(use.path, path));
   for (const { path, role } of uses) if (role === "probe" && isRemoved(path)) followed.delete(path);
   const created = new Set(uses.filter((use) => showsItIsNew(use, hasApp)).map(({ path }) => path));
+  for (const path of absent) {
+    followed.add(path);
+    created.add(path);
+  }
   const isReadOnly = container.securityContext?.readOnlyRootFilesystem === true;
   return {
     followed,

@@ -86,8 +86,11 @@ function isSameStop(one: Script, other: Script): boolean {
 /** Says what the way of the signals through the main command rests on, and gives the playing that counts. */
 function withGuesses(reading: Reading, history: History, script: Script): Script {
   const { commands, declared, guess } = reading;
-  if (!commands.mainIsReadable) return script;
   const isDeclared = history.signals.some(({ signal }) => declaredFor(signal, declared));
+  const unread = "The signal is taken to reach the app, though what its script does with it could not be read.";
+  const reachesApp = script.heard.length > 0 && history.signals.some(({ to }) => to === "main");
+  if (isDeclared && reachesApp && commands.mayHideShell) guess("signal", () => [unread, 'onSigterm: "ignore"']);
+  if (!commands.mainIsReadable) return script;
   const app = playApp(reading, history);
 
   // With no app in the command, what is declared can only be about the command itself.
@@ -103,7 +106,6 @@ function withGuesses(reading: Reading, history: History, script: Script): Script
   );
   if (isDeclared && isSameStop(script, app)) {
     const { shell } = reading;
-    const unread = "The signal is taken to reach the app, though what its script does with it could not be read.";
     const replaced = `Going by the image's name, \`sh\` is taken to be ${shell}, under which the signal reaches the app.`;
     if (script.signalWasGuessed) guess("signal", () => [unread, 'onSigterm: "ignore"']);
     else if (restsOnShell) guess("signal", () => [replaced, `shell: "${shell}"`]);

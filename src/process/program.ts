@@ -35,6 +35,7 @@ export class Program extends Reading {
     const script = this.commands.mainIsReadable ? this.commands.play("main", this.image()) : undefined;
     this.ending = this.#ending(script);
     const neverRuns = this.ending?.reason === "StartError";
+    if (!neverRuns) this.noteDoubts("main");
     this.listensAfter = declared.listensAfter ?? (neverRuns ? 0 : this.#guessBoot(script));
   }
 

@@ -6,8 +6,9 @@ import { ownVolumesOf } from "./file-rules";
 import type { FileChange } from "./files";
 import type { Guess } from "./guesses";
 import type { Shell } from "./shell/launchers";
-import { isOneWord } from "./shell/programs";
+import { slipIn } from "./shell/programs";
 import { isListed } from "./shell/tools";
+import { programOf } from "./shell/words";
 
 const NONE: readonly string[] = [];
 
@@ -48,7 +49,9 @@ export class Reading {
   lacksProgram(use: Use): boolean {
     if (use === "main" && this.commands.hasBareArgs) return false;
     const { argv } = this.commands.line(use);
-    return isOneWord(argv) || isListed(this.declared.missingPrograms ?? NONE, argv);
+    // Red Hat's images have a /usr/bin/cd, which succeeds. A container that runs it ends at once either way.
+    const isRealCd = argv[0] === "cd" && this.shell === "bash" && use !== "main";
+    return (slipIn(argv) !== undefined && !isRealCd) || isListed(this.declared.missingPrograms ?? NONE, argv);
   }
 
   /** Whether the command is a shell or one of its tools, in an image that has none. */
@@ -61,10 +64,30 @@ export class Reading {
   /** Why a command's program is not found, as a clause. */
   describeMissing(use: Use): string {
     const { argv } = this.commands.line(use);
-    const name = JSON.stringify(argv[0]);
-    return isOneWord(argv)
-      ? `${name} is written as one word, and no program has that name`
-      : `the image has no program ${name}`;
+    return slipIn(argv) ?? `the image has no program ${JSON.stringify(argv[0])}`;
+  }
+
+  /** Notes what a command needs, and the image may well lack. */
+  noteDoubts(use: Use): void {
+    const { commands, declared, placement } = this;
+    const part = use === "main" ? undefined : use;
+    const isSettled = declared.missingPrograms !== undefined || declared.shell === "bash";
+    const runsBash = programOf(commands.line(use).argv) === "bash";
+    if (runsBash && !isSettled && guessShell(placement.container.image) === "busybox") {
+      const message = "Its image is taken to have bash, though Alpine and BusyBox come without it.";
+      this.guess("command", () => [message, 'missingPrograms: ["bash"]'], part);
+    }
+    const file = commands.neverMade.get(use)?.find((path) => !commands.files.followed.has(path));
+    if (file && !this.declaresFailures(use)) {
+      const message = `Its ${use} probe is taken to pass, though it looks at ${file}, which none of its commands makes.`;
+      this.guess("command", () => [message, `probes: { ${use}: { failing: [{ from: "0s" }] } }`], part);
+    }
+  }
+
+  /** Whether this is a probe of which the behaviour says when it fails. */
+  declaresFailures(use: Use): boolean {
+    const isProbe = use === "startup" || use === "liveness" || use === "readiness";
+    return isProbe && this.declared.probes?.[use]?.failing !== undefined;
   }
 
   /** Whether the outcome would be another under some other shell. What holds under every shell is no guess. */

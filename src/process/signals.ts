@@ -17,6 +17,14 @@ const NUMBERS: Readonly<Record<string, number>> = {
   SIGPWR: 30,
 };
 
+const OTHERS = "BUS CLD FPE ILL IO IOT POLL PROF SEGV STKFLT SYS TRAP TSTP TTIN TTOU VTALRM XCPU XFSZ RTMIN RTMAX";
+/** Linux's signals, but for the real-time ones that are counted from SIGRTMIN or SIGRTMAX. */
+export const SIGNAL_NAMES = [...Object.keys(NUMBERS), ...OTHERS.split(" ").map((name) => `SIG${name}`)];
+
+export function isSignalName(name: string): boolean {
+  return SIGNAL_NAMES.includes(name) || /^SIGRT(MIN\+|MAX-)([12]?\d|30)$/.test(name);
+}
+
 /** A process with no handler lives through these. */
 const HARMLESS = new Set(["SIGCHLD", "SIGCONT", "SIGSTOP", "SIGURG", "SIGWINCH"]);
 

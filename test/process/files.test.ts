@@ -144,3 +144,32 @@ describe("a probe that only looks for the process", () => {
     },
   );
 });
+
+describe("a file that nothing makes", () => {
+  const probed = (image, text, file, options) =>
+    started(pod({ image, command: sh(text), readinessProbe: probe(["cat", file]) }), options);
+
+  it.for(["touch /tmp/healthy; sleep 9999", "sleep 9999"])("is absent from a base image that runs %j", (text) => {
+    expect(messagesOf(probed("busybox", text, "/tmp/health").web, "Unhealthy")[0]).toContain("No such file");
+  });
+
+  it("is noted on any other image", () => {
+    const { sim, web } = probed("acme/tools", "sleep 9999", "/tmp/ready", { strict: true });
+    expect(web.ready).toBe(true);
+    expect(idsOf(sim)).toEqual(["command:web/app/readiness"]);
+  });
+
+  it.for([
+    ["setup; sleep 9999", "/tmp/ready"],
+    ["touch $FILE; sleep 9999", "/tmp/ready"],
+    ["sleep 9999", "/etc/hostname"],
+    ["sleep 9999", "/var/run/secrets/kubernetes.io/serviceaccount/token"],
+  ])("is not, after %j, the file %s", ([text, file]) => {
+    expect(probed("busybox", text, file).web.ready).toBe(true);
+  });
+
+  it("yields to declared failures", () => {
+    const behavior = { probes: { readiness: { failing: [{ to: "20s" }] } } };
+    expect(probed("busybox", "sleep 9999", "/tmp/ready", { behavior, after: "1m" }).web.ready).toBe(true);
+  });
+});

@@ -1,3 +1,4 @@
+import { explain } from "kubelet-sim";
 import { describe, expect, it } from "vitest";
 import { container, exec, http, idsOf, messagesOf, pod, recordsOf, started, timesOf } from "../fixtures";
 
@@ -27,10 +28,13 @@ describe("a program that the image lacks", () => {
     expect(started(pod({ command: ["/opt/my app/run"] })).web.ready).toBe(true);
   });
 
-  it.for([[sh("setup; exec curl x")], [["tini", "--", "curl"]]])("ends %j with 127", ([command]) => {
-    const { sim } = started(pod({ command }), { behavior: NO_CURL });
-    expect(recordsOf(sim, "container.exited")[0]).toMatchObject({ exitCode: 127, reason: "Error" });
-  });
+  it.for([[sh("setup; exec curl x")], [["tini", "--", "curl"]], [["env", "A=1", "curl"]], [["nohup", "curl"]]])(
+    "ends %j with 127",
+    ([command]) => {
+      const { sim } = started(pod({ command }), { behavior: NO_CURL });
+      expect(recordsOf(sim, "container.exited")[0]).toMatchObject({ exitCode: 127, reason: "Error" });
+    },
+  );
 
   it.for([[["curl", "localhost"]], [["pg_isready -U postgres"]]])(
     "makes the probe %j error, which is discarded",
@@ -97,6 +101,10 @@ describe("ports", () => {
     [(port) => exec({}, ["curl", "-f", `http://localhost:${port}/healthz`])],
     [(port) => exec({}, sh(`wget -qO- 127.0.0.1:${port} || exit 1`))],
     [(port) => exec({}, ["nc", "-z", "localhost", `${port}`])],
+    [(port) => exec({}, ["/bin/grpc_health_probe", `-addr=:${port}`])],
+    [(port) => exec({}, ["grpc_health_probe", "-addr", `localhost:${port}`])],
+    [(port) => exec({}, ["bash", "-c", `</dev/tcp/localhost/${port}`])],
+    [(port) => exec({}, ["env", "A=1", "curl", `localhost:${port}`])],
   ])("answer probe %# on a declared port alone", ([probe]) => {
     const isReady = (port) => started(pod({ readinessProbe: probe(port) }), { behavior: ON_9000 }).web.ready;
     expect([9000, 8080].map(isReady)).toEqual([true, false]);
@@ -126,5 +134,42 @@ describe("ports", () => {
     expect(
       idsOf(started(pod({ livenessProbe: on(8081) }), { behavior: { listensAfter: "0s" }, after: "1m" }).sim),
     ).toEqual([]);
+  });
+});
+
+describe("a first word that is no program", () => {
+  it.for([
+    [["cd", "/app", "&&", "npm", "start"], "built into a shell"],
+    [["source", "/env"], "built into a shell"],
+    [["--config=/x"], "is an option"],
+    [["FOO=1", "app"], "sets a variable"],
+    [[""], "is empty"],
+  ])("keeps %j from starting", ([command, clause]) => {
+    const { web } = started(pod({ command }, { restartPolicy: "Never" }));
+    expect(web.object.status.containerStatuses[0].state.terminated).toMatchObject({
+      exitCode: 128,
+      reason: "StartError",
+    });
+    expect(explain(web)).toContain(clause);
+  });
+
+  it.for([[["CMD-SHELL", "pg_isready"]], [["CMD", "true"]], [["exit", "0"]]])(
+    "makes the probe %j error",
+    ([command]) => {
+      const { web } = started(pod({ readinessProbe: exec({}, command) }));
+      expect(messagesOf(web, "Unhealthy")[0]).toMatch(/^Readiness probe errored/);
+    },
+  );
+
+  it("is not an argument for an entry point, or Red Hat's cd", () => {
+    expect(started(pod({ args: ["--config=/x"] })).web.ready).toBe(true);
+    expect(started(pod({ args: ["app"] }), { behavior: { entrypoint: [""] } }).web.ready).toBe(true);
+    expect(started(pod({ image: "ubi9", readinessProbe: exec({}, ["cd", "/"]) })).web.ready).toBe(true);
+  });
+
+  it("may be bash on Alpine, which is noted", () => {
+    const manifest = pod({ image: "alpine:3.20", command: ["/bin/bash", "-c", "sleep 9999"] });
+    expect(idsOf(started(manifest, { strict: true }).sim)).toEqual(["command:web/app"]);
+    expect(idsOf(started(manifest, { behavior: { missingPrograms: [] } }).sim)).toEqual([]);
   });
 });

@@ -159,3 +159,53 @@ describe("the stop signal", () => {
     expect(thrownBy(() => stop({}, behavior)).message).toMatch(/Signal.*such as "SIGQUIT"/);
   });
 });
+
+describe("a command between the runtime and the app", () => {
+  const DASH = { ...DRAINS, shell: "dash" };
+
+  it.for([
+    [["sh", "/run.sh"]],
+    [["bash", "-c", "bash run.sh"]],
+    [["/entrypoint.sh"]],
+    [["tini", "--", "/run.sh"]],
+    [["zsh", "-c", "app | tee x"]],
+    [["npx", "next", "start"]],
+    [["npm", "exec", "x"]],
+  ])("is noted if it is not read: %j", ([command]) => {
+    expect(stop({ command }, DASH, { strict: true })).toMatchObject({ after: 5, ids: ["signal:web/app"] });
+  });
+
+  it("is noted if it is the image's entry point", () => {
+    const behavior = { ...DASH, entrypoint: ["docker-entrypoint.sh"] };
+    expect(stop({ args: sh("node s.js") }, behavior).ids).toEqual(["signal:web/app"]);
+  });
+
+  it.for([
+    [sh("/setup.sh && exec app"), 0],
+    [["busybox", ...sh("app | tee x")], 137],
+    [["env", "A=1", ...sh("app")], 137],
+    [["env", "-u", "B", "A=1", "npm", "start"], 1],
+    [["nohup", ...sh("app")], 137],
+    [["npm", "--silent", "start"], 1],
+    [["npm", "--prefix", "/app", "start"], 1],
+  ])("is followed in %j", ([command, code]) => {
+    expect(stop({ command }, DASH)).toMatchObject({ code, ids: [] });
+  });
+});
+
+describe("the name of a signal", () => {
+  it.for([
+    [{ onSignal: { SIGTREM: "ignore" } }, 'Did you mean "SIGTERM"?'],
+    [{ stopSignal: "SIGQUITT" }, 'Did you mean "SIGQUIT"?'],
+    [{ onSignal: { SIGKILL: "ignore" } }, "no process can catch"],
+    [{ onSignal: { SIGSTOP: "ignore" } }, "no process can catch"],
+  ])("is refused in %j", ([behavior, words]) => {
+    const error = thrownBy(() => started(pod(), { behavior }));
+    expect(error.name).toBe("InputError");
+    expect(error.message).toContain(words);
+  });
+
+  it("may be a real-time one", () => {
+    expect(stop({}, { ...DRAINS, stopSignal: "SIGRTMIN+3" }).sent).toBe("SIGRTMIN+3");
+  });
+});

@@ -10,6 +10,7 @@ import { DECLARATIONS } from "./scan";
 import type { Circumstances, Script, ShellFault } from "./script";
 import { ShellState } from "./state";
 import type { Chain, Command, If, Redirect, SimpleCommand } from "./syntax";
+import { failsToConnect } from "./tools";
 import { addJob, forget, leavesLoopUndecided, passOver, scan } from "./unread";
 import { expand, valueOf, type Value } from "./words";
 
@@ -129,7 +130,7 @@ function redirected(shell: ShellState, redirects: readonly Redirect[], act: () =
   const shows = { ...outer };
   for (const { streams, to } of redirects) {
     const file = typeof to === "object" ? valueOf(to, shell) : undefined;
-    if (!openForWriting(shell, file)) return;
+    if (failsToConnect(shell, file) || !openForWriting(shell, file)) return;
     const leadsOut = typeof to === "string" ? shows[to] : /^\/dev\/std(out|err)$/.test(file ?? "");
     for (const stream of streams) shows[stream] = leadsOut;
   }

@@ -20,8 +20,8 @@ export type Launch =
       readonly signalsGroup: boolean;
       readonly rewrites: ReadonlyMap<string, string>;
     }
-  /** It becomes the command. */
-  | { readonly kind: "exec"; readonly argv: readonly Value[] }
+  /** It becomes the command. `changes` names the variables that it sets or unsets first. */
+  | { readonly kind: "exec"; readonly argv: readonly Value[]; readonly changes?: readonly string[] }
   /** It runs a script of package.json with `sh -c`, and passes signals on to that shell. */
   | { readonly kind: "packageScript"; readonly waits: boolean };
 
@@ -89,18 +89,45 @@ function dumbInitLaunch(args: readonly Value[], env: ReadonlyMap<string, Value>)
   return { kind: "init", argv: args.slice(end), signalsGroup: !isSingle, rewrites };
 }
 
+function envLaunch(args: readonly Value[], env: ReadonlyMap<string, Value>): Launch | undefined {
+  const end = endOfOptions(args, /^(-u|--unset)$/);
+  const options = args.slice(0, end);
+  // With these it splits a string into a command, moves to another directory, or changes what signals do.
+  if (options.some((option = "") => /^(-[a-z]*[SC]|--split|--chdir|--\w+-signal)/.test(option))) return undefined;
+  const words = args.slice(end);
+  const start = words.findIndex((word) => !word?.includes("="));
+  if (words[start] === undefined) return undefined;
+  const assigned = words.slice(0, start).map((word = "") => word.slice(0, word.indexOf("=")));
+  return { kind: "exec", argv: words.slice(start), changes: options.length > 0 ? [...env.keys()] : assigned };
+}
+
+function packageLaunch(program: string, args: readonly Value[]): Launch | undefined {
+  const end = endOfOptions(args, /^(-[CFw]|--(prefix|dir|cwd|workspace|filter|loglevel|cache|userconfig))$/);
+  const runsScript = /^(start|run|run-script)$/.test(args[end] ?? "");
+  return runsScript ? { kind: "packageScript", waits: program !== "yarn" } : undefined;
+}
+
 function launch(program: string, args: readonly Value[], env: ReadonlyMap<string, Value>): Launch | undefined {
   if (isShell(program)) return shellLaunch(program, args);
   if (/^(tini(-static)?|docker-init)$/.test(program)) return tiniLaunch(args, env);
   if (program === "dumb-init") return dumbInitLaunch(args, env);
   if (program === "gosu" || program === "su-exec") return { kind: "exec", argv: args.slice(1) };
-  if (program === "env" && !/^-|=/.test(args[0] ?? "-")) return { kind: "exec", argv: args };
-  const runsScript = /^(start|run|run-script)$/.test(args[0] ?? "");
-  if (runsScript && /^(npm|pnpm|yarn)$/.test(program)) return { kind: "packageScript", waits: program !== "yarn" };
+  if (program === "env") return envLaunch(args, env);
+  if (program === "nohup") return { kind: "exec", argv: args.slice(args[0] === "--" ? 1 : 0) };
+  if (program === "busybox" && /^a?sh$/.test(args[0] ?? "")) return { kind: "exec", argv: ["ash", ...args.slice(1)] };
+  if (/^(npm|pnpm|yarn)$/.test(program)) return packageLaunch(program, args);
   return undefined;
 }
 
 export function launchOf(argv: readonly Value[], env: ReadonlyMap<string, Value>): Launch | undefined {
   const found = launch(programOf(argv), argv.slice(1), env);
   return found && "argv" in found && found.argv.length === 0 ? undefined : found;
+}
+
+/** Whether an opaque command looks like a script, or like something that runs a shell, and so may not be the app. */
+export function mayHideShell(argv: readonly Value[]): boolean {
+  const isAnyShell = (word: Value): boolean => /^(|a|ba|da|z|k|mk|c|tc|fi)sh$/.test(programOf([word]));
+  const isScript = (word: Value = ""): boolean => /^[^-].*\.(ba)?sh$/.test(word);
+  const isWrapper = /^(npx|pnpx|npm|pnpm|yarn)$|entrypoint/.test(programOf(argv));
+  return isWrapper || argv.some((word) => isAnyShell(word) || isScript(word));
 }

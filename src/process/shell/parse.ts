@@ -141,8 +141,11 @@ class Reader {
 
   #redirects(nodes: readonly Redirection[]): Redirect[] {
     return nodes.map((node): Redirect => {
-      if (node.type !== "Redirect" || !node.target || node.operator.startsWith("<")) return { streams: [] };
+      if (node.type !== "Redirect" || !node.target) return { streams: [] };
       const { operator, descriptor, target } = node;
+      if (target.value.startsWith("/dev/tcp/") && !operator.startsWith("<<"))
+        return { streams: [], to: this.#word(target) };
+      if (operator.startsWith("<")) return { streams: [] };
       const stream = STREAMS[descriptor?.type === "FileDescriptor" ? descriptor.value : 1];
       const streams = stream ? [stream] : [];
       if (operator === ">&" && /^(\d+|-)$/.test(target.value)) return { streams, to: STREAMS[target.value] };

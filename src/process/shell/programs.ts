@@ -22,6 +22,20 @@ export function isOneWord([first = ""]: readonly Value[]): boolean {
   return !(isPath && rest.at(-1)?.includes("/"));
 }
 
+/** Why no image has the program that a command line names, as a clause. It is for commands that no shell reads. */
+export function slipIn(argv: readonly string[]): string | undefined {
+  const [first] = argv;
+  if (first === undefined) return undefined;
+  const name = JSON.stringify(first);
+  if (isOneWord(argv)) return `${name} is written as one word, and no program has that name`;
+  if (first === "") return "the first word of the command is empty";
+  if (first.startsWith("-")) return `${name} is an option, and the command names no program before it`;
+  if (/^\w+=/.test(first)) return `${name} sets a variable only in a shell, and the command runs in none`;
+  if (/^CMD(-SHELL)?$/.test(first)) return `${name} is a word of Docker's health checks, and no program`;
+  const isShellWord = /^(cd|source|\.|exit|exec|export|eval|set|unset|trap|if|for|while|until)$/.test(first);
+  return isShellWord ? `${name} is built into a shell, and the command runs in none` : undefined;
+}
+
 export function failNotFound(shell: ShellState, name: Value): void {
   const complaints = {
     dash: `sh: 1: ${name}: not found`,
@@ -102,6 +116,7 @@ function runLauncher(shell: ShellState, launch: Launch, argv: readonly Value[], 
     become(child, argv);
     return shell.join([child], child);
   }
+  if (launch.kind === "exec") for (const name of launch.changes ?? []) shell.variables.set(name, undefined);
   if (launch.kind === "shell") becomeShell(shell, launch);
   else if (launch.kind === "init") becomeInit(shell, launch);
   else if (launch.kind === "exec") become(shell, launch.argv);

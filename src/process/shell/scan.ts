@@ -1,6 +1,6 @@
 import { resolvePath } from "../files";
 import type { Budget } from "./budget";
-import { launchOf } from "./launchers";
+import { launchOf, mayHideShell } from "./launchers";
 import { childrenOf, type Command, type Redirect, type SimpleCommand } from "./syntax";
 import { effectOf, SHELL_TOOLS } from "./tools";
 import { expand, operandsOf, programOf, valueOf, type Scope, type Value } from "./words";
@@ -37,6 +37,12 @@ export class Scan implements Scope {
   leaves = false;
   startsJob = false;
   runsOpaque = false;
+  /** The last opaque program may be a shell whose script cannot be read. */
+  endsInHiddenShell = false;
+  /** They might change a file whose name is unknown. */
+  usesUnknownFile = false;
+  /** The files that they ask about by an absolute path. */
+  readonly looksAt: string[] = [];
 
   readonly budget: Budget;
   args: readonly Value[] | undefined;
@@ -75,12 +81,23 @@ export class Scan implements Scope {
   visitProgram(argv: readonly Value[]): this {
     const program = programOf(argv);
     const launch = launchOf(argv, this.start.variables);
+    if (launch?.kind === "exec") for (const name of launch.changes ?? []) this.assigned.set(name, undefined);
     if (launch?.kind === "shell") this.#apart(() => this.#call(this.start.parse(launch.text), launch.args));
     else if (launch && "argv" in launch) this.budget.nested(() => this.visitProgram(launch.argv));
     else if (program === "touch") this.#use(operandsOf(argv.slice(1)), "touch");
     else if (program === "rm" || program === "unlink") this.#use(operandsOf(argv.slice(1)), "remove");
-    else if (program !== "sleep" && !effectOf(argv) && !SHELL_TOOLS.has(program)) this.runsOpaque = true;
+    else if (/^(cat|ls|stat|test|\[|grep)$/.test(program))
+      this.#look(operandsOf(argv).slice(program === "grep" ? 2 : 1));
+    else if (program !== "sleep" && !effectOf(argv) && !SHELL_TOOLS.has(program)) {
+      this.runsOpaque = true;
+      // What follows a pipe to keep a log is not the app.
+      if (program !== "tee") this.endsInHiddenShell = !launch && mayHideShell(argv);
+    }
     return this;
+  }
+
+  #look(files: readonly Value[]): void {
+    for (const file of files) if (file?.startsWith("/")) this.looksAt.push(resolvePath(file, "/"));
   }
 
   #simple({ assignments, words, redirects }: SimpleCommand): void {
@@ -124,6 +141,7 @@ export class Scan implements Scope {
   }
 
   #use(files: readonly Value[], how: FileUse["how"]): void {
+    this.usesUnknownFile ||= files.includes(undefined);
     for (const file of files) if (file) this.files.push({ path: resolvePath(file, this.#directory), how });
   }
 }

@@ -3,6 +3,7 @@ import { DAY, HOUR, MINUTE, SECOND } from "../../clock/duration";
 import { answerTest } from "./conditions";
 import { FILE_TOOLS, grepFile, type Tool } from "./file-tools";
 import { APP_PID, PROCESS_TOOLS } from "./process-tools";
+import type { ShellState } from "./state";
 import { hasOption, operandsOf, programOf, type Value } from "./words";
 
 const SLEEP_UNITS: Readonly<Record<string, number>> = { "": SECOND, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
@@ -79,6 +80,12 @@ function portAfterHost(args: readonly Value[]): number | undefined {
   return /^\d+$/.test(port) ? Number(port) : undefined;
 }
 
+function portInAddrFlag(args: readonly Value[]): number | undefined {
+  const [, address = ""] = /(?:^| )--?addr[= ](\S+)/.exec(args.join(" ")) ?? [];
+  const [, , port] = LOCAL_URL.exec(address.replace(/^:/, "localhost:")) ?? [];
+  return port ? Number(port) : undefined;
+}
+
 /** A client of a port of the pod itself. Only a refusal is known: what an open port answers is not. */
 function client(portOf: typeof portInUrl, complain: (port: number, isBusyBox: boolean) => [number, string]): Tool {
   return (shell, args) => {
@@ -91,6 +98,16 @@ function client(portOf: typeof portInUrl, complain: (port: number, isBusyBox: bo
     shell.fail(...complain(port, sh === "busybox"));
     return true;
   };
+}
+
+const bashSocket = client(
+  ([file = ""]) => portAfterHost(/^\/dev\/tcp\/(.*)/.exec(file)?.[1]?.split("/") ?? []),
+  () => [1, "bash: connect: Connection refused"],
+);
+
+/** Fails a redirection to bash's `/dev/tcp/HOST/PORT` if that port is closed, and returns whether it did. */
+export function failsToConnect(shell: ShellState, file: Value): boolean {
+  return shell.name === "bash" && bashSocket(shell, [file]);
 }
 
 const which: Tool = (shell, args) => {
@@ -111,6 +128,8 @@ export const SHELL_TOOLS = new Map<string, Tool>(
   Object.entries({ ...FILE_TOOLS, ...PROCESS_TOOLS, test, "[": bracket, grep, cat, which }),
 );
 
+const grpcHealthProbe = client(portInAddrFlag, (port) => [2, `timeout: failed to connect service ":${port}"`]);
+
 export const CLIENTS = new Map<string, Tool>([
   ["curl", client(portInUrl, (port) => [7, `curl: (7) Failed to connect to localhost port ${port}`])],
   [
@@ -122,4 +141,6 @@ export const CLIENTS = new Map<string, Tool>([
     ),
   ],
   ["nc", client(portAfterHost, () => [1, ""])],
+  ["grpc_health_probe", grpcHealthProbe],
+  ["grpc-health-probe", grpcHealthProbe],
 ]);
