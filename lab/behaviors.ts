@@ -1,4 +1,4 @@
-import type { Behavior, Conduct } from "./scenario";
+import type { Behavior } from "./scenario";
 
 /** A field that is not known, such as the name of a pod yet to be made, fits every pattern. */
 export type Identity = Partial<Record<"pod" | "container" | "image", string>>;
@@ -25,8 +25,11 @@ function merge<T>(base: T, over: T): T {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
+export const behaviorOf = (behaviors: Behavior[], identity: Identity): Behavior =>
+  behaviorsFitting(behaviors, identity).reduce(merge, {});
+
 /** What a container does in its run number `run`, counted from 0. */
-export function conductOf(behaviors: Behavior[], identity: Identity, run: number): Conduct {
-  const { runs, ...always } = behaviorsFitting(behaviors, identity).reduce(merge, {});
-  return merge<Conduct>(always, runs?.[run] ?? {});
+export function conductOf(behaviors: Behavior[], identity: Identity, run: number): Behavior {
+  const { runs, ...always } = behaviorOf(behaviors, identity);
+  return merge<Behavior>(always, runs?.[run] ?? {});
 }

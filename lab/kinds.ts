@@ -4,6 +4,7 @@ import type { V1Container, V1LifecycleHandler, V1PodSpec, V1Probe } from "@kuber
 export const API_VERSIONS: Record<string, string> = {
   pod: "v1",
   node: "v1",
+  namespace: "v1",
   service: "v1",
   resourcequota: "v1",
   limitrange: "v1",
@@ -19,7 +20,8 @@ export const API_VERSIONS: Record<string, string> = {
   priorityclass: "scheduling.k8s.io/v1",
 };
 
-export const isClusterScoped = (kind: string): boolean => ["node", "priorityclass"].includes(kind.toLowerCase());
+export const isClusterScoped = (kind: string): boolean =>
+  ["node", "namespace", "priorityclass"].includes(kind.toLowerCase());
 
 interface Nesting {
   spec?: Nesting;

@@ -2,8 +2,10 @@ import { parseDuration, SECOND } from "../src/clock/duration";
 import { compareFact, isIgnored, type Recording } from "../test/conformance/compare";
 import { factsOf, type Fact } from "../test/conformance/facts";
 import type { TraceLine } from "../test/conformance/trace";
-import { containersOf, podSpecOf, PROBES } from "./kinds";
-import { manifestsOf, minorOf, type Scenario } from "./scenario";
+import { treatmentOfContainer } from "./commands";
+import { everyContainerIn } from "./containers";
+import { PROBES } from "./kinds";
+import { minorOf, type Scenario } from "./scenario";
 
 // In seconds.
 const USUAL_TOLERANCE = 2;
@@ -17,15 +19,21 @@ const MARGIN = 1.5;
 const TIMED_BY_THE_PROCESS = / (sigterms|exits|preStop hooks)$/;
 
 function unseenIn(scenario: Scenario): Recording["ignore"] {
-  const objects = [...manifestsOf(scenario), ...scenario.steps.map((step) => step.with ?? {})];
-  const containers = objects.flatMap((object) => containersOf(podSpecOf(object)));
+  const containers = everyContainerIn(scenario);
+  const withRealCommand = containers
+    .filter(({ container, behavior }) => treatmentOfContainer(container, behavior) === "real")
+    .map(({ container }) => container.name);
   const overNetwork = PROBES.filter((name) =>
-    containers.some((container) => container[`${name}Probe`]?.httpGet ?? container[`${name}Probe`]?.tcpSocket),
+    containers.some(({ container }) => container[`${name}Probe`]?.httpGet ?? container[`${name}Probe`]?.tcpSocket),
   );
   return [
     ...overNetwork.map((name) => ({
       pattern: ` ${name} probes$`,
       why: "the lab does not see a probe that finds the port closed",
+    })),
+    ...[...new Set(withRealCommand)].map((name) => ({
+      pattern: `/${name} sigterms$`,
+      why: "the lab does not see a signal to a real program",
     })),
     ...(minorOf(scenario) < 21 ? [{ pattern: "^service/", why: "the lab watches discovery.k8s.io/v1 only" }] : []),
   ];

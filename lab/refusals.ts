@@ -1,81 +1,104 @@
-import type { V1Container, V1PodSpec } from "@kubernetes/client-node";
+import type { KubernetesObject } from "@kubernetes/client-node";
 import type { z } from "zod";
 import { parseDuration } from "../src/clock/duration";
 import { SimulationError } from "../src/errors";
 import { parseScenario } from "../src/simulation/scenario-schema";
-import { behaviorsFitting } from "./behaviors";
+import { needsShell, treatmentOfContainer } from "./commands";
+import { beyondContainer, conductsOf } from "./container-refusals";
+import { containersIn, everyContainerIn } from "./containers";
 import { LabError } from "./error";
-import { API_VERSIONS, containersOf, handlersOf, podSpecOf, PROBES, UNREACHABLE_REGISTRY } from "./kinds";
-import { manifestsOf, playable, type Conduct, type Scenario } from "./scenario";
+import { API_VERSIONS, podSpecOf } from "./kinds";
+import { referencesOf } from "./references";
+import { manifestsOf, playable, type Manifest, type Scenario } from "./scenario";
 import { SHORTEST_UPTIME } from "./timing";
 
-/** The lab puts its own program and volume in every container, so these would be lost or would keep it from starting. */
-const FOREIGN_CONTAINER_FIELDS = ["command", "args", "envFrom", "volumeMounts"] as const;
+const VOLUME_TYPES = ["configMap", "secret", "projected", "downwardAPI", "emptyDir", "persistentVolumeClaim"];
 
 function describeIssue(issue: z.core.$ZodIssue, parent: PropertyKey[] = []): string[] {
   const path = [...parent, ...issue.path];
   if (issue.code === "unrecognized_keys") return issue.keys.map((key) => [...path, key].join("."));
-  // In the only union, the last branch is the one with fields.
+  // In each union, the last branch is the one with fields.
   if (issue.code === "invalid_union") return (issue.errors.at(-1) ?? []).flatMap((one) => describeIssue(one, path));
   return [`${path.join(".")} (${issue.message})`];
 }
 
-function* beyondContainer(container: V1Container, conducts: Conduct[]): Iterable<string> {
-  for (const field of FOREIGN_CONTAINER_FIELDS) if (container[field]) yield field;
-  if (container.lifecycle?.stopSignal) yield "stopSignal";
-  for (const { role, name, handler } of handlersOf(container)) {
-    if ("grpc" in handler) yield `a gRPC ${name} probe`;
-    const [program = "", ...words] = handler.exec?.command ?? [];
-    if (words.length > 0 || /(^|\/)false$/.test(program))
-      yield `the command of its ${name} ${role} (write one word, such as /bin/check, and give a behaviour)`;
+/** @param object A manifest, or a patch of the object of that name. */
+function* beyondPods(scenario: Scenario, name: string, object: { kind?: string }): Iterable<string> {
+  const spec = podSpecOf(object);
+  for (const volume of spec?.volumes ?? [])
+    if (!VOLUME_TYPES.some((type) => type in volume)) yield `the type of the volume ${volume.name} in ${name}`;
+  for (const described of containersIn(object, scenario.behaviors)) {
+    const { container, behavior } = described;
+    const place = `${name}/${container.name}`;
+    for (const what of beyondContainer(described, scenario.behaviors)) yield `${what} in ${place}`;
+    const mustEnd = object.kind?.endsWith("Job") && spec?.containers?.includes(container);
+    const hasExit = conductsOf(described, scenario.behaviors).some(({ exit }) => exit);
+    if (mustEnd && !hasExit && treatmentOfContainer(container, behavior) === "puppet")
+      yield `a Job's container with no exit in ${place}`;
   }
-  for (const name of PROBES)
-    if (container[`${name}Probe`]?.tcpSocket && conducts.some(({ probes }) => probes?.[name]))
-      yield `a behaviour for a TCP ${name} probe`;
-  if (conducts.some(({ exit }) => exit?.oom) && !container.resources?.limits?.memory)
-    yield "exit.oom with no memory limit";
-  const pullFails = conducts.some(({ imagePull }) => imagePull?.fails);
-  if (container.image && pullFails !== container.image.startsWith(UNREACHABLE_REGISTRY))
-    yield `imagePull.fails without an image under ${UNREACHABLE_REGISTRY}, or the reverse`;
 }
 
-function* beyondPods(scenario: Scenario, kind: string, name: string, spec?: Partial<V1PodSpec>): Iterable<string> {
-  if (spec?.volumes) yield `volumes in ${name}`;
-  for (const container of containersOf(spec)) {
-    const identity = { pod: kind === "pod" ? name : undefined, container: container.name, image: container.image };
-    const conducts = behaviorsFitting(scenario.behaviors, identity).flatMap((one) => [one, ...(one.runs ?? [])]);
-    for (const what of beyondContainer(container, conducts)) yield `${what} in ${name}/${container.name}`;
-    if (kind.endsWith("job") && spec?.containers?.includes(container) && !conducts.some(({ exit }) => exit))
-      yield `a Job's container with no exit in ${name}/${container.name}`;
-  }
+/** A real cluster has only what was applied. */
+function* beyondReferences(scenario: Scenario, object: object, applied: Set<string>): Iterable<string> {
+  if (!scenario.assumeObjectsExist) return;
+  for (const reference of referencesOf(podSpecOf(object) ?? {}))
+    if (!applied.has(reference))
+      yield `assuming that ${reference} exists (apply it first, or set assumeObjectsExist: false)`;
+}
+
+/** Admission would judge the lab's hostPath volume too. */
+function* beyondPodSecurity(object: object): Iterable<string> {
+  const { labels } = (object as KubernetesObject).metadata ?? {};
+  if (labels?.["pod-security.kubernetes.io/enforce"]) yield "an enforced Pod Security level";
+}
+
+function* beyondNode(scenario: Scenario, { metadata, spec, status }: Manifest): Iterable<string> {
+  const isBare = Object.keys(metadata).length === 1 && !spec && !status;
+  if (metadata.name !== "node-1" || !isBare || scenario.nodes.length > 0)
+    yield "a Node, unless it is node-1 with nothing but its name and the scenario has nodes: []";
 }
 
 function* beyondManifests(scenario: Scenario): Iterable<string> {
-  const applied = new Set<string>();
+  const appliedByNamespace = new Map<string, Set<string>>();
   for (const manifest of manifestsOf(scenario)) {
     const kind = manifest.kind.toLowerCase();
-    const { name } = manifest.metadata;
+    const { name, namespace = scenario.namespace } = manifest.metadata;
     const reference = `${kind}/${name}`;
-    if (!Object.hasOwn(API_VERSIONS, kind) || kind === "node") yield `the kind ${manifest.kind}`;
-    if (applied.has(reference) && !scenario.steps.some((step) => step.delete === reference))
+    const applied = appliedByNamespace.get(namespace) ?? new Set();
+    if (!Object.hasOwn(API_VERSIONS, kind)) yield `the kind ${manifest.kind}`;
+    if (kind === "node") yield* beyondNode(scenario, manifest);
+    const exists = applied.has(reference) || reference === "namespace/default";
+    if (exists && !scenario.steps.some((step) => step.delete === reference))
       yield `a second apply of ${reference} (use patch)`;
-    applied.add(reference);
+    appliedByNamespace.set(namespace, applied.add(reference));
     if (kind === "daemonset" && scenario.nodes.length > 1) yield "a DaemonSet beside nodes that have no kubelet";
     if (kind === "cronjob" && (manifest.spec?.schedule !== "* * * * *" || !scenario.startTime))
       yield `${reference}, unless its schedule is "* * * * *" and the scenario has a startTime`;
-    yield* beyondPods(scenario, kind, name, podSpecOf(manifest));
+    yield* beyondPodSecurity(manifest);
+    yield* beyondReferences(scenario, manifest, applied);
+    yield* beyondPods(scenario, name, manifest);
   }
 }
 
 function* beyondSteps(scenario: Scenario): Iterable<string> {
+  const applied = new Set(scenario.manifests.map(({ kind, metadata }) => `${kind.toLowerCase()}/${metadata.name}`));
+  // A patch holds only part of a container, from which the lab cannot tell what to run, or in which image.
+  const hasOwnCommands = everyContainerIn(scenario).some(
+    ({ container, behavior }) =>
+      treatmentOfContainer(container, behavior) !== "puppet" || needsShell(container, behavior),
+  );
   for (const step of scenario.steps) {
+    if (step.apply && step.namespace) yield "namespace in an apply step (put it in each object)";
     const reference = step.delete ?? step.evict ?? step.patch ?? step.rolloutRestart;
     if (!reference) continue;
     const [kind = "", name = ""] = reference.toLowerCase().split("/");
     if (!Object.hasOwn(API_VERSIONS, kind)) yield `the kind in ${reference}`;
-    const spec = podSpecOf(step.with ?? {});
-    if (spec && kind === "pod") yield `a patch of the containers of ${reference}`;
-    else yield* beyondPods(scenario, "patch", name, spec);
+    if (step.delete === "namespace/default") yield "deleting namespace/default";
+    const patch = step.with ?? {};
+    yield* beyondPodSecurity(patch);
+    yield* beyondReferences(scenario, patch, applied);
+    if (podSpecOf(patch) && (kind === "pod" || hasOwnCommands)) yield `a patch of the containers of ${reference}`;
+    else yield* beyondPods(scenario, name, patch);
   }
 }
 

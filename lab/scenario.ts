@@ -16,23 +16,43 @@ const handler = { takes: duration, inChild: z.boolean(), leavesChild: duration }
 const probe = some({ ...handler, failing: spans, hanging: spans });
 const hook = some({ ...handler, code: z.number() });
 
+/** Those that `programs/puppet.c` catches. */
+const signal = z.enum(["SIGTERM", "SIGQUIT", "SIGINT", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGWINCH"]);
+const reaction = z.union([
+  z.literal("ignore"),
+  some({ exitAfter: duration, code: z.number(), closesPort: z.boolean() }),
+]);
+
 const conduct = some({
   listensAfter: duration,
   exit: some({ after: duration, code: z.number(), oom: z.boolean() }),
-  onSigterm: z.union([z.literal("ignore"), some({ exitAfter: duration, code: z.number(), closesPort: z.boolean() })]),
+  onSigterm: reaction,
+  onSignal: z.partialRecord(signal, reaction),
   probes: some({ startup: probe, liveness: probe, readiness: probe }),
   hooks: some({ postStart: hook, preStop: hook }),
   imagePull: some({ fails: z.boolean() }),
 });
 
+/** As many as `programs/puppet.c` can open. */
+const MOST_PORTS = 8;
+
 const behavior = conduct.extend({
   match: some({ pod: z.string(), container: z.string(), image: z.string() }).optional(),
   runs: z.array(conduct).optional(),
+  ports: z.array(z.number()).max(MOST_PORTS).optional(),
+  missingPrograms: z.array(z.string()).optional(),
+  imageUser: z.union([z.number(), z.string()]).optional(),
+  entrypoint: z.array(z.string()).optional(),
+  stopSignal: signal.optional(),
 });
 
 const manifest = z.looseObject({
   kind: z.string(),
-  metadata: z.looseObject({ name: z.string(), namespace: z.literal("default").optional() }),
+  metadata: z.looseObject({
+    name: z.string(),
+    namespace: z.string().optional(),
+    labels: z.record(z.string(), z.string()).optional(),
+  }),
   spec: anyFields.optional(),
 });
 
@@ -41,6 +61,7 @@ const realNode = z.literal("node-1");
 
 const step = some({
   apply: z.array(manifest),
+  namespace: z.string(),
   delete: z.string(),
   labels: z.record(z.string(), z.string()),
   gracePeriodSeconds: z.number(),
@@ -57,6 +78,7 @@ const step = some({
   restartKubelet: realNode,
 }).extend({ at: duration });
 
+const standByNode = z.strictObject({ name: z.string(), unschedulable: z.literal(true) });
 const runtimeName = z.enum(["containerd", "cri-o"]);
 
 export const playable = z.strictObject({
@@ -75,8 +97,10 @@ export const playable = z.strictObject({
   controllersUptime: duration.optional(),
   startTime: z.string().optional(),
   nodes: z
-    .tuple([z.strictObject({ name: realNode })], z.strictObject({ name: z.string(), unschedulable: z.literal(true) }))
+    .union([z.tuple([]), z.tuple([z.strictObject({ name: realNode })], standByNode)])
     .default([{ name: "node-1" }]),
+  namespace: z.string().default("default"),
+  assumeObjectsExist: z.boolean().default(true),
   manifests: z.array(manifest).default([]),
   behaviors: z.array(behavior).default([]),
   steps: z.array(step).default([]),
@@ -87,6 +111,7 @@ export type Scenario = z.infer<typeof playable>;
 export type Manifest = z.infer<typeof manifest>;
 export type Step = z.infer<typeof step>;
 export type Behavior = z.infer<typeof behavior>;
+export type Signal = z.infer<typeof signal>;
 export type Conduct = z.infer<typeof conduct>;
 
 /** What the scenarios that share a cluster agree on. */

@@ -7,7 +7,7 @@ import { kubernetesFolder, TOOLS, UNPACKED } from "./tools";
 
 const TO_INSTALL =
   "gcc libc6-dev dbus iproute2 iptables libdevmapper1.02.1 libgpgme11 libseccomp2 python3-dbus python3-gi";
-const TO_UNPACK = "containerd runc etcd-server containernetworking-plugins conmon skopeo";
+const TO_UNPACK = "containerd runc etcd-server containernetworking-plugins conmon skopeo busybox-static";
 
 function run(command: string, args: string[], cwd?: string): void {
   const { error, status } = spawnSync(command, args, { cwd, stdio: "inherit" });

@@ -3,7 +3,6 @@ import { parseDuration } from "../src/clock/duration";
 import type { Folder } from "../test/conformance/folder";
 import { commonWording } from "../test/conformance/wording";
 import { perform, type Outcome, type Programme } from "./enclosure";
-import { isClusterScoped } from "./kinds";
 import { pack } from "./pack";
 import { manifestsOf, NODE_FAULTS, settingsOf, type Scenario } from "./scenario";
 import { checkMachine, searchPath } from "./tools";
@@ -38,12 +37,12 @@ export const withLabOptions = (command: Command, takes: number): Command =>
     .option("--pod-table <period>", "add what kubectl get pods prints to the takes, this often", period)
     .option("--keep-logs", "keep the logs of the cluster's components");
 
-/** Whether it changes, or depends on, something outside its own namespace. */
+/** Whether it changes, or depends on, something outside its own namespaces. */
 function needsOwnCluster(scenario: Scenario): boolean {
   const references = scenario.steps.map((step) => step.patch ?? step.delete ?? "");
   const kinds = [...manifestsOf(scenario).map(({ kind }) => kind), ...references.map((one) => one.replace(/\/.*/, ""))];
   return (
-    kinds.some(isClusterScoped) ||
+    kinds.some((kind) => ["node", "priorityclass"].includes(kind.toLowerCase())) ||
     scenario.steps.some((step) => step.drain ?? NODE_FAULTS.some((fault) => step[fault])) ||
     scenario.controllersUptime !== undefined ||
     "terminatedPodGcThreshold" in scenario.controllerManager

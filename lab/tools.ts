@@ -11,6 +11,7 @@ export const TOOLS = resolve(process.env.LAB_TOOLS ?? join(homedir(), ".cache/ku
 /** Debian's packages are unpacked here rather than installed, so that no service starts on the machine. */
 export const UNPACKED = join(TOOLS, "root");
 export const CNI_PLUGINS = join(UNPACKED, "usr/lib/cni");
+export const BUSYBOX = join(UNPACKED, "bin/busybox");
 /** Debian's own, which sees the python3-dbus package. */
 export const PYTHON = "/usr/bin/python3";
 
@@ -44,6 +45,7 @@ function* missingFor(settings: Settings, path: string[]): Iterable<string> {
   const programs = ["gcc", "tar", "ip", "iptables", "dbus-daemon", "etcd", "runc", "containerd"];
   const absent = programs.filter((program) => !locate(program, path));
   if (!existsSync(CNI_PLUGINS)) absent.push("the CNI plugins");
+  if (!existsSync(BUSYBOX)) absent.push("busybox");
   if (spawnSync(PYTHON, ["-c", "import dbus, gi"]).status !== 0) absent.push("python3-dbus", "python3-gi");
   if (absent.length > 0) yield `${absent.join(", ")}: ${setup}`;
   if (settings.runtime.name === "cri-o" && !locate("crio", path)) yield "crio: name its folder with --runtime-bin";

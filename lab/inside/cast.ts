@@ -1,13 +1,17 @@
 import type { V1Container } from "@kubernetes/client-node";
-import { containersOf, handlersOf, podSpecOf, UNREACHABLE_REGISTRY } from "../kinds";
-import { PUPPET_IMAGE } from "./runtime";
+import { commandLineOf, treatmentOfContainer, treatmentOfHandler } from "../commands";
+import { containersIn } from "../containers";
+import { imageFor, keepsItsName, nameOfImage } from "../images";
+import { handlersOf, podSpecOf } from "../kinds";
+import type { Behavior } from "../scenario";
 
 export const SOCKET_FOLDER = "/run/lab";
-const FIRST_PORT = 8080;
+/** Clear of the ports that a behaviour is likely to name. */
+const FIRST_PORT = 28080;
 const FROM_THE_POD = { LAB_NAMESPACE: "metadata.namespace", LAB_POD: "metadata.name", LAB_UID: "metadata.uid" };
 
 interface Part {
-  /** The containers of a pod share a network, so each needs its own. */
+  /** For a behaviour that names no ports. The containers of a pod share a network, so each needs its own. */
   port: number;
   runsToCompletion: boolean;
 }
@@ -16,33 +20,40 @@ interface Part {
 export class Cast {
   private readonly parts = new Map<string, Part>();
 
+  constructor(private readonly behaviors: Behavior[]) {}
+
   partOf(container: string): Part {
     const part = this.parts.get(container);
     if (!part) throw new Error(`no manifest has a container called ${container}`);
     return part;
   }
 
-  /** A copy of a manifest or patch whose containers, probes and hooks run the puppet. Timing fields stay. */
+  /**
+   * A copy of a manifest or patch whose containers, probes and hooks run the puppet. Timing fields stay. What the lab
+   * adds to a list comes last, so that the API's messages give the scenario's own indexes.
+   */
   withPuppets(original: object): object {
     const object = structuredClone(original);
     const spec = podSpecOf(object);
     if (!spec) return object;
-    spec.volumes = [{ name: "lab", hostPath: { path: SOCKET_FOLDER } }];
-    for (const container of containersOf(spec)) {
+    spec.volumes = [...(spec.volumes ?? []), { name: "lab", hostPath: { path: SOCKET_FOLDER } }];
+    for (const { container, behavior } of containersIn(object, this.behaviors)) {
       const runsToCompletion = Boolean(spec.initContainers?.includes(container)) && !container.restartPolicy;
       const part = this.parts.get(container.name) ?? { port: FIRST_PORT + this.parts.size, runsToCompletion };
       this.parts.set(container.name, part);
-      replaceProgram(container);
-      replaceHandlers(container, part.port);
+      connectToLab(container);
+      // The image depends on the commands as they were written.
+      replaceImage(container, behavior);
+      replaceCommand(container, behavior);
+      replaceHandlers(container, behavior, part.port);
     }
     return object;
   }
 }
 
-function replaceProgram(container: V1Container): void {
-  const { name, image, env = [] } = container;
-  container.command = ["/puppet", "main"];
-  container.volumeMounts = [{ name: "lab", mountPath: "/lab" }];
+function connectToLab(container: V1Container): void {
+  const { name, image, env = [], volumeMounts = [] } = container;
+  container.volumeMounts = [...volumeMounts, { name: "lab", mountPath: "/lab" }];
   container.env = [
     ...env,
     ...Object.entries(FROM_THE_POD).map(([key, fieldPath]) => ({ name: key, valueFrom: { fieldRef: { fieldPath } } })),
@@ -50,16 +61,41 @@ function replaceProgram(container: V1Container): void {
     // A new image thus changes the template, and starts a rollout, as it should.
     ...(image ? [{ name: "LAB_IMAGE", value: image }] : []),
   ];
-  if (!image) return;
-  const pulled = image.startsWith(UNREACHABLE_REGISTRY);
-  container.image = pulled ? image : PUPPET_IMAGE;
-  container.imagePullPolicy = pulled ? "IfNotPresent" : "Never";
 }
 
-function replaceHandlers(container: V1Container, port: number): void {
+function replaceImage(container: V1Container, behavior: Behavior): void {
+  if (!container.image) return;
+  if (keepsItsName(container.image)) {
+    container.imagePullPolicy = "IfNotPresent";
+  } else {
+    container.image = nameOfImage(imageFor(container, behavior));
+    container.imagePullPolicy = "Never";
+  }
+}
+
+/** The puppet says that the command has begun, and then becomes it. */
+const announced = (role: string, name: string, command: string[]): string[] => ["/puppet", role, name, ...command];
+
+function replaceCommand(container: V1Container, behavior: Behavior): void {
+  const treatment = treatmentOfContainer(container, behavior);
+  const commandLine = commandLineOf(container, behavior);
+  delete container.args;
+  if (treatment === "puppet") container.command = ["/puppet", "main"];
+  else container.command = treatment === "real" ? announced("command", "-", commandLine) : commandLine;
+}
+
+function replaceHandlers(container: V1Container, behavior: Behavior, ownPort: number): void {
+  const portFor = (asked: number | string): number | string => {
+    const isUnknownName = typeof asked === "string" && !container.ports?.some(({ name }) => name === asked);
+    return behavior.ports || isUnknownName ? asked : ownPort;
+  };
   for (const { role, name, handler } of handlersOf(container)) {
-    handler.exec &&= { command: ["/puppet", role, name] };
-    handler.httpGet &&= { port, path: `/${role}/${name}` };
-    handler.tcpSocket &&= { port };
+    handler.httpGet &&= { port: portFor(handler.httpGet.port), path: `/${role}/${name}` };
+    handler.tcpSocket &&= { port: portFor(handler.tcpSocket.port) };
+    const command = handler.exec?.command;
+    if (!command) continue;
+    const treatment = treatmentOfHandler(command, behavior);
+    if (treatment === "puppet") handler.exec = { command: ["/puppet", role, name] };
+    if (treatment === "real") handler.exec = { command: announced(role, name, command) };
   }
 }

@@ -1,15 +1,16 @@
 import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
-import { createWriteStream, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { minorOf, type Settings } from "../scenario";
 import { labProgram, PYTHON } from "../tools";
 import { CERTIFICATES, kubeconfigFlag } from "./control-plane";
+import type { Archive } from "./images";
 import { Link, LINK_PORT } from "./link";
-import { prepareRuntime, startRuntime, type Runtime } from "./runtime";
+import { configurePodNetwork, startRuntime, type Runtime } from "./runtime";
 import { daemon, logFile, NODE_IP, waitFor, writeWorkFile } from "./system";
 
 const BUS = "/run/dbus/system_bus_socket";
-const CONTAINER_PROGRAMS = /^(puppet|containerd-shim|conmon)/;
+const SHIMS = /^(containerd-shim|conmon)/;
 
 async function startLogind(): Promise<ChildProcessWithoutNullStreams> {
   mkdirSync("/run/dbus");
@@ -20,11 +21,16 @@ async function startLogind(): Promise<ChildProcessWithoutNullStreams> {
   return logind;
 }
 
+/** Each container has a PID namespace of its own. */
+const isInContainer = (pid: string): boolean =>
+  readlinkSync(`/proc/${pid}/ns/pid`) !== readlinkSync("/proc/self/ns/pid");
+
 /** This /proc lists only the lab's own processes. */
 function killContainers(): void {
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
     try {
-      if (CONTAINER_PROGRAMS.test(readFileSync(`/proc/${pid}/comm`, "utf8"))) process.kill(Number(pid), "SIGKILL");
+      const program = readFileSync(`/proc/${pid}/comm`, "utf8");
+      if (SHIMS.test(program) || isInContainer(pid)) process.kill(Number(pid), "SIGKILL");
     } catch {
       // It ended first.
     }
@@ -39,18 +45,26 @@ export class Machine {
 
   private constructor(
     private readonly settings: Settings,
+    private readonly images: Archive[],
     private readonly logind: ChildProcessWithoutNullStreams,
   ) {}
 
-  static async start(settings: Settings): Promise<Machine> {
-    const machine = new Machine(settings, await startLogind());
-    await prepareRuntime();
-    await machine.boot();
+  /** With no nodes in the settings, the kubelet waits for `join`. */
+  static async start(settings: Settings, images: Archive[]): Promise<Machine> {
+    const machine = new Machine(settings, images, await startLogind());
+    configurePodNetwork();
+    machine.runtime = await startRuntime(settings.runtime, images);
+    if (settings.nodes.length > 0) machine.join();
     return machine;
   }
 
+  /** The kubelet registers its own Node. */
+  join(): void {
+    this.startKubelet();
+  }
+
   async boot(): Promise<void> {
-    this.runtime = await startRuntime(this.settings.runtime);
+    this.runtime = await startRuntime(this.settings.runtime, this.images);
     this.startKubelet();
   }
 

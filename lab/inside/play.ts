@@ -4,6 +4,7 @@ import { MINUTE, parseDuration } from "../../src/clock/duration";
 import type { Observation, TraceLine } from "../../test/conformance/trace";
 import { manifestsOf, type Scenario } from "../scenario";
 import { api, pathOf } from "./api";
+import type { Namespaces } from "./namespaces";
 import { Puppeteer } from "./puppeteer";
 import { takeStep, type Stage } from "./steps";
 
@@ -21,9 +22,10 @@ export function trimmed(object: KubernetesObject): KubernetesObject {
   return copy;
 }
 
-/** One take of one scenario, in a namespace of its own that the trace calls "default". */
+/** One take of one scenario, in namespaces of its own. */
 export class Play {
   readonly puppeteer: Puppeteer;
+  readonly namespaces: Namespaces;
   /** The machine was too busy at some moment of it. */
   disturbed = false;
   private readonly trace: TraceLine[] = [];
@@ -33,10 +35,11 @@ export class Play {
 
   constructor(
     private readonly scenario: Scenario,
-    place: Pick<Stage, "namespace" | "machine" | "kubectl">,
+    place: Pick<Stage, "namespaces" | "machine" | "kubectl">,
   ) {
     const observe = (observation: Observation): void => this.observe(observation);
     this.puppeteer = new Puppeteer(scenario.behaviors, observe);
+    this.namespaces = place.namespaces;
     this.stage = { ...place, cast: this.puppeteer.cast, observe };
     this.until = parseDuration(scenario.until);
   }
@@ -46,12 +49,13 @@ export class Play {
   }
 
   async run(podTableEvery?: number): Promise<TraceLine[]> {
-    await api("POST", "/api/v1/namespaces", { metadata: { name: this.stage.namespace } });
+    await api("POST", pathOf("namespace"), { metadata: { name: this.namespaces.real("default") } });
     const minutesAhead = await this.awaitStartTime();
-    const node = await api<KubernetesObject>("GET", `${pathOf("node")}/node-1`);
+    const hasNode = this.scenario.nodes.length > 0;
+    const node = hasNode && (await api<KubernetesObject>("GET", `${pathOf("node")}/node-1`));
     this.disturbed = false;
     this.began = performance.now();
-    this.observe({ type: "object.added", object: trimmed(node) });
+    if (node) this.observe({ type: "object.added", object: trimmed(node) });
     // Not awaited: a drain or a shutdown may outlast the scenario. A failure in either ends the whole run.
     void this.takeSteps();
     if (podTableEvery) void this.takePodTables(podTableEvery);
@@ -62,7 +66,11 @@ export class Play {
   /** Frees the node for the plays that are still under way. */
   async clear(): Promise<void> {
     const used = CLEARING_ORDER.filter((kind) => kind !== "cronjob" || this.cronJobNames.length > 0);
-    for (const kind of used) await api("DELETE", `${pathOf(kind, this.stage.namespace)}?gracePeriodSeconds=1`);
+    const namespaces = new Set(
+      manifestsOf(this.scenario).map(({ metadata }) => this.namespaces.real(metadata.namespace)),
+    );
+    for (const namespace of namespaces)
+      for (const kind of used) await api("DELETE", `${pathOf(kind, namespace)}?gracePeriodSeconds=1`);
   }
 
   private get now(): number {
@@ -100,14 +108,14 @@ export class Play {
   private async takePodTables(period: number): Promise<void> {
     for (let at = period; at < this.until; at += period) {
       await this.reach(at);
-      const { stdout } = await this.stage.kubectl("get", "pods", `--namespace=${this.stage.namespace}`);
+      const { stdout } = await this.stage.kubectl("get", "pods", `--namespace=${this.namespaces.real()}`);
       this.observe({ type: "kubectl.pods", text: stdout });
     }
   }
 
   /** A CronJob names each Job after its minute, which must be the scenario's and not today's. */
   private inScenarioNames(minutesAhead: number): TraceLine[] {
-    let text = JSON.stringify(this.trace).replaceAll(this.stage.namespace, "default");
+    let text = this.namespaces.inScenarioNames(JSON.stringify(this.trace));
     for (const name of this.cronJobNames) {
       const jobName = new RegExp(`(?<=${name}-)\\d{8}\\b`, "g");
       text = text.replace(jobName, (minute) => String(Number(minute) - minutesAhead));

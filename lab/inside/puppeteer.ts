@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { chmodSync, mkdirSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,7 +6,7 @@ import { parseDuration } from "../../src/clock/duration";
 import type { Observation } from "../../test/conformance/trace";
 import { conductOf } from "../behaviors";
 import type { HOOKS, PROBES } from "../kinds";
-import type { Behavior, Conduct } from "../scenario";
+import type { Behavior, Signal } from "../scenario";
 import { Cast, SOCKET_FOLDER } from "./cast";
 
 type ProbeName = (typeof PROBES)[number];
@@ -23,12 +23,12 @@ export interface Puppet {
   container: string;
   image: string;
   socket: Socket;
-  onSignal(listener: (signal: string) => void): void;
+  onSignal(listener: (signal: Signal) => void): void;
 }
 
 interface Run {
   began: number;
-  conduct: Conduct;
+  conduct: Behavior;
   portClosed: boolean;
   ended: boolean;
 }
@@ -40,6 +40,8 @@ interface Answer {
   code?: number;
 }
 
+const SOCKET = `${SOCKET_FOLDER}/puppets.sock`;
+
 const ms = (duration = "0s"): number => parseDuration(duration);
 
 export function listenForPuppets(onPuppet: (puppet: Puppet) => void): void {
@@ -50,53 +52,78 @@ export function listenForPuppets(onPuppet: (puppet: Puppet) => void): void {
     socket.on("error", () => {});
     lines.once("line", (line) => {
       const [role = "", name = "", namespace = "", pod = "", uid = "", container = "", image = ""] = line.split(" ");
-      const onSignal = (listener: (signal: string) => void): void => void lines.on("line", listener);
+      const onSignal = (listener: (signal: Signal) => void): void =>
+        void lines.on("line", (signal) => listener(signal as Signal));
       onPuppet({ role, name, namespace, pod, uid, container, image, socket, onSignal });
     });
-  }).listen(`${SOCKET_FOLDER}/puppets.sock`);
+  }).listen(SOCKET);
+  // A container may run as any user.
+  chmodSync(SOCKET, 0o777);
 }
 
 /** Tells the puppets of one scenario what its behaviours say, and reports what happens to them. */
 export class Puppeteer {
-  readonly cast = new Cast();
+  readonly cast: Cast;
   private readonly runsByContainer = new Map<string, Run[]>();
 
   constructor(
     private readonly behaviors: Behavior[],
     private readonly observe: (observation: Observation) => void,
-  ) {}
-
-  async direct(puppet: Puppet): Promise<void> {
-    if (puppet.role === "main") this.directProcess(puppet);
-    else if (puppet.role === "probe") await this.directProbe(puppet);
-    else await this.directHook(puppet);
+  ) {
+    this.cast = new Cast(behaviors);
   }
 
-  private directProcess(puppet: Puppet): void {
+  async direct(puppet: Puppet): Promise<void> {
+    switch (puppet.role) {
+      case "main":
+        return this.directApp(puppet, this.followContainer(puppet));
+      case "command":
+        return void this.followContainer(puppet);
+      case "app": {
+        const run = await this.currentRun(puppet);
+        return run && this.directApp(puppet, run);
+      }
+      case "probe":
+        return this.directProbe(puppet);
+      case "hook":
+        return this.directHook(puppet);
+    }
+  }
+
+  /** Reports the life of a container's PID 1. */
+  private followContainer(puppet: Puppet): Run {
     const { pod, container, image, socket } = puppet;
-    const { port, runsToCompletion } = this.cast.partOf(container);
     const runs = this.runsOf(puppet);
     const conduct = conductOf(this.behaviors, { pod, container, image }, runs.length);
     const run: Run = { began: performance.now(), conduct, portClosed: false, ended: false };
-    const order = (text: string): void => void socket.write(`${text}\n`);
     runs.push(run);
     this.observe({ type: "container.started", pod, container });
-
-    const { listensAfter, exit = runsToCompletion ? { after: "1s" } : undefined, onSigterm = {} } = conduct;
-    setTimeout(() => run.portClosed || order(`listen ${port}`), ms(listensAfter));
-    if (exit) setTimeout(order, ms(exit.after), exit.oom ? "oom" : `exit ${exit.code ?? 0}`);
-    puppet.onSignal((signal) => {
-      this.observe({ type: "container.signaled", pod, container, signal });
-      if (onSigterm === "ignore") return;
-      if (onSigterm.closesPort) {
-        run.portClosed = true;
-        order("close");
-      }
-      setTimeout(order, ms(onSigterm.exitAfter), `exit ${onSigterm.code ?? 0}`);
-    });
+    puppet.onSignal((signal) => this.observe({ type: "container.signaled", pod, container, signal }));
     socket.on("close", () => {
       run.ended = true;
       this.observe({ type: "container.exited", pod, container });
+    });
+    return run;
+  }
+
+  /** The app is PID 1 itself, or something that a command line has started. */
+  private directApp(puppet: Puppet, run: Run): void {
+    const { port, runsToCompletion } = this.cast.partOf(puppet.container);
+    const order = (text: string): void => void puppet.socket.write(`${text}\n`);
+    const { listensAfter, ports = [port], onSigterm, onSignal } = run.conduct;
+    const { exit = runsToCompletion ? { after: "1s" } : undefined } = run.conduct;
+
+    for (const each of ports) setTimeout(() => run.portClosed || order(`listen ${each}`), ms(listensAfter));
+    if (exit) setTimeout(order, ms(exit.after), exit.oom ? "oom" : `exit ${exit.code ?? 0}`);
+    const reactions = { SIGTERM: onSigterm, ...onSignal };
+    puppet.onSignal((signal) => {
+      const reaction = reactions[signal] ?? {};
+      if (reaction === "ignore") return;
+      if (reaction.closesPort) {
+        run.portClosed = true;
+        order("close");
+      }
+      setTimeout(order, ms(reaction.exitAfter), `exit ${reaction.code ?? 0}`);
     });
   }
 

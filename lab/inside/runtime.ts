@@ -1,22 +1,17 @@
 import type { ChildProcess } from "node:child_process";
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import type { Settings } from "../scenario";
 import { CNI_PLUGINS } from "../tools";
+import { PAUSE_IMAGE, type Archive } from "./images";
 import { BRIDGE } from "./isolate";
 import { daemon, NODE_IP, shell, waitFor, WORK, writeWorkFile } from "./system";
-
-export const PUPPET_IMAGE = "localhost/puppet:1";
-const PAUSE_IMAGE = "localhost/pause:1";
-const IMAGES = { puppet: PUPPET_IMAGE, pause: PAUSE_IMAGE };
 
 export interface Runtime {
   process: ChildProcess;
   socket: string;
 }
 
-/** Writes the pod network's configuration, and both images as `docker save` would. */
-export async function prepareRuntime(): Promise<void> {
+export function configurePodNetwork(): void {
   const ipam = { type: "host-local", subnet: `${NODE_IP.replace(/\d+$/, "0")}/24`, gateway: NODE_IP };
   mkdirSync(`${WORK}/cni`);
   writeWorkFile("cni/lab.conflist", {
@@ -24,24 +19,9 @@ export async function prepareRuntime(): Promise<void> {
     name: "lab",
     plugins: [{ type: "bridge", bridge: BRIDGE, ipam }],
   });
-
-  await shell(`tar -C ${WORK} -cf ${WORK}/layer.tar puppet`);
-  const digest = createHash("sha256")
-    .update(readFileSync(`${WORK}/layer.tar`))
-    .digest("hex");
-  for (const [name, tag] of Object.entries(IMAGES)) {
-    writeWorkFile("config.json", {
-      architecture: "amd64",
-      os: "linux",
-      config: { Entrypoint: ["/puppet", "pause"], Labels: { tag } },
-      rootfs: { type: "layers", diff_ids: [`sha256:${digest}`] },
-    });
-    writeWorkFile("manifest.json", [{ Config: "config.json", RepoTags: [tag], Layers: ["layer.tar"] }]);
-    await shell(`tar -C ${WORK} -cf ${WORK}/${name}.tar layer.tar config.json manifest.json`);
-  }
 }
 
-async function startContainerd(drainTimeout?: string): Promise<Runtime> {
+async function startContainerd(images: Archive[], drainTimeout?: string): Promise<Runtime> {
   const config = `version = 2
 [plugins."io.containerd.internal.v1.opt"]
 path = "${WORK}/opt"
@@ -53,12 +33,11 @@ ${drainTimeout ? `drain_exec_sync_io_timeout = "${drainTimeout}"` : ""}
 cni = { bin_dir = "${CNI_PLUGINS}", conf_dir = "${WORK}/cni" }
 `;
   const process = daemon("containerd", ["--config", writeWorkFile("containerd.toml", config)]);
-  for (const name of Object.keys(IMAGES))
-    await waitFor("containerd", () => shell(`ctr -n k8s.io images import ${WORK}/${name}.tar`));
+  for (const { file } of images) await waitFor("containerd", () => shell(`ctr -n k8s.io images import ${file}`));
   return { process, socket: "/run/containerd/containerd.sock" };
 }
 
-async function startCrio(): Promise<Runtime> {
+async function startCrio(images: Archive[]): Promise<Runtime> {
   const policy = writeWorkFile("policy.json", { default: [{ type: "insecureAcceptAnything" }] });
   const config = `[crio]
 storage_driver = "overlay"
@@ -80,13 +59,15 @@ plugin_dirs = ["${CNI_PLUGINS}"]
 enable_nri = false
 `;
   const storage = "containers-storage:[overlay@/var/lib/containers/storage+/run/containers/storage]";
-  for (const [name, tag] of Object.entries(IMAGES))
-    await shell(`skopeo --policy ${policy} copy docker-archive:${WORK}/${name}.tar ${storage}${tag}`);
+  for (const { name, file } of images)
+    await shell(`skopeo --policy ${policy} copy docker-archive:${file} ${storage}${name}`);
   const process = daemon("crio", ["--config", writeWorkFile("crio.conf", config)]);
   const socket = "/run/crio/crio.sock";
   await waitFor("CRI-O", () => existsSync(socket));
   return { process, socket };
 }
 
-export const startRuntime = ({ name, drainExecSyncIoTimeout }: Settings["runtime"]): Promise<Runtime> =>
-  name === "cri-o" ? startCrio() : startContainerd(drainExecSyncIoTimeout);
+export const startRuntime = (
+  { name, drainExecSyncIoTimeout }: Settings["runtime"],
+  images: Archive[],
+): Promise<Runtime> => (name === "cri-o" ? startCrio(images) : startContainerd(images, drainExecSyncIoTimeout));

@@ -6,6 +6,7 @@ import { api, pathOf, Refusal } from "./api";
 import type { Cast } from "./cast";
 import type { Kubectl } from "./control-plane";
 import type { Machine } from "./machine";
+import type { Namespaces } from "./namespaces";
 
 /** Admission refuses pods until their quota has a status. */
 const QUOTA_PAUSE = 200;
@@ -13,16 +14,19 @@ const QUOTA_PAUSE = 200;
 const REST_OF_SHUTDOWN = 1000;
 
 export interface Stage {
-  namespace: string;
+  namespaces: Namespaces;
   machine: Machine;
   kubectl: Kubectl;
   cast: Cast;
   observe(observation: Observation): void;
 }
 
-function objectPath({ namespace }: Stage, reference: string): string {
-  const [kind = "", name] = reference.split("/");
-  return `${pathOf(kind, namespace)}/${name}`;
+const realName = ({ namespaces }: Stage, kind: string, name: string): string =>
+  kind.toLowerCase() === "namespace" ? namespaces.real(name) : name;
+
+function objectPath(stage: Stage, step: Step, reference: string): string {
+  const [kind = "", name = ""] = reference.split("/");
+  return `${pathOf(kind, stage.namespaces.real(step.namespace))}/${realName(stage, kind, name)}`;
 }
 
 /** A refusal is part of the story, and the scenario goes on. */
@@ -36,12 +40,17 @@ async function attempt(stage: Stage, method: string, path: string, body: object)
 }
 
 async function create(stage: Stage, manifest: Manifest): Promise<void> {
-  const placed = { ...manifest, metadata: { ...manifest.metadata, namespace: undefined } };
-  await attempt(stage, "POST", pathOf(manifest.kind, stage.namespace), stage.cast.withPuppets(placed));
-  if (manifest.kind === "ResourceQuota") await sleep(QUOTA_PAUSE);
+  const { kind, metadata } = manifest;
+  if (kind === "Node") return stage.machine.join();
+  const placed = {
+    ...manifest,
+    metadata: { ...metadata, name: realName(stage, kind, metadata.name), namespace: undefined },
+  };
+  await attempt(stage, "POST", pathOf(kind, stage.namespaces.real(metadata.namespace)), stage.cast.withPuppets(placed));
+  if (kind === "ResourceQuota") await sleep(QUOTA_PAUSE);
 }
 
-async function selected({ namespace }: Stage, kind: string, labels: Record<string, string>): Promise<string[]> {
+async function selected(namespace: string, kind: string, labels: Record<string, string>): Promise<string[]> {
   const labelSelector = Object.entries(labels)
     .map(([key, value]) => `${key}=${value}`)
     .join(",");
@@ -54,19 +63,21 @@ async function takeApiStep(stage: Stage, step: Step): Promise<void> {
   if (step.delete) {
     // As kubectl does; the API's own default would orphan a Job's pods.
     const options = { gracePeriodSeconds: step.gracePeriodSeconds, propagationPolicy: "Background" };
-    for (const reference of step.labels ? await selected(stage, step.delete, step.labels) : [step.delete])
-      await attempt(stage, "DELETE", objectPath(stage, reference), options);
+    const namespace = stage.namespaces.real(step.namespace);
+    for (const reference of step.labels ? await selected(namespace, step.delete, step.labels) : [step.delete])
+      await attempt(stage, "DELETE", objectPath(stage, step, reference), options);
   }
   if (step.evict) {
     const metadata = { name: step.evict.split("/")[1] };
     const deleteOptions = { gracePeriodSeconds: step.gracePeriodSeconds };
     const eviction = { apiVersion: "policy/v1", kind: "Eviction", metadata, deleteOptions };
-    await attempt(stage, "POST", `${objectPath(stage, step.evict)}/eviction`, eviction);
+    await attempt(stage, "POST", `${objectPath(stage, step, step.evict)}/eviction`, eviction);
   }
-  if (step.patch) await attempt(stage, "PATCH", objectPath(stage, step.patch), stage.cast.withPuppets(step.with ?? {}));
+  if (step.patch)
+    await attempt(stage, "PATCH", objectPath(stage, step, step.patch), stage.cast.withPuppets(step.with ?? {}));
   if (step.rolloutRestart) {
     const template = { metadata: { annotations: { "kubectl.kubernetes.io/restartedAt": step.at } } };
-    await attempt(stage, "PATCH", objectPath(stage, step.rolloutRestart), { spec: { template } });
+    await attempt(stage, "PATCH", objectPath(stage, step, step.rolloutRestart), { spec: { template } });
   }
   if (step.drain) {
     const grace = `--grace-period=${step.gracePeriodSeconds ?? -1}`;

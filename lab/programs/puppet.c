@@ -1,10 +1,13 @@
-/* The one program in the lab's image. It has no behaviour of its own: it reports to the lab over a
+/* The program in every image of the lab. It has no behaviour of its own: it reports to the lab over a
  * Unix socket, a line at a time, and does what it is told. The socket closing is how the lab sees it die.
  *
  *   puppet pause                 the sandbox's process
  *   puppet main                  a container's PID 1
  *   puppet probe|hook NAME       an exec probe or an exec hook
+ *   puppet ROLE NAME COMMAND...  reports, and then becomes that real command
+ *   server ...                   the app, started by a command line
  */
+#define _GNU_SOURCE
 #include <netinet/in.h>
 #include <poll.h>
 #include <signal.h>
@@ -17,7 +20,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EXIT_NO_PORT = 97, EXIT_NO_ORDER = 98, EXIT_NO_LAB = 99 };
+enum { MOST_PORTS = 8 };
+enum { EXIT_NO_PROGRAM = 96, EXIT_NO_PORT = 97, EXIT_NO_ORDER = 98, EXIT_NO_LAB = 99 };
 
 static int report(const char *role, const char *name) {
   struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "/lab/puppets.sock"};
@@ -80,43 +84,68 @@ static void exhaust_memory(void) {
   for (volatile char *page; (page = sbrk(4096)) != (void *)-1;) *page = 1;
 }
 
-static void obey(const char *order, int *listener) {
-  int number;
-  if (sscanf(order, "exit %d", &number) == 1) _exit(number);
-  if (sscanf(order, "listen %d", &number) == 1) *listener = open_port(number);
-  if (!strcmp(order, "oom")) exhaust_memory();
-  if (!strcmp(order, "close")) {
-    close(*listener);
-    *listener = -1;
+static void close_ports(struct pollfd *listeners) {
+  for (int i = 0; i < MOST_PORTS; i++) {
+    close(listeners[i].fd);
+    listeners[i].fd = -1;
   }
 }
 
-static void run_main(void) {
-  sigset_t term;
-  sigemptyset(&term);
-  sigaddset(&term, SIGTERM);
-  sigprocmask(SIG_BLOCK, &term, NULL);
-  signal(SIGCHLD, SIG_IGN);
+static void obey(const char *order, struct pollfd *listeners) {
+  static int opened;
+  int number;
+  if (sscanf(order, "exit %d", &number) == 1) _exit(number);
+  if (sscanf(order, "listen %d", &number) == 1 && opened < MOST_PORTS) listeners[opened++].fd = open_port(number);
+  if (!strcmp(order, "oom")) exhaust_memory();
+  if (!strcmp(order, "close")) close_ports(listeners);
+}
 
-  enum { LAB, SIGNALS, LISTENER, COUNT };
-  struct pollfd fds[COUNT] = {{report("main", "-"), POLLIN, 0}, {signalfd(-1, &term, 0), POLLIN, 0}, {-1, POLLIN, 0}};
+static int catch_signals(void) {
+  const int caught[] = {SIGTERM, SIGQUIT, SIGINT, SIGHUP, SIGUSR1, SIGUSR2, SIGWINCH};
+  sigset_t set;
+  sigemptyset(&set);
+  for (size_t i = 0; i < sizeof caught / sizeof *caught; i++) sigaddset(&set, caught[i]);
+  sigprocmask(SIG_BLOCK, &set, NULL);
+  return signalfd(-1, &set, 0);
+}
+
+static void serve_in_child(int listener, int lab, struct pollfd *listeners) {
+  int client = accept(listener, NULL, NULL);
+  if (!fork()) {
+    close(lab);
+    close_ports(listeners);
+    serve(client);
+    _exit(0);
+  }
+  close(client);
+}
+
+static void run_app(const char *role) {
+  enum { LAB, SIGNALS, LISTENERS, COUNT = LISTENERS + MOST_PORTS };
+  struct pollfd fds[COUNT];
+  for (int i = 0; i < COUNT; i++) fds[i] = (struct pollfd){-1, POLLIN, 0};
+  signal(SIGCHLD, SIG_IGN);
+  fds[SIGNALS].fd = catch_signals();
+  fds[LAB].fd = report(role, "-");
+
   while (poll(fds, COUNT, -1)) {
     if (fds[LAB].revents) {
-      obey(next_order(fds[LAB].fd), &fds[LISTENER].fd);
+      obey(next_order(fds[LAB].fd), &fds[LISTENERS]);
     } else if (fds[SIGNALS].revents) {
       struct signalfd_siginfo info;
-      if (read(fds[SIGNALS].fd, &info, sizeof info) > 0) dprintf(fds[LAB].fd, "SIGTERM\n");
-    } else if (fds[LISTENER].revents) {
-      int client = accept(fds[LISTENER].fd, NULL, NULL);
-      if (!fork()) {
-        close(fds[LAB].fd);
-        close(fds[LISTENER].fd);
-        serve(client);
-        _exit(0);
-      }
-      close(client);
+      if (read(fds[SIGNALS].fd, &info, sizeof info) > 0) dprintf(fds[LAB].fd, "SIG%s\n", sigabbrev_np(info.ssi_signo));
+    } else {
+      for (int i = LISTENERS; i < COUNT; i++)
+        if (fds[i].revents) serve_in_child(fds[i].fd, fds[LAB].fd, &fds[LISTENERS]);
     }
   }
+}
+
+/* The command inherits the socket, which thus closes when the container ends. */
+static int become(const char *role, const char *name, char **command) {
+  report(role, name);
+  execvp(command[0], command);
+  return EXIT_NO_PROGRAM;
 }
 
 static void leave(int signal_number) {
@@ -125,8 +154,10 @@ static void leave(int signal_number) {
 }
 
 int main(int argc, char **argv) {
+  if (!strcmp(basename(argv[0]), "server")) run_app("app");
+  if (argc > 3) return become(argv[1], argv[2], &argv[3]);
   if (argc == 3) return answer(argv[1], argv[2]);
-  if (argc == 2 && !strcmp(argv[1], "main")) run_main();
+  if (argc == 2 && !strcmp(argv[1], "main")) run_app("main");
   signal(SIGTERM, leave);
   for (;;) pause();
 }
