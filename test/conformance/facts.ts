@@ -6,7 +6,7 @@ import type { Observation, TraceLine } from "./trace";
 export type Fact = [second: number, value: Value | null][];
 export type Facts = Record<string, Fact>;
 
-const EVENT_REASONS = ["Killing", "FailedPreStopHook", "FailedPostStartHook", "FailedCreate"];
+const EVENT_REASONS = ["Killing", "FailedPreStopHook", "FailedPostStartHook", "FailedCreate", "FailedMount"];
 const COUNTED_AS = { "container.started": "starts", "container.signaled": "sigterms", "container.exited": "exits" };
 
 /** Follows a trace. Each line costs only as much as the object that it changes. */

@@ -6,7 +6,9 @@ export const DEFAULT_SEED = 1;
  * draws others in these scenarios, so each is held to the first seed that matches it.
  */
 export const PINNED_SEEDS: Readonly<Record<string, number>> = {
+  "config-deleted-in-back-off": 3,
   "job-fails-by-policy-v1.25.3": 3,
+  "node-joins": 2,
   "probe-startup-without-readiness-v1.18.8": 2,
   "quota-node-lost": 3,
   "quota-pod-count-v1.21.0": 3,
