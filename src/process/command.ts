@@ -73,6 +73,8 @@ export interface CommandLine {
   readonly launches: boolean;
 }
 
+const NO_COMMAND: CommandLine = { argv: [], needsShellTools: false, launches: false };
+
 /** The commands of a container, which its replicas and runs share. */
 export class Commands {
   /** Whether the main command is `args` alone, after an entry point that nobody has named. */
@@ -148,19 +150,21 @@ export class Commands {
     if (kept && (isUsual || !kept.dependsOnMoment)) return kept;
 
     const argv = use === "main" && !this.mainIsReadable ? ["app"] : this.#lines[use].argv;
-    const given = { ...image, ...moment, changes, files: this.files, env: this.#env, directory: this.#directory };
-    const script = interpret(argv, { ...given, role: roleOf(use) }, this.#parsed);
+    const given = { role: roleOf(use), files: this.files, env: this.#env, directory: this.#directory };
+    const script = interpret(argv, Object.assign(given, image, moment, { changes }), this.#parsed);
     if (!isOneOfAKind && (isUsual || !script.dependsOnMoment)) this.#scripts.set(key, script);
     return script;
   }
 
   #read(argv: readonly string[]): CommandLine {
+    if (argv.length === 0) return NO_COMMAND;
     const launch = launchOf(argv, this.#env);
     const isTool = effectOf(argv) !== undefined || SHELL_TOOLS.has(programOf(argv));
     return { argv, needsShellTools: isTool || launch?.kind === "shell", launches: launch !== undefined };
   }
 
   #scan(use: Use): { use: Use; role: Circumstances["role"]; scan: Scan }[] {
+    if (this.#lines[use].argv.length === 0) return [];
     return withinBudget(
       (budget) => {
         const parse = (text: string): Command => parseScript(text, this.#parsed, budget);

@@ -71,7 +71,7 @@ export class Course {
   }
 
   #alter(news: Partial<History>): Forecast | undefined {
-    this.#history = { ...this.#history, ...news };
+    this.#history = Object.assign({}, this.#history, news);
     if (this.#hasHung) return undefined;
     const next = forecast(this.reading, this.#history);
     this.#mainChanges = next.changes;

@@ -147,7 +147,7 @@ export function forecast(reading: Reading, history: History): Forecast {
     const reaction = reactionOf(declaredFor(signal, reading.declared), reading.declared);
     // The port closes with the app, even if its shell goes on.
     const closesWithApp = appExitsAt < takes ? appExitsAt - at : Infinity;
-    return { ...reaction, at, closesPortAfter: Math.min(reaction.closesPortAfter, closesWithApp) };
+    return { at, ...reaction, closesPortAfter: Math.min(reaction.closesPortAfter, closesWithApp) };
   });
   const stops = wasSignaled && takes < (byFiles?.at ?? Infinity);
   const because = history.stopSignal ? undefined : `its preStop hook sent ${history.signals[0]?.signal}`;

@@ -66,7 +66,7 @@ export class Process {
 
   /** Runs a program whose time and exit code are known. */
   runKnown(takes: number, code: number, activity: Activity): void {
-    if (takes > 0) this.steps.push({ ...activity, from: this.now, takes, opaque: false });
+    if (takes > 0) this.steps.push({ from: this.now, takes, opaque: false, ...activity });
     this.#waitUntil(this.now + takes, code, activity, false);
   }
 
@@ -76,7 +76,7 @@ export class Process {
     const { app, given } = playback;
     const ordinal = this.isTop && !this.isInTrap ? playback.candidates++ : undefined;
     const hasTrap = this.traps.size > 0;
-    this.steps.push({ ...activity, from: this.now, takes, opaque: true, ordinal, hasTrap });
+    this.steps.push({ from: this.now, takes, opaque: true, ordinal, hasTrap, ...activity });
     this.opaque = true;
     this.leavesAppBehind = false;
 
