@@ -75,6 +75,22 @@ export interface CommandLine {
 
 const NO_COMMAND: CommandLine = { argv: [], needsShellTools: false, launches: false };
 
+interface Scanned {
+  readonly use: Use;
+  readonly role: Circumstances["role"];
+  readonly scan: Scan;
+}
+
+function neverMadeFiles(container: Container, scans: readonly Scanned[]): Map<Use, readonly string[]> {
+  const all = scans.map(({ scan }) => scan);
+  const byProbe = new Map<Use, readonly string[]>();
+  for (const { use, role, scan } of scans) {
+    const paths = role === "probe" ? scan.looksAt.filter((path) => isNeverMade(path, container, all)) : [];
+    if (paths.length > 0) byProbe.set(use, paths);
+  }
+  return byProbe;
+}
+
 /** The commands of a container, which its replicas and runs share. */
 export class Commands {
   /** Whether the main command is `args` alone, after an entry point that nobody has named. */
@@ -87,7 +103,7 @@ export class Commands {
   readonly mayHideShell: boolean;
   readonly files: ContainerFiles;
   /** For each probe, the files that it looks at and that no command makes. */
-  readonly neverMade = new Map<Use, readonly string[]>();
+  readonly neverMade: ReadonlyMap<Use, readonly string[]>;
 
   readonly #env: ReadonlyMap<string, Value>;
   readonly #directory: string;
@@ -112,17 +128,14 @@ export class Commands {
     // Arguments such as `test` or `ls` may well be for the entry point, and say nothing.
     const isPlain = effectOf(argv) !== undefined || /^sleep \d+$/.test(programOf(argv));
     this.mainIsReadable = launches || (this.hasBareArgs ? isPlain : needsShellTools);
-    const readable = USES.filter((use) => this.#lines[use].argv.length > 0 && (use !== "main" || this.mainIsReadable));
-    const scans = readable.flatMap((use) => this.#scan(use));
-    const hasApp = scans.find(({ role }) => role === "main")?.scan.runsOpaque ?? true;
-    this.mayHideShell = this.#scan("main").some(({ scan }) => scan.endsInHiddenShell);
+    const given = USES.filter((use) => this.#lines[use].argv.length > 0);
+    const everyScan = given.flatMap((use) => this.#scan(use));
+    this.mayHideShell = everyScan.some(({ use, scan }) => use === "main" && scan.endsInHiddenShell);
 
-    const all = scans.map(({ scan }) => scan);
-    const isAllRead = !hasApp && scans.length === readable.length;
-    for (const { use, role, scan } of isAllRead ? scans : []) {
-      const paths = role === "probe" ? scan.looksAt.filter((path) => isNeverMade(path, container, all)) : [];
-      if (paths.length > 0) this.neverMade.set(use, paths);
-    }
+    const scans = everyScan.filter(({ use }) => use !== "main" || this.mainIsReadable);
+    const hasApp = scans.find(({ use }) => use === "main")?.scan.runsOpaque ?? true;
+    const isAllRead = !hasApp && scans.length === given.length;
+    this.neverMade = neverMadeFiles(container, isAllRead ? scans : []);
     // Any other image may come with the file.
     const absent = BASE_IMAGE.test(container.image) ? [...this.neverMade.values()].flat() : [];
     this.files = filesOf(container, ownVolumes, scans, hasApp, absent);
@@ -163,8 +176,7 @@ export class Commands {
     return { argv, needsShellTools: isTool || launch?.kind === "shell", launches: launch !== undefined };
   }
 
-  #scan(use: Use): { use: Use; role: Circumstances["role"]; scan: Scan }[] {
-    if (this.#lines[use].argv.length === 0) return [];
+  #scan(use: Use): Scanned[] {
     return withinBudget(
       (budget) => {
         const parse = (text: string): Command => parseScript(text, this.#parsed, budget);

@@ -5,7 +5,7 @@ import { getField, getOrCreate } from "../../objects/plain";
 import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
-import { configReferences } from "../../objects/references";
+import { configReferences, type ConfigReference } from "../../objects/references";
 import { matchesLabels, matchesSelector } from "../../objects/selector";
 import { countLineBreaks, type Location } from "../../objects/source";
 import type { HorizontalPodAutoscaler, Labels, PodDisruptionBudget, PodSpec } from "../../objects/types";
@@ -102,12 +102,16 @@ function selects({ draft, namespace }: Entry, workload: Workload): boolean {
   return namespace === workload.namespace && matchesSelector(selector, workload.podLabels);
 }
 
-function isRelated({ kind, name, namespace, draft }: Entry, workload: Workload): boolean {
+function isRelated(
+  { kind, name, namespace, draft }: Entry,
+  workload: Workload,
+  references: readonly ConfigReference[],
+): boolean {
   if (kind === "Namespace") return name === workload.namespace;
   if (namespace !== workload.namespace) return false;
   if (kind === "NetworkPolicy")
     return matchesLabels(fieldAt(draft, "spec.podSelector.matchLabels") as Labels, workload.podLabels);
-  return configReferences(workload.podSpec).some((reference) => reference.kind === kind && reference.name === name);
+  return references.some((reference) => reference.kind === kind && reference.name === name);
 }
 
 function scales({ draft, namespace }: Entry, workload: Workload): boolean {
@@ -162,7 +166,8 @@ export class Inventory {
     // A quota selects nothing, and a ConfigMap's name is often a common one, so only its place says whose it is.
     const isStray = (entry: Entry): boolean => entry.namesNoNamespace && !isOneNamespace && !liesUnder(workload, entry);
     const leftOut = policies.filter(isStray);
-    const related = near(all(...RELATED), (entry) => isRelated(entry, workload) && !isStray(entry));
+    const references = configReferences(workload.podSpec);
+    const related = near(all(...RELATED), (entry) => isRelated(entry, workload, references) && !isStray(entry));
     return {
       policies: policies.filter((policy) => !leftOut.includes(policy)),
       related,

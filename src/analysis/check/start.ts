@@ -20,7 +20,6 @@ import {
   type TrialResult,
 } from "./trial";
 
-/** For a workload whose pods are refused, unscheduled or never Ready. */
 /** By what the evidence says. The first that fits counts. */
 const FIXES: readonly (readonly [RegExp, string])[] = [
   [/SysctlForbidden/, "Remove the sysctl, or allow it on the nodes with allowedUnsafeSysctls."],
@@ -37,6 +36,7 @@ const FIXES: readonly (readonly [RegExp, string])[] = [
 ];
 const ANY_FIX = "Fix what the pod waits for. An init container or a postStart hook must end before the pod goes on.";
 
+/** For a workload whose pods are refused, unscheduled or never Ready. */
 export function neverStarts(trial: Trial, evidence: string, guesses: readonly string[]): Findings[number] {
   const fix = FIXES.find(([cause]) => cause.test(evidence))?.[1] ?? ANY_FIX;
   return trial.finding("start-fails", placeOf(trial.subject.workload), { evidence, fix, guesses });

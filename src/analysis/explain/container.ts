@@ -147,7 +147,8 @@ export function explainContainer(evidence: Evidence, pod: Pod, container: Contai
   const start = failed ?? lastOf(run, "container.started");
   const exit = failed ?? lastOf(run, "container.exited");
   const backOff = lastOf(run, "container.backOff");
-  const restarts = start?.restartCount ?? findContainerStatus(pod.status, container.name)?.restartCount ?? 0;
+  const status = findContainerStatus(pod.status, container.name);
+  const restarts = start?.restartCount ?? status?.restartCount ?? 0;
   const lines: string[] = [];
   if (restarts > 0) {
     lines.push(sentence(`${name} has restarted ${counted(restarts, "time")}`, start && `, last ${when(start)}`));
@@ -158,8 +159,7 @@ export function explainContainer(evidence: Evidence, pod: Pod, container: Contai
   if (!exit) lines.push(...running(evidence, pod, run, container));
   lines.push(...ending(evidence, run, name));
   if (!pod.metadata.deletionTimestamp) lines.push(...pulling(evidence, pod, container));
-  const cannotBeCreated =
-    findContainerStatus(pod.status, container.name)?.state.waiting?.reason === "CreateContainerConfigError";
+  const cannotBeCreated = status?.state.waiting?.reason === "CreateContainerConfigError";
   if (backOff && !cannotBeCreated && !pod.metadata.deletionTimestamp)
     lines.push(
       `The kubelet backs off for ${formatDuration(backOff.delay)}, and restarts it at its first sync from ${formatDuration(backOff.until)} on.`,
