@@ -12,6 +12,7 @@ export interface ControllerManagerConfig {
   readonly resourceQuotaSyncPeriod: number;
   /** Read only by the what-if rules for the node controller before taint eviction. */
   readonly podEvictionTimeout: number;
+  readonly disableForceDetachOnTimeout: boolean;
 }
 
 /** What a controller sees. */

@@ -41,6 +41,7 @@ export function controllerManagerConfig(
     unhealthyZoneThreshold: 0.55,
     resourceQuotaSyncPeriod: 5 * MINUTE,
     podEvictionTimeout: 5 * MINUTE,
+    disableForceDetachOnTimeout: false,
   };
   return withDefaults(defaults, options);
 }

@@ -50,6 +50,7 @@ function controllerManagerSchema(duration: DurationSchema): z.ZodType {
     unhealthyZoneThreshold: amount,
     resourceQuotaSyncPeriod: period,
     podEvictionTimeout: duration.optional(),
+    disableForceDetachOnTimeout: z.boolean().optional(),
   });
 }
 

@@ -44,6 +44,7 @@ export interface ControllerManagerOptions<Time = Duration> {
   readonly unhealthyZoneThreshold?: number;
   readonly resourceQuotaSyncPeriod?: Time;
   readonly podEvictionTimeout?: Time;
+  readonly disableForceDetachOnTimeout?: boolean;
 }
 
 export interface NodeOptions<Time = Duration> {

@@ -113,7 +113,8 @@ export const container = struct({
   restartPolicy: choice<RestartPolicy>(),
   restartPolicyRules: listOf(restartRule),
   volumeMounts: listOf(volumeMount),
-  ...unread("volumeDevices resizePolicy", opaques),
+  ...unread("volumeDevices", opaques),
+  resizePolicy: listOf(struct({ resourceName: textOrEmpty, restartPolicy: textOrEmpty })),
   imagePullPolicy: setElsewhere(choice<"Always" | "IfNotPresent" | "Never">()),
   ...unread("workingDir", text),
   ...unread("terminationMessagePath", ifZero(text, "/dev/termination-log")),
@@ -147,5 +148,7 @@ export const containerStatus = openStruct({
   restartCount: ifAbsent(int32, 0),
   image: textOrEmpty,
   ...each("imageID containerID stopSignal", text),
+  allocatedResources: resourceList,
+  resources: maybe<ResourceRequirements>(resources),
 });
 export interface ContainerStatus extends TypeOf<typeof containerStatus> {}

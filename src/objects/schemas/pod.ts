@@ -162,7 +162,7 @@ export type QosClass = "Guaranteed" | "Burstable" | "BestEffort";
 
 const podStatus = openStruct({
   phase: ifAbsent<PodPhase>({ schema: lazily(() => z.enum(PHASES)) }, "Pending"),
-  ...each("reason message", text),
+  ...each("reason message nominatedNodeName", text),
   conditions,
   ...each("initContainerStatuses containerStatuses", listOf<ContainerStatus>(containerStatus)),
   ...each("podIP hostIP", text),

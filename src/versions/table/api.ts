@@ -163,4 +163,10 @@ export const API_RULES = {
     since: "1.35",
     evidence: "source",
   },
+  inPlaceResize: {
+    means: "A running pod's CPU and memory can be changed through the `resize` subresource.",
+    since: "1.33",
+    gate: { name: "InPlacePodVerticalScaling", from: "1.27", locked: "1.35" },
+    evidence: "source",
+  },
 } as const satisfies RuleTable;
