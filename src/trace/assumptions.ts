@@ -20,6 +20,8 @@ const LEVELS = {
   exit: "guess",
   /** What an exec probe does while its container hangs. */
   hang: "guess",
+  /** A container that declares no memory is taken to use none, on a node that comes under pressure. */
+  memory: "guess",
   /** An unknown PriorityClass has priority 0. */
   priorityClass: "guess",
   /** An autoscaler's target stays at `minReplicas`. */
@@ -52,6 +54,8 @@ const LEVELS = {
   imageUser: "note",
   /** A declared need can have no effect on its container, or names no container of the pod. */
   needs: "note",
+  /** Declared memory or disk has no limit, and no node's capacity, to bound it. */
+  usage: "note",
   /** Pod Security labels and NetworkPolicies are stored, and not enforced. */
   unenforced: "note",
 } as const;

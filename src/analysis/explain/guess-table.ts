@@ -169,6 +169,8 @@ export const DECIDES: Readonly<Record<GuessKind, Row>> = {
       pods.some(({ spec }) => containers.some(({ name }) => roleOf(spec, name) !== "init")),
   },
   hang: { ...OF_A_PROCESS, restarts: isAbout("liveness", "startup"), stop: never },
+  // What a container really uses moves the start of the pressure, and the order of the victims.
+  memory: everything(),
   priorityClass: { ...everything(priorityMatters), restarts: never, stop: nodesWereDisturbed },
   scheduling: { ...everything(placementMatters), restarts: nodesWereDisturbed, stop: never },
   autoscaler: { ...everything(never), rollout: always, traffic: always },
