@@ -32,9 +32,9 @@ export function describeFailure(pod: Pod, rejections: readonly Rejection[], rule
 }
 
 /** The same for a pod that fails before any node is looked at. */
-export function describeMissingClaim(pod: Pod, claim: string, nodes: number, rules: Rules): string {
+export function describeBlock(pod: Pod, reason: string, nodes: number, rules: Rules): string {
   if (nodes === 0) return NO_NODES;
-  const filtering = `0/${nodes} nodes are available: persistentvolumeclaim "${claim}" not found.`;
+  const filtering = `0/${nodes} nodes are available: ${reason}.`;
   // A real scheduler's message ends so (config-claim-missing).
   if (rules.schedulerMentionsClaims) return `${filtering} not found`;
   if (!rules.schedulerExplainsPreemption) return filtering;

@@ -5,6 +5,7 @@ import { podRequests } from "../../objects/usage";
 import type { Rules } from "../../versions/rules";
 import type { Exclusions } from "./anti-affinity";
 import type { NodeInfo } from "./node-info";
+import type { VolumeFilter } from "./volumes";
 
 /** Why a node cannot take a pod. */
 export interface Rejection {
@@ -15,6 +16,7 @@ export interface Rejection {
 
 export type Filter = (info: NodeInfo) => Rejection | undefined;
 
+const CLAIM_IN_USE = "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode";
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
 
 function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
@@ -44,7 +46,12 @@ function shortage(spec: PodSpec, info: NodeInfo): Rejection | undefined {
 }
 
 /** The default scheduler's filters, in its order: a node is reported under the first that it fails. */
-export function filterFor(spec: PodSpec, exclusions: Exclusions, rules: Rules): Filter {
+export function filterFor(
+  spec: PodSpec,
+  exclusions: Exclusions,
+  volumes: VolumeFilter | undefined,
+  rules: Rules,
+): Filter {
   const ports = hostPortsOf(spec);
   const crowded = (reason: string): Rejection => ({ reasons: [reason], isCrowded: true });
   return (info) => {
@@ -56,6 +63,9 @@ export function filterFor(spec: PodSpec, exclusions: Exclusions, rules: Rules): 
       return crowded(NO_FREE_PORTS);
     const lacking = shortage(spec, info);
     if (lacking) return lacking;
+    if (volumes?.holders?.length) return crowded(CLAIM_IN_USE);
+    const unreachable = volumes?.filter(node);
+    if (unreachable) return unreachable;
     if (exclusions.byOwnTerms.has(node)) return crowded("node(s) didn't match pod anti-affinity rules");
     if (exclusions.byOthersTerms.has(node)) return crowded("node(s) didn't satisfy existing pods anti-affinity rules");
     return undefined;

@@ -2,15 +2,15 @@ import type { Cluster } from "../../apiserver/cluster";
 import type { Cause, Timer } from "../../clock/clock";
 import { withCondition } from "../../objects/conditions";
 import { isActive, isTerminal, isTerminating } from "../../objects/pod";
-import { claimsOf } from "../../objects/references";
 import type { Condition, Node, Pod, PodStatus } from "../../objects/types";
 import { AntiAffinity } from "./anti-affinity";
-import { describeFailure, describeMissingClaim } from "./diagnosis";
+import { describeBlock, describeFailure } from "./diagnosis";
 import { filterFor, type Filter, type Rejection } from "./filters";
 import { SchedulerCache } from "./node-info";
 import { bestNodes } from "./ranking";
 import { SchedulingQueue, type Batch } from "./scheduling-queue";
 import { couldPreempt, noteIgnoredPreference, notePreemption, noteUnmodelled } from "./unmodelled";
+import { VolumePlacement } from "./volumes";
 
 const source = { component: "default-scheduler" };
 const GATED = "Scheduling is blocked due to non-empty scheduling gates";
@@ -34,6 +34,7 @@ function isSameToScheduler(a: Pod, b: Pod): boolean {
 export class Scheduler {
   readonly #cache = new SchedulerCache();
   readonly #antiAffinity: AntiAffinity;
+  readonly #volumes: VolumePlacement;
   readonly #queue: SchedulingQueue;
   readonly #cycle: Timer;
   /** Set if the pods that found no node should try again. */
@@ -45,7 +46,7 @@ export class Scheduler {
     this.#queue = new SchedulingQueue(clock);
     this.#cycle = clock.timer(() => this.#scheduleDue());
     api.nodes.watch((previous, current) => this.#onNode(previous, current));
-    api.of("PersistentVolumeClaim").watch(() => this.#retryFailed());
+    this.#volumes = new VolumePlacement(cluster, () => this.#retryFailed());
     api.pods.watch((previous, current) => {
       if (!previous || !current || !isSameToScheduler(previous, current)) this.#onPod(previous, current);
     });
@@ -103,13 +104,12 @@ export class Scheduler {
   #schedule(batch: Batch, retryCause: Cause): void {
     const { sample, pods } = batch;
     const { api, rules } = this.cluster;
-    const isMissing = (claim: string): boolean =>
-      api.referenced.find("PersistentVolumeClaim", sample.metadata.namespace, claim) === "missing";
-    const claim = claimsOf(sample).find(isMissing);
-    if (claim) return this.#report(batch, describeMissingClaim(sample, claim, api.nodes.size, rules), retryCause);
+    const volumes = this.#volumes.check(sample);
+    if (volumes && "blocked" in volumes)
+      return this.#report(batch, describeBlock(sample, volumes.blocked, api.nodes.size, rules), retryCause);
 
     const exclusions = this.#antiAffinity.exclusionsFor(sample);
-    const filter = filterFor(sample.spec, exclusions, rules);
+    const filter = filterFor(sample.spec, exclusions, volumes, rules);
     const nodes = bestNodes(this.#cache, sample, pods.size, filter);
     for (const pod of this.#latestPods(batch, pods.keys(), retryCause)) {
       const best = nodes.next();
@@ -134,6 +134,7 @@ export class Scheduler {
     noteUnmodelled(this.cluster, pod);
     noteIgnoredPreference(this.cluster, pod, node);
     const { name } = node.metadata;
+    this.#volumes.reserve(pod, node);
     const bound = api.bind(pod, name, this.#statusWith(pod, { status: "True" }));
     const message = `Successfully assigned ${pod.metadata.namespace}/${pod.metadata.name} to ${name}`;
     api.events.record(bound, { source, type: "Normal", reason: "Scheduled", message });
