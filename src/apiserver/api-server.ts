@@ -17,6 +17,7 @@ import { KindRegistry } from "./kind-registry";
 import { LabelIndex } from "./labels";
 import { ReferencedObjects } from "./referenced-objects";
 import { alreadyExists, notFound } from "./refusals";
+import { noteAlphaResize } from "./resize";
 import { checkResourceVersion, review, withServerFields, type Reviewed, type WriteRequest } from "./review";
 import { Store } from "./store";
 
@@ -69,6 +70,7 @@ export class ApiServer {
       ({ spec }) => (spec.nodeName ? [spec.nodeName] : []),
     );
     this.podsByLabel = new LabelIndex(this.pods);
+    noteAlphaResize(environment);
     this.watch((previous, current) => {
       if (previous && !current) assumptions.release(previous.metadata.uid);
     });
@@ -193,6 +195,17 @@ export class ApiServer {
   bind(pod: Pod, nodeName: string, status: Pod["status"]): Pod {
     const live = this.#liveOf(pod);
     return this.#store.replace(live, { ...live.object, spec: { ...(live.object as Pod).spec, nodeName }, status });
+  }
+
+  /** The `resize` subresource, for a pod that `reviewResize` gave. */
+  resize(pod: Pod): Pod {
+    const previous = this.#liveOf(pod).object as Pod;
+    this.#admission.admitResize(pod, previous);
+    if (!isEqual(pod.spec.resources, previous.spec.resources))
+      assumeAbout(this.#cluster, pod, "ignored", "spec.resources", () => ({
+        message: "The kubelet's part in a resize of pod-level resources is not modelled.",
+      }));
+    return this.update(pod);
   }
 
   delete(target: KubeObject, { gracePeriodSeconds, resourceVersion }: DeleteRequest = {}): void {

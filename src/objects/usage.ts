@@ -1,5 +1,8 @@
-import { addResources, maxResources, parseResourceList, type Resources } from "./quantity";
-import type { Container, PodSpec, QosClass, ResourceRequirements } from "./types";
+import { findCondition } from "./conditions";
+import { isEqual } from "./plain";
+import { findContainerStatus, isSidecar, lastingContainers } from "./pod";
+import { addResources, formatResourceList, maxResources, parseResourceList, type Resources } from "./quantity";
+import type { Container, Pod, PodSpec, QosClass, ResourceList, ResourceRequirements } from "./types";
 
 interface Usage {
   readonly spec: PodSpec;
@@ -81,7 +84,48 @@ function usageOf(spec: PodSpec): Usage {
   return usage;
 }
 
-/** What the pod is charged by the scheduler and by quota, with init containers, sidecars and overhead. */
+/** Whether the kubelet shows the container at another size than its spec asks for. */
+function isResizing({ name, resources: { requests = {}, limits = {} } }: Container, pod: Pod): boolean {
+  const { resources, allocatedResources = requests } = findContainerStatus(pod.status, name) ?? {};
+  if (!resources) return false;
+  return !isEqual([allocatedResources, resources.requests ?? {}, resources.limits ?? {}], [requests, requests, limits]);
+}
+
+function largest(...lists: readonly (ResourceList | undefined)[]): ResourceList {
+  return formatResourceList(lists.map((list) => parseResourceList(list)).reduce(maxResources));
+}
+
+/** The container at the largest size that it has or may get. An infeasible size is one that it will never get. */
+function atChargedSize(container: Container, pod: Pod): Container {
+  const { resources: actual, allocatedResources } = findContainerStatus(pod.status, container.name) ?? {};
+  if (!actual) return container;
+  const isInfeasible = findCondition(pod.status, "PodResizePending")?.reason === "Infeasible";
+  const wanted = isInfeasible ? {} : container.resources;
+  const requests = largest(wanted.requests, actual.requests, allocatedResources);
+  return { ...container, resources: { requests, limits: largest(wanted.limits, actual.limits) } };
+}
+
+function chargedUsage(pod: Pod): Usage {
+  const { metadata, spec } = pod;
+  // A resize raises the generation.
+  if (metadata.generation === 1 || !lastingContainers(spec).some((each) => isResizing(each, pod))) return usageOf(spec);
+  return measure({
+    ...spec,
+    containers: spec.containers.map((each) => atChargedSize(each, pod)),
+    initContainers: spec.initContainers?.map((each) => (isSidecar(each) ? atChargedSize(each, pod) : each)),
+  });
+}
+
+/** What the scheduler and quota count: during a resize, each container at the larger of its spec and its status. */
+export function chargedRequests(pod: Pod): Resources {
+  return chargedUsage(pod).requests;
+}
+
+export function chargedLimits(pod: Pod): Resources {
+  return chargedUsage(pod).limits;
+}
+
+/** What the spec asks for, with init containers, sidecars and overhead. */
 export function podRequests(spec: PodSpec): Resources {
   return usageOf(spec).requests;
 }

@@ -7,12 +7,13 @@ import { checkDnsLabel, checkDnsSubdomain, checkPathSegment, checkServiceName } 
 import { getField } from "./plain";
 import { jobSpecOf } from "./pod-specs";
 import { formatLocation, locate, type Source } from "./source";
-import type { Draft, Kinds } from "./types";
+import type { Draft, Kinds, Pod } from "./types";
 import { Causes } from "./validation/causes";
 import * as cluster from "./validation/cluster";
 import { validateCronJob, validateJob } from "./validation/jobs";
 import { validateMeta, validateMetaUpdate } from "./validation/meta";
-import { validatePod } from "./validation/pod";
+import { validatePod, validatePodSpec } from "./validation/pod";
+import { validatePodResize } from "./validation/resize";
 import * as workloads from "./validation/workloads";
 
 type Validator<T> = (causes: Causes, object: T, rules: Rules, previous?: T) => void;
@@ -49,6 +50,27 @@ function podCountOf(kind: string, object: Draft): { path: string; count: unknown
   return { path: `spec.${field}`, count: getField(getField(object, "spec"), field) };
 }
 
+function subjectOf({ apiVersion, kind, metadata }: Draft): string {
+  const group = groupOf(apiVersion);
+  return `${kind}${group && `.${group}`} ${show(metadata.name ?? "")}`;
+}
+
+function refuseIfInvalid(object: Draft, causes: Causes, source?: Source): void {
+  if (causes.list.length === 0) return;
+  const located = locateCauses(causes.list, source);
+  const problems = [...new Set(located.map((cause) => cause.message))];
+  const summary = problems.length > 1 ? `[${problems.join(", ")}]` : problems[0];
+  throw new ManifestError(422, `${subjectOf(object)} is invalid: ${summary}`, located);
+}
+
+/** Throws what the server would answer to a write of the `resize` subresource. */
+export function validateResize(pod: Pod, previous: Pod, rules: Rules): void {
+  const causes = new Causes();
+  validatePodSpec(causes, "spec", pod.spec, rules);
+  validatePodResize(causes, pod, previous, rules);
+  refuseIfInvalid(pod, causes);
+}
+
 /** Throws what the server would answer to creating a decoded object or, given `previous`, to updating it. */
 export function validate(
   object: Draft,
@@ -64,20 +86,11 @@ export function validate(
   }
   const validator = getField(VALIDATORS, kind) as Validator<Draft> | undefined;
   validator?.(causes, object, rules, previous?.kind === object.kind ? previous : undefined);
+  refuseIfInvalid(object, causes, source);
 
-  const subject = (): string => {
-    const group = groupOf(object.apiVersion);
-    return `${object.kind}${group && `.${group}`} ${show(object.metadata.name ?? "")}`;
-  };
-  if (causes.list.length > 0) {
-    const located = locateCauses(causes.list, source);
-    const problems = [...new Set(located.map((cause) => cause.message))];
-    const summary = problems.length > 1 ? `[${problems.join(", ")}]` : problems[0];
-    throw new ManifestError(422, `${subject()} is invalid: ${summary}`, located);
-  }
   const { path = "", count } = podCountOf(kind, object) ?? {};
   if (typeof count === "number" && count > LIMITS.replicas) {
     const problem = `${path} is ${count}, and the simulator's limit is ${LIMITS.replicas}`;
-    throw new LimitError([formatLocation(locate(source, path)), subject(), problem].filter(Boolean).join(": "));
+    throw new LimitError([formatLocation(locate(source, path)), subjectOf(object), problem].filter(Boolean).join(": "));
   }
 }

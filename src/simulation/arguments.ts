@@ -47,6 +47,8 @@ export interface HangOptions extends InNamespace {
 export interface CrashOptions extends HangOptions {
   /** Default 1. */
   readonly code?: number;
+  /** The OOM killer ends it, with code 137 and the reason `OOMKilled`. */
+  readonly oom?: boolean;
 }
 
 export interface ListOptions extends InNamespace {
@@ -116,7 +118,7 @@ export function methodOptions(writtenIn: "code" | "file"): Record<keyof Parsed, 
     patch: { namespace, type: z.enum(["strategic", "merge", "json"]).optional() },
     drain: { gracePeriodSeconds, timeout: time },
     hang: { namespace, container: text },
-    crash: { namespace, container: text, code: z.int().min(0).max(255).optional() },
+    crash: { namespace, container: text, code: z.int().min(0).max(255).optional(), oom: flag },
     list: { namespace, labels: z.union([z.string(), z.record(z.string(), z.string())]).optional() },
     runUntil: { within: time, mayAlreadyHold: flag },
     traffic: {

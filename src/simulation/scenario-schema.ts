@@ -20,6 +20,7 @@ export interface ScenarioStep {
   readonly delete?: string;
   readonly evict?: string;
   readonly patch?: string;
+  readonly resize?: string;
   readonly rolloutRestart?: string;
   readonly hang?: string;
   readonly crash?: string;
@@ -41,7 +42,7 @@ export interface ScenarioStep {
   readonly gracePeriodSeconds?: number;
   /** Of an outage. */
   readonly duration?: string;
-  /** The patch. */
+  /** The patch, of `patch` or `resize`. */
   readonly with?: object;
   readonly [option: string]: unknown;
 }
@@ -64,6 +65,7 @@ export const VERBS = [
   "delete",
   "evict",
   "patch",
+  "resize",
   "rolloutRestart",
   "hang",
   "crash",
@@ -89,6 +91,7 @@ export const stepSchemas = lazily((): Record<Verb, z.ZodType> => {
     delete: step("delete", { ...options.list, ...options.delete }),
     evict: step("evict", { ...options.list, ...options.evict }),
     patch: step("patch", { ...options.list, ...options.patch, with: patch }),
+    resize: step("resize", { ...options.list, with: z.looseObject({}) }),
     rolloutRestart: step("rolloutRestart", options.get),
     hang: step("hang", { ...options.list, ...options.hang }),
     crash: step("crash", { ...options.list, ...options.crash }),

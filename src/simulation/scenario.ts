@@ -87,6 +87,7 @@ function takeStep(simulation: Simulation, step: ScenarioStep, path: string, sour
   const target = step[verb] ?? "";
   const act = (reference: string, scope?: InNamespace): unknown => {
     if (verb === "patch") return simulation.patch(reference, patch, { ...options, ...scope });
+    if (verb === "resize") return simulation.resize(reference, patch, { ...options, ...scope });
     if (verb === "traffic") return simulation.traffic(reference, options as Partial<TrafficOptions> as TrafficOptions);
     if (verb === "loadBalancer")
       return simulation.loadBalancer(reference, options as Partial<LoadBalancerOptions> as LoadBalancerOptions);

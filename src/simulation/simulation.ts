@@ -1,5 +1,6 @@
 import { evict } from "../apiserver/eviction";
 import type { PatchType } from "../apiserver/patch";
+import { reviewResize } from "../apiserver/resize";
 import { formatDuration, HOUR, parseDuration, type Duration } from "../clock/duration";
 import type { QuotaCharge } from "../controllers";
 import { InputError, TimeoutError, UsageError } from "../errors";
@@ -181,6 +182,14 @@ export class Simulation {
     return this.#patch("patch", resolve(this.#world.cluster, reference, namespace), patch, type);
   }
 
+  /** A strategic patch of the `resize` subresource: new cpu or memory for containers that go on running. */
+  resize(pod: Reference, patch: object, options?: Options.InNamespace): Pod {
+    const { cluster, engine } = this.#world;
+    const object = resolve(cluster, pod, optionsOf("get", options).namespace, "Pod");
+    const resized = reviewResize(cluster, object, patch);
+    return engine.step("resize", targetOf(object), () => cluster.api.resize(resized));
+  }
+
   rolloutRestart(workload: Reference, options?: Options.InNamespace): void {
     const { cluster } = this.#world;
     const object = resolve(cluster, workload, optionsOf("get", options).namespace);
@@ -212,11 +221,15 @@ export class Simulation {
 
   /** The process exits at once. Its replacement is healthy. */
   crash(pod: Reference, options?: Options.CrashOptions): void {
-    const { namespace, container, code = 1 } = optionsOf("crash", options);
+    const { namespace, container, code, oom } = optionsOf("crash", options);
+    if (oom && code !== undefined)
+      throw new InputError("options.code", "cannot be given with oom: the OOM killer always leaves code 137");
     const { cluster, engine, hosts } = this.#world;
     const object = resolve(cluster, pod, namespace, "Pod");
     const run = runningProcess(hosts, object, container);
-    engine.step("crash", targetOf(object), () => run.end(code, "crash"));
+    engine.step("crash", targetOf(object), () =>
+      oom ? run.end(137, "oom", "OOMKilled") : run.end(code ?? 1, "crash"),
+    );
   }
 
   /** An external system that behaviours need is down from now, for that long, whatever restarts meanwhile. */

@@ -1,17 +1,22 @@
+import { isEqual } from "../../objects/plain";
 import { isPod } from "../../objects/pod";
-import type { KubeObject } from "../../objects/types";
+import type { KubeObject, Pod } from "../../objects/types";
 import { validate } from "../../objects/validate";
 import type { Cluster } from "../cluster";
 import { defaultTolerationSeconds } from "./default-toleration-seconds";
 import { jobSelector } from "./job-selector";
 import { limitRangeBounds } from "./limit-range-bounds";
 import { limitRangeDefaults } from "./limit-range-defaults";
+import { checkResizeFitsNode } from "./pod-resize";
 import { priority } from "./priority";
 import { resourceQuota } from "./resource-quota";
 import { runtimeClass } from "./runtime-class";
 
-/** Sees each object before it is created. It returns the object, changed or not, or throws to refuse it. */
-export type AdmissionPlugin = (object: KubeObject) => KubeObject;
+/**
+ * Sees each object before it is created. It returns the object, changed or not, or throws to refuse it.
+ * @param previous The stored version, for the few updates that are admitted too.
+ */
+export type AdmissionPlugin = (object: KubeObject, previous?: KubeObject) => KubeObject;
 
 function haveOtherContainers(a: KubeObject, b: KubeObject): boolean {
   return (
@@ -38,6 +43,11 @@ export class Admission {
 
   addWebhook(webhook: AdmissionPlugin): void {
     this.#mutating.push(webhook);
+  }
+
+  admitResize(pod: Pod, previous: Pod): void {
+    if (!isEqual(pod.spec, previous.spec)) checkResizeFitsNode(this.cluster, pod);
+    for (const plugin of this.#validating) plugin(pod, previous);
   }
 
   admit(submitted: KubeObject): KubeObject {

@@ -1,4 +1,4 @@
-import { isPod } from "../../objects/pod";
+import { isPod, isTerminating } from "../../objects/pod";
 import { formatQuantity, NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
 import type { LimitRangeItem, PodSpec } from "../../objects/types";
 import { podLimits, podRequests } from "../../objects/usage";
@@ -44,7 +44,7 @@ function check(item: LimitRangeItem, spec: PodSpec): string[] {
 export function limitRangeBounds({ api }: Cluster): AdmissionPlugin {
   const ranges = api.of("LimitRange");
   return (object) => {
-    if (ranges.size === 0 || !isPod(object)) return object;
+    if (ranges.size === 0 || !isPod(object) || isTerminating(object)) return object;
     for (const range of ranges.list(object.metadata.namespace)) {
       const found = [...new Set(range.spec.limits.flatMap((item) => check(item, object.spec)))];
       if (found.length > 0)

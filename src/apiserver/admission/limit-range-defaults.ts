@@ -1,4 +1,4 @@
-import { isPod } from "../../objects/pod";
+import { isPod, isTerminating } from "../../objects/pod";
 import type { Container, LimitRange, Pod, ResourceList } from "../../objects/types";
 import type { Cluster } from "../cluster";
 import type { AdmissionPlugin } from ".";
@@ -49,5 +49,7 @@ function withDefaults(pod: Pod, range: LimitRange): Pod {
 export function limitRangeDefaults({ api }: Cluster): AdmissionPlugin {
   const ranges = api.of("LimitRange");
   return (object) =>
-    ranges.size > 0 && isPod(object) ? ranges.list(object.metadata.namespace).reduce(withDefaults, object) : object;
+    ranges.size > 0 && isPod(object) && !isTerminating(object)
+      ? ranges.list(object.metadata.namespace).reduce(withDefaults, object)
+      : object;
 }

@@ -3,7 +3,7 @@ import { groupKindOf, resourceOf } from "../../objects/kinds";
 import { isPod } from "../../objects/pod";
 import { quantityOfCount, ZERO, type Quantity, type Resources } from "../../objects/quantity";
 import type { KubeObject, PodSpec, ResourceQuota, ScopeRequirement, Service } from "../../objects/types";
-import { podLimits, podRequests, qosClass } from "../../objects/usage";
+import { chargedLimits, chargedRequests, qosClass } from "../../objects/usage";
 
 const ONE = quantityOfCount(1);
 /** The counts that are older than the `count/` prefix, and may go without it. */
@@ -36,7 +36,8 @@ function amountOf(object: KubeObject, plural: string, name: string): Quantity | 
   if (plural === "services" && SERVICE_RESOURCES.has(name)) return serviceAmount(object as Service, name);
   if (!isPod(object)) return undefined;
   const compute = computeResource(name);
-  return compute && ((compute.side === "limits" ? podLimits : podRequests)(object.spec).get(compute.resource) ?? ZERO);
+  if (!compute) return undefined;
+  return (compute.side === "limits" ? chargedLimits : chargedRequests)(object).get(compute.resource) ?? ZERO;
 }
 
 /** The object's full cost in each resource of the quota that applies to its kind, whatever the quota's scopes. */

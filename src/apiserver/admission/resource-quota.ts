@@ -1,10 +1,11 @@
 import { groupKindOf } from "../../objects/kinds";
-import { allContainers, isPod } from "../../objects/pod";
+import { allContainers, isPod, isTerminal } from "../../objects/pod";
 import {
   addResources,
   formatQuantity,
   formatResourceList,
   parseResourceList,
+  subtractResources,
   ZERO,
   type Resources,
 } from "../../objects/quantity";
@@ -47,27 +48,36 @@ function charge(quota: ResourceQuota, cost: Resources, refuse: (why: string) => 
   );
 }
 
-function admit({ api, rules }: Cluster, object: KubeObject, quotas: readonly ResourceQuota[]): void {
+/** What an update adds. What it frees is given back only by a recount. */
+function increase(quota: ResourceQuota, object: KubeObject, previous: KubeObject | undefined): Resources {
+  const cost = costOf(quota, object);
+  if (!previous || scopeExcluding(quota, previous)) return cost;
+  return new Map([...subtractResources(cost, costOf(quota, previous))].filter(([, { nanos }]) => nanos > 0n));
+}
+
+function admit({ api, rules }: Cluster, object: KubeObject, previous: KubeObject | undefined): void {
   const refuse = (why: string): never => {
     throw forbidden(groupKindOf(object), object.metadata.name, why);
   };
-  const matching = quotas
-    .map((quota) => ({ quota, cost: costOf(quota, object) }))
-    .filter(({ quota, cost }) => cost.size > 0 && !scopeExcluding(quota, object));
-  for (const { quota } of matching) {
+  const matching = api
+    .of("ResourceQuota")
+    .list(object.metadata.namespace)
+    .filter((quota) => costOf(quota, object).size > 0 && !scopeExcluding(quota, object));
+  for (const quota of matching) {
     const missing = isPod(object) && unspecified(quota, object.spec, rules);
     if (missing) refuse(`failed quota: ${quota.metadata.name}: must specify ${missing}`);
   }
+  if (previous && isPod(previous) && isTerminal(previous)) return;
   // No quota is charged unless all of them have room.
-  const charged = matching.map(({ quota, cost }) => ({ quota, used: charge(quota, cost, refuse) }));
+  const charged = matching.map((quota) => ({ quota, used: charge(quota, increase(quota, object, previous), refuse) }));
   for (const { quota, used } of charged) api.updateStatus(quota, { ...quota.status, used: formatResourceList(used) });
 }
 
 export function resourceQuota(cluster: Cluster): AdmissionPlugin {
   const quotas = cluster.api.of("ResourceQuota");
-  return (object) => {
+  return (object, previous) => {
     const { namespace } = object.metadata;
-    if (namespace && quotas.count(namespace) > 0) admit(cluster, object, quotas.list(namespace));
+    if (namespace && quotas.count(namespace) > 0) admit(cluster, object, previous);
     return object;
   };
 }

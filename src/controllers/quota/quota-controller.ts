@@ -3,10 +3,11 @@ import { assumeAbout } from "../../apiserver/cluster";
 import { formatDuration } from "../../clock/duration";
 import { Grid } from "../../clock/grid";
 import { isEqual } from "../../objects/plain";
-import { isPod, isTerminal } from "../../objects/pod";
+import { allContainerStatuses, findContainerStatus, isPod, isTerminal } from "../../objects/pod";
 import { formatResourceList } from "../../objects/quantity";
 import { snapshot } from "../../objects/snapshot";
 import type { KubeObject, Pod, ResourceList, ResourceQuota, Service } from "../../objects/types";
+import { chargedRequests } from "../../objects/usage";
 import type { ControlPlane } from "../control-plane";
 import { WorkQueue } from "../work-queue";
 import { chargedUntil, isCharged, usageOf } from "./charges";
@@ -26,6 +27,15 @@ function differences(before: ResourceList | undefined, after: ResourceList): str
   return Object.keys(after).filter((name) => before?.[name] !== after[name]);
 }
 
+/** Whether a container that the kubelet had reported now has other resources. Its first start is such a change. */
+function hasOtherResources(previous: Pod, current: Pod): boolean {
+  if (previous.status === current.status) return false;
+  return allContainerStatuses(previous.status).some(({ name, resources }) => {
+    const status = findContainerStatus(current.status, name);
+    return status && !isEqual(resources, status.resources);
+  });
+}
+
 /** Whether an update can change what an object costs. */
 function mayChangeCost(previous: KubeObject, current: KubeObject): boolean {
   if (!isPod(previous) || !isPod(current))
@@ -33,7 +43,9 @@ function mayChangeCost(previous: KubeObject, current: KubeObject): boolean {
   return (
     previous.status.phase !== current.status.phase ||
     previous.metadata.deletionGracePeriodSeconds !== current.metadata.deletionGracePeriodSeconds ||
-    (previous.spec !== current.spec && previous.spec.nodeName === current.spec.nodeName)
+    (previous.spec !== current.spec && previous.spec.nodeName === current.spec.nodeName) ||
+    chargedRequests(previous) !== chargedRequests(current) ||
+    hasOtherResources(previous, current)
   );
 }
 
@@ -127,6 +139,7 @@ export class QuotaController {
     // Both copies are judged at the present time, so a pod that expired earlier shows no change (update_filter.go).
     if (isCharged(this.cluster, previous) && !isCharged(this.cluster, current))
       return isTerminal(current) ? "ended" : "had its grace period cut short";
+    if (hasOtherResources(previous, current)) return "showed other resources in its status";
     const changedScope = !previous.spec.activeDeadlineSeconds !== !current.spec.activeDeadlineSeconds;
     return changedScope && this.cluster.rules.quotaFollowsScopeChanges ? "changed its scope" : undefined;
   }

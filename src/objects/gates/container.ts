@@ -18,6 +18,8 @@ export function dropFromContainer(container: Container, isInit: boolean, path: s
     if (!rules.grpcProbe) drop(container[name], `${path}.${name}`, "grpc");
     if (!rules.probeTerminationGracePeriod) drop(container[name], `${path}.${name}`, "terminationGracePeriodSeconds");
   }
+  // Nothing can be resized without the rule, so the loss of the policy decides nothing, and needs no guess.
+  if (!rules.inPlaceResize) Reflect.deleteProperty(container, "resizePolicy");
   if (container.lifecycle) {
     dropFromLifecycle(container.lifecycle, `${path}.lifecycle`, rules, drop);
     if (Object.keys(container.lifecycle).length === 0) Reflect.deleteProperty(container, "lifecycle");

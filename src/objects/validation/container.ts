@@ -82,6 +82,31 @@ function validateRestartRules(causes: Causes, path: string, container: Container
   });
 }
 
+function validateResizePolicy(
+  causes: Causes,
+  path: string,
+  { resizePolicy }: Container,
+  isPlainInit: boolean,
+  { spec, rules }: PodContext,
+): void {
+  const seen = new Set<string>();
+  const requireOneOf = (value: string, supported: readonly string[]): void =>
+    value ? causes.oneOf(path, value, supported) : causes.required(path);
+  resizePolicy?.forEach(({ resourceName, restartPolicy }, i) => {
+    causes.unique(`${path}[${i}]`, resourceName, seen);
+    requireOneOf(resourceName, ["cpu", "memory"]);
+    requireOneOf(restartPolicy, ["NotRequired", "RestartContainer"]);
+    if (spec.restartPolicy === "Never" && restartPolicy !== "NotRequired") {
+      const whose = rules.resizePolicyKnowsInitContainers ? "pod " : "";
+      causes.invalid(path, restartPolicy, `must be 'NotRequired' when ${whose}\`restartPolicy\` is 'Never'`);
+    }
+    if (isPlainInit && restartPolicy === "RestartContainer" && rules.resizePolicyKnowsInitContainers) {
+      const detail = "must not be set to 'RestartContainer' for non-sidecar initContainers";
+      causes.invalid(`${path}[${i}].restartPolicy`, restartPolicy, detail);
+    }
+  });
+}
+
 export function validateContainer(
   causes: Causes,
   path: string,
@@ -97,6 +122,7 @@ export function validateContainer(
   causes.oneOf(`${path}.imagePullPolicy`, container.imagePullPolicy, ["Always", "IfNotPresent", "Never"]);
   validateResources(causes, `${path}.resources`, container.resources);
   const isSidecar = isInit && container.restartPolicy === "Always";
+  validateResizePolicy(causes, `${path}.resizePolicy`, container, isInit && !isSidecar, pod);
   if (!isInit && container.restartPolicy && pod.rules.containerRestartPolicyIsRefused) {
     const fix = "Set restartPolicy on the pod, or move a sidecar to initContainers.";
     causes.forbidden(`${path}.restartPolicy`, "may not be set for non-init containers", fix);

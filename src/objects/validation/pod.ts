@@ -10,6 +10,7 @@ import { validateScheduling } from "./scheduling";
 
 const MUTABLE_FIELDS =
   "`spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)";
+const USE_RESIZE = "To change a container's cpu or memory, use resize.";
 
 function validateHostPorts(causes: Causes, path: string, spec: PodSpec): void {
   const taken = new Set<string>();
@@ -26,7 +27,7 @@ function validateHostPorts(causes: Causes, path: string, spec: PodSpec): void {
 }
 
 /** @param claims The names of the volumes that a StatefulSet adds. */
-function validatePodSpec(
+export function validatePodSpec(
   causes: Causes,
   path: string,
   spec: PodSpec,
@@ -110,7 +111,7 @@ function fixedPartOf(spec: PodSpec, previous: PodSpec): object {
   };
 }
 
-function validatePodUpdate(causes: Causes, spec: PodSpec, previous: PodSpec): void {
+function validatePodUpdate(causes: Causes, spec: PodSpec, previous: PodSpec, rules: Rules): void {
   for (const field of ["containers", "initContainers"] as const) {
     if ((spec[field]?.length ?? 0) === (previous[field]?.length ?? 0)) continue;
     return causes.forbidden(`spec.${field}`, "pod updates may not add or remove containers", RECREATE);
@@ -136,7 +137,9 @@ function validatePodUpdate(causes: Causes, spec: PodSpec, previous: PodSpec): vo
     );
   });
   if (!isSame(fixedPartOf(spec, previous), fixedPartOf(previous, previous))) {
-    causes.forbidden("spec", `pod updates may not change fields other than ${MUTABLE_FIELDS}`, RECREATE);
+    const isResize = spec.containers.some(({ resources }, i) => !isSame(resources, previous.containers[i]?.resources));
+    const fix = isResize && rules.inPlaceResize && rules.resizeSubresource ? USE_RESIZE : RECREATE;
+    causes.forbidden("spec", `pod updates may not change fields other than ${MUTABLE_FIELDS}`, fix);
   }
 }
 
@@ -146,7 +149,7 @@ export function validatePod(causes: Causes, { spec }: Pod, rules: Rules, previou
     if (image === image.trim()) return;
     causes.invalid(`spec.containers[${i}].image`, image, "must not have leading or trailing whitespace");
   });
-  if (previous) return validatePodUpdate(causes, spec, previous.spec);
+  if (previous) return validatePodUpdate(causes, spec, previous.spec, rules);
   if (spec.ephemeralContainers) {
     const detail = "cannot be set on create; use the ephemeralcontainers updates instead";
     causes.forbidden("spec.ephemeralContainers", detail);

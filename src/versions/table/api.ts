@@ -169,4 +169,41 @@ export const API_RULES = {
     gate: { name: "InPlacePodVerticalScaling", from: "1.27", locked: "1.35" },
     evidence: "source",
   },
+  resizeSubresource: {
+    means: "In-place resize has its present API. Before this, its gate switched on an alpha that is not modelled.",
+    since: "1.33",
+    evidence: "source",
+  },
+  resizeLowersMemoryLimit: {
+    means: "A resize can lower or add a memory limit even if the container's `resizePolicy` is `NotRequired`.",
+    since: "1.34",
+    evidence: "source",
+  },
+  podLevelResize: {
+    means: "A pod that states resources of its own can be resized.",
+    since: "1.36",
+    gate: { name: "InPlacePodLevelResourcesVerticalScaling", from: "1.35" },
+    evidence: "source",
+  },
+  podLevelResizeRefusalNamesGate: {
+    means: "Where a pod with resources of its own cannot be resized, the refusal names the gate that allows it.",
+    since: "1.35",
+    evidence: "source",
+  },
+  initContainerResize: {
+    means: "An init container that is no sidecar can be resized.",
+    since: "1.36",
+    gate: { name: "InPlacePodVerticalScalingInitContainers", from: "1.36" },
+    evidence: "source",
+  },
+  infeasibleResizeIsRefused: {
+    means: "A resize to more than the node's allocatable is refused, and not left to the kubelet to call infeasible.",
+    since: "1.36",
+    evidence: "source",
+  },
+  resizePolicyKnowsInitContainers: {
+    means: "The `resizePolicy` of an init container that is no sidecar may not be `RestartContainer`.",
+    since: "1.36",
+    evidence: "source",
+  },
 } as const satisfies RuleTable;
