@@ -46,7 +46,10 @@ export function matchesSelector(selector: LabelSelector | undefined, labels: Lab
   return selector.matchExpressions?.every((requirement) => meets(requirement, labels)) ?? true;
 }
 
-function matchesTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm, { metadata }: Node): boolean {
+export function matchesNodeTerm(
+  { matchExpressions = [], matchFields = [] }: NodeSelectorTerm,
+  { metadata }: Node,
+): boolean {
   return (
     matchExpressions.length + matchFields.length > 0 &&
     matchExpressions.every((requirement) => meets(requirement, metadata.labels)) &&
@@ -60,7 +63,7 @@ export const NODE_MISMATCH = "node(s) didn't match Pod's node affinity/selector"
 export function matchesNodeAffinity(spec: PodSpec, node: Node): boolean {
   if (!matchesLabels(spec.nodeSelector, node.metadata.labels)) return false;
   const required = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-  return required?.nodeSelectorTerms.some((term) => matchesTerm(term, node)) ?? true;
+  return required?.nodeSelectorTerms.some((term) => matchesNodeTerm(term, node)) ?? true;
 }
 
 export function tolerates(toleration: Toleration, taint: Taint): boolean {

@@ -137,24 +137,11 @@ describe("anti-affinity", () => {
 });
 
 describe("what is not modelled", () => {
-  it("owns up to preemption only when a pod of lower priority is in the way", () => {
-    const sim = new Simulation({ nodes: [{ name: "small", allocatable: { pods: "1" } }] });
-    sim.apply([priorityClass("high", 10), pod("plain"), pod("equal")]);
-    sim.advance("5s");
-    expect(assumed(sim, "scheduling")).toEqual([]);
-    sim.apply(pod("urgent", { priorityClassName: "high" }));
-    sim.advance("5s");
-    expect(assumed(sim, "scheduling")).toEqual(["scheduling:urgent/preemption"]);
-  });
-
   it("owns up once for all the replicas of a workload", () => {
     const sim = new Simulation();
-    const topologySpreadConstraints = [{ maxSkew: 1, topologyKey: "zone", whenUnsatisfiable: "DoNotSchedule" }];
-    sim.apply(deployment("web", 3, { schedulerName: "volcano", topologySpreadConstraints }));
+    const resourceClaims = [{ name: "gpu", resourceClaimName: "gpu" }];
+    sim.apply(deployment("web", 3, { schedulerName: "volcano", resourceClaims }));
     sim.advance("5s");
-    expect(assumed(sim, "scheduling")).toEqual([
-      "scheduling:web/schedulerName",
-      "scheduling:web/topologySpreadConstraints",
-    ]);
+    expect(assumed(sim, "scheduling")).toEqual(["scheduling:web/schedulerName", "scheduling:web/resourceClaims"]);
   });
 });

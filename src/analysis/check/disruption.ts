@@ -79,9 +79,9 @@ function bringUp(subject: Subject, workloads: readonly Workload[]): FullSize {
   return { trial, isUp: whileProgressing(trial, () => checks.every((isUp) => isUp())) };
 }
 
-/** Whether nothing but an autoscaler or preemption, neither of which is modelled, could have made room. */
+/** Whether nothing but an autoscaler, whose metrics are not modelled, could have made room. */
 function guessesOnRoom(trial: Trial): string[] {
-  return [...trial.guesses(["autoscaler"]), ...trial.guesses(["scheduling"], undefined, "preemption")];
+  return trial.guesses(["autoscaler"]);
 }
 
 function onNodes({ sim }: Trial): string {

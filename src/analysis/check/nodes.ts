@@ -17,7 +17,8 @@ function valueFor(requirements: readonly SelectorRequirement[], turn: number, un
   return valuesOf("DoesNotExist").length > 0 ? undefined : allowed[turn % allowed.length];
 }
 
-function nodeFor({ affinity, nodeName, nodeSelector, os }: PodSpec, turn: number, unique: string): NodeOptions {
+function nodeFor(spec: PodSpec, turn: number, unique: string): NodeOptions {
+  const { affinity, nodeName, nodeSelector, os, topologySpreadConstraints: spread = [] } = spec;
   const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
   const { matchExpressions = [], matchFields = [] } = terms[turn % terms.length] ?? {};
   const selected = Object.entries({ ...(os && { "kubernetes.io/os": os.name }), ...nodeSelector });
@@ -25,7 +26,7 @@ function nodeFor({ affinity, nodeName, nodeSelector, os }: PodSpec, turn: number
   const requirements: SelectorRequirement[] = [
     ...selected.map(([key, value]) => ({ key, operator: "In", values: [value] }) as const),
     ...matchExpressions,
-    ...apart.map(({ topologyKey }) => ({ key: topologyKey, operator: "Exists" }) as const),
+    ...[...apart, ...spread].map(({ topologyKey }) => ({ key: topologyKey, operator: "Exists" }) as const),
   ];
   const turnOfTerm = Math.floor(turn / Math.max(1, terms.length));
   const labels = requirements.flatMap(({ key }) => {

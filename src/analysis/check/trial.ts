@@ -60,9 +60,10 @@ export function withFields<T>(object: T, path: string, fields: object): T {
   return { ...object, [step]: withFields((object as Record<string, unknown>)[step], rest.join("."), fields) };
 }
 
-/** Gates are opened by controllers that are not in the simulation. */
-export function withoutGates({ draft, podSpecPath }: Workload): Draft {
-  return withFields(draft, podSpecPath, { readinessGates: undefined, schedulingGates: undefined });
+/** Gates are opened by controllers that are not in the simulation, and nor are the pods that it must be near. */
+export function withoutGates({ draft, podSpec, podSpecPath }: Workload): Draft {
+  const affinity = podSpec.affinity && { ...podSpec.affinity, podAffinity: undefined };
+  return withFields(draft, podSpecPath, { affinity, readinessGates: undefined, schedulingGates: undefined });
 }
 
 /** The workload cut down to one pod that starts without delay. */

@@ -1,11 +1,10 @@
-import { clash, hostPortsOf, NO_FREE_PORTS } from "../../objects/host-ports";
+// The filters that look at one node alone.
+import { clash, NO_FREE_PORTS } from "../../objects/host-ports";
+import type { Resources } from "../../objects/quantity";
 import { isTolerated, matchesNodeAffinity, NODE_MISMATCH } from "../../objects/selector";
-import type { Node, PodSpec, Taint } from "../../objects/types";
-import { podRequests } from "../../objects/usage";
+import type { ContainerPort, Node, PodSpec, Taint } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
-import type { Exclusions } from "./anti-affinity";
 import type { NodeInfo } from "./node-info";
-import type { VolumeFilter } from "./volumes";
 
 /** Why a node cannot take a pod. */
 export interface Rejection {
@@ -14,10 +13,19 @@ export interface Rejection {
   readonly isCrowded: boolean;
 }
 
-export type Filter = (info: NodeInfo) => Rejection | undefined;
+export function crowded(reason: string): Rejection {
+  return { reasons: [reason], isCrowded: true };
+}
 
-const CLAIM_IN_USE = "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode";
+export function unsuitable(reason: string): Rejection {
+  return { reasons: [reason], isCrowded: false };
+}
+
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
+
+export function forbiddingTaint(spec: PodSpec, node: Node): Taint | undefined {
+  return node.spec.taints?.find((taint) => taint.effect !== "PreferNoSchedule" && !isTolerated(spec, taint));
+}
 
 function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
   if (rules.schedulerHidesTaints) return "node(s) had untolerated taint(s)";
@@ -26,17 +34,22 @@ function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
     : `node(s) had taint {${key}: ${value}}, that the pod didn't tolerate`;
 }
 
-function whyUnsuitable(spec: PodSpec, node: Node, rules: Rules): string | undefined {
-  if (node.spec.unschedulable && !isTolerated(spec, CORDON)) return "node(s) were unschedulable";
-  const taint = node.spec.taints?.find((each) => each.effect !== "PreferNoSchedule" && !isTolerated(spec, each));
-  if (taint) return describeTaint(taint, rules);
-  return matchesNodeAffinity(spec, node) ? undefined : NODE_MISMATCH;
+export function checkNode(spec: PodSpec, node: Node, rules: Rules): Rejection | undefined {
+  if (node.spec.unschedulable && !isTolerated(spec, CORDON)) return unsuitable("node(s) were unschedulable");
+  const taint = forbiddingTaint(spec, node);
+  if (taint) return unsuitable(describeTaint(taint, rules));
+  return matchesNodeAffinity(spec, node) ? undefined : unsuitable(NODE_MISMATCH);
 }
 
-function shortage(spec: PodSpec, info: NodeInfo): Rejection | undefined {
+export function checkPorts(ports: readonly ContainerPort[], info: NodeInfo): Rejection | undefined {
+  const isTaken = (port: ContainerPort): boolean => [...info.hostPorts.keys()].some((taken) => clash(port, taken));
+  return ports.some(isTaken) ? crowded(NO_FREE_PORTS) : undefined;
+}
+
+export function checkResources(requests: Resources, info: NodeInfo): Rejection | undefined {
   const reasons = info.pods >= info.maxPods ? ["Too many pods"] : [];
   let isCrowded = true;
-  for (const [resource, { nanos }] of podRequests(spec)) {
+  for (const [resource, { nanos }] of requests) {
     const capacity = info.capacityFor(resource);
     if (capacity === undefined || nanos === 0n || nanos + (info.requested.get(resource) ?? 0n) <= capacity) continue;
     reasons.push(`Insufficient ${resource}`);
@@ -45,29 +58,10 @@ function shortage(spec: PodSpec, info: NodeInfo): Rejection | undefined {
   return reasons.length > 0 ? { reasons, isCrowded } : undefined;
 }
 
-/** The default scheduler's filters, in its order: a node is reported under the first that it fails. */
-export function filterFor(
-  spec: PodSpec,
-  exclusions: Exclusions,
-  volumes: VolumeFilter | undefined,
-  rules: Rules,
-): Filter {
-  const ports = hostPortsOf(spec);
-  const crowded = (reason: string): Rejection => ({ reasons: [reason], isCrowded: true });
-  return (info) => {
-    const { node } = info;
-    if (!node) return { reasons: [], isCrowded: false };
-    const unsuitable = whyUnsuitable(spec, node, rules);
-    if (unsuitable) return { reasons: [unsuitable], isCrowded: false };
-    if (ports.some((port) => [...info.hostPorts.keys()].some((taken) => clash(port, taken))))
-      return crowded(NO_FREE_PORTS);
-    const lacking = shortage(spec, info);
-    if (lacking) return lacking;
-    if (volumes?.holders?.length) return crowded(CLAIM_IN_USE);
-    const unreachable = volumes?.filter(node);
-    if (unreachable) return unreachable;
-    if (exclusions.byOwnTerms.has(node)) return crowded("node(s) didn't match pod anti-affinity rules");
-    if (exclusions.byOthersTerms.has(node)) return crowded("node(s) didn't satisfy existing pods anti-affinity rules");
-    return undefined;
-  };
+export function claimInUse(rules: Rules): Rejection {
+  return crowded(
+    rules.schedulerCallsClaimInUse
+      ? "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"
+      : "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode",
+  );
 }

@@ -1,15 +1,26 @@
 import { hostPortsOf } from "../../objects/host-ports";
-import { getOrCreate } from "../../objects/plain";
-import { controllerOf, isTerminating } from "../../objects/pod";
-import { NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
-import type { ContainerPort, Node, Pod } from "../../objects/types";
-import { podRequests } from "../../objects/usage";
+import { lastingContainers } from "../../objects/pod";
+import { NANOS_PER_UNIT, type Resources } from "../../objects/quantity";
+import type { ContainerPort, Node, Pod, PodSpec } from "../../objects/types";
+import { chargedRequests } from "../../objects/usage";
 
 /** Adds to a count, and forgets the key at zero. */
 export function count<Key>(counts: Map<Key, number>, key: Key, change: number): void {
   const sum = (counts.get(key) ?? 0) + change;
   if (sum === 0) counts.delete(key);
   else counts.set(key, sum);
+}
+
+export function priorityOf({ spec }: Pod): number {
+  return spec.priority ?? 0;
+}
+
+/** How many of the pod's containers run with no request for the resource. */
+export function withoutRequest(spec: PodSpec, resource: "cpu" | "memory"): number {
+  if (spec.resources?.requests?.[resource] !== undefined) return 0;
+  let containers = 0;
+  for (const { resources } of lastingContainers(spec)) if (resources.requests?.[resource] === undefined) containers++;
+  return containers;
 }
 
 /** What a node offers, and what the pods that are bound to it and have not ended take. */
@@ -19,6 +30,8 @@ export class NodeInfo {
   allocatable: Resources = new Map();
   pods = 0;
   readonly requested = new Map<string, bigint>();
+  /** The number of containers that do not request each. */
+  readonly withoutRequest = { cpu: 0, memory: 0 };
   readonly hostPorts = new Map<ContainerPort, number>();
   /** The pods that are not terminating, by their controller's UID. */
   readonly replicas = new Map<string, number>();
@@ -28,59 +41,31 @@ export class NodeInfo {
     return pods ? Number(pods.nanos / NANOS_PER_UNIT) : Infinity;
   }
 
+  get statesItsSize(): boolean {
+    return this.allocatable.has("cpu") || this.allocatable.has("memory");
+  }
+
   /** A node that states neither cpu nor memory has no bound on what it leaves out. Any other has none of it. */
   capacityFor(resource: string): bigint | undefined {
     const stated = this.allocatable.get(resource)?.nanos;
     if (stated !== undefined || ["cpu", "memory", "ephemeral-storage"].includes(resource)) return stated;
-    return this.allocatable.has("cpu") || this.allocatable.has("memory") ? 0n : undefined;
-  }
-}
-
-/** Each node's `NodeInfo`, kept in order of load. */
-export class SchedulerCache {
-  readonly #byName = new Map<string, NodeInfo>();
-  /** The nodes that exist, by their number of pods. */
-  readonly #byLoad: Set<NodeInfo>[] = [];
-
-  get(name: string): NodeInfo | undefined {
-    return this.#byName.get(name);
-  }
-
-  /** Fewest pods first, and among equals the one that has had that many for longest. */
-  *byLoad(): Generator<NodeInfo> {
-    for (const infos of this.#byLoad) yield* infos;
-  }
-
-  setNode(name: string, node: Node | undefined): void {
-    const info = getOrCreate(this.#byName, name, () => new NodeInfo());
-    if (node?.status.allocatable !== info.node?.status.allocatable)
-      info.allocatable = parseResourceList(node?.status.allocatable);
-    info.node = node;
-    this.#sortIn(name, info);
+    return this.statesItsSize ? 0n : undefined;
   }
 
   /** @param change 1 as the pod comes, -1 as it goes. */
-  countPod({ spec }: Pod, change: number): void {
-    const name = spec.nodeName ?? "";
-    const info = getOrCreate(this.#byName, name, () => new NodeInfo());
-    this.#byLoad[info.pods]?.delete(info);
-    info.pods += change;
-    for (const [resource, { nanos }] of podRequests(spec))
-      info.requested.set(resource, (info.requested.get(resource) ?? 0n) + BigInt(change) * nanos);
-    for (const port of hostPortsOf(spec)) count(info.hostPorts, port, change);
-    this.#sortIn(name, info);
+  countPod(pod: Pod, change: number): void {
+    this.pods += change;
+    for (const [resource, { nanos }] of chargedRequests(pod))
+      this.requested.set(resource, (this.requested.get(resource) ?? 0n) + BigInt(change) * nanos);
+    this.withoutRequest.cpu += change * withoutRequest(pod.spec, "cpu");
+    this.withoutRequest.memory += change * withoutRequest(pod.spec, "memory");
+    for (const port of hostPortsOf(pod.spec)) count(this.hostPorts, port, change);
   }
+}
 
-  countReplica(pod: Pod, change: number): void {
-    const owner = controllerOf(pod);
-    const info = this.#byName.get(pod.spec.nodeName ?? "");
-    if (owner && info && !isTerminating(pod)) count(info.replicas, owner.uid, change);
-  }
+/** That of a node which exists. */
+export type KnownNode = NodeInfo & { readonly node: Node };
 
-  #sortIn(name: string, info: NodeInfo): void {
-    while (this.#byLoad.length <= info.pods) this.#byLoad.push(new Set());
-    if (info.node) this.#byLoad[info.pods]?.add(info);
-    else this.#byLoad[info.pods]?.delete(info);
-    if (!info.node && info.pods === 0) this.#byName.delete(name);
-  }
+export function isKnown(info: NodeInfo | undefined): info is KnownNode {
+  return info?.node !== undefined;
 }

@@ -1,59 +1,78 @@
 import type { Cluster } from "../../apiserver/cluster";
 import type { Cause, Timer } from "../../clock/clock";
-import { withCondition } from "../../objects/conditions";
+import { MINUTE } from "../../clock/duration";
+import { Grid } from "../../clock/grid";
 import { isActive, isTerminal, isTerminating } from "../../objects/pod";
-import type { Condition, Node, Pod, PodStatus } from "../../objects/types";
-import { AntiAffinity } from "./anti-affinity";
-import { describeBlock, describeFailure } from "./diagnosis";
-import { filterFor, type Filter, type Rejection } from "./filters";
-import { SchedulerCache } from "./node-info";
-import { bestNodes } from "./ranking";
-import { SchedulingQueue, type Batch } from "./scheduling-queue";
-import { couldPreempt, noteIgnoredPreference, notePreemption, noteUnmodelled } from "./unmodelled";
+import type { Resources } from "../../objects/quantity";
+import type { Node, Pod } from "../../objects/types";
+import { chargedRequests } from "../../objects/usage";
+import { StatedTerms } from "./affinity-terms";
+import { SchedulerCache } from "./cache";
+import { Census, isPlaced } from "./census";
+import type { SchedulerState } from "./fit";
+import { Nominations } from "./nominations";
+import { SchedulingCycle } from "./scheduling-cycle";
+import { SchedulingQueue, type Batch, type Wait } from "./scheduling-queue";
 import { VolumePlacement } from "./volumes";
 
-const source = { component: "default-scheduler" };
-const GATED = "Scheduling is blocked due to non-empty scheduling gates";
-
-/** A terminating pod keeps its place until it has ended. */
 function ifPlaced(pod: Pod | undefined): Pod | undefined {
-  return pod?.spec.nodeName && !isTerminal(pod) ? pod : undefined;
+  return pod && isPlaced(pod) ? pod : undefined;
+}
+
+function ifWaiting(pod: Pod | undefined): Pod | undefined {
+  return pod && !pod.spec.nodeName && isActive(pod) ? pod : undefined;
+}
+
+function isSameSize(a: Resources, b: Resources): boolean {
+  return a === b || (a.size === b.size && [...a].every(([name, { nanos }]) => b.get(name)?.nanos === nanos));
+}
+
+/** Whether the pod takes the same from its node, and means the same to other pods' terms. */
+function takesSameRoom(a: Pod, b: Pod): boolean {
+  return (
+    a.spec === b.spec && a.metadata.labels === b.metadata.labels && isSameSize(chargedRequests(a), chargedRequests(b))
+  );
 }
 
 function isSameToScheduler(a: Pod, b: Pod): boolean {
   return (
-    a.spec === b.spec &&
-    a.metadata.labels === b.metadata.labels &&
+    takesSameRoom(a, b) &&
     a.metadata.ownerReferences === b.metadata.ownerReferences &&
+    a.status.nominatedNodeName === b.status.nominatedNodeName &&
     isTerminal(a) === isTerminal(b) &&
     isTerminating(a) === isTerminating(b)
   );
 }
 
-/** Binds each pod in the instant of its creation or, failing that, in the instant that room appears. */
+/** Follows the cluster, and gives each pod a turn in the instant of its creation, and again when room may have appeared. */
 export class Scheduler {
-  readonly #cache = new SchedulerCache();
-  readonly #antiAffinity: AntiAffinity;
-  readonly #volumes: VolumePlacement;
+  readonly #state: SchedulerState;
   readonly #queue: SchedulingQueue;
-  readonly #cycle: Timer;
+  readonly #cycle: SchedulingCycle;
+  readonly #nextCycle: Timer;
   /** Set if the pods that found no node should try again. */
   #retry: { readonly cause: Cause } | undefined;
+  readonly #lateRetries = new Map<Batch, Timer>();
 
   constructor(private readonly cluster: Cluster) {
     const { api, clock } = cluster;
-    this.#antiAffinity = new AntiAffinity(api);
+    const census = new Census(api);
+    const statedTerms = new StatedTerms(census);
+    this.#state = { cluster, census, statedTerms, cache: new SchedulerCache(), nominations: new Nominations() };
     this.#queue = new SchedulingQueue(clock);
-    this.#cycle = clock.timer(() => this.#scheduleDue());
+    this.#nextCycle = clock.timer(() => this.#scheduleDue());
     api.nodes.watch((previous, current) => this.#onNode(previous, current));
-    this.#volumes = new VolumePlacement(cluster, () => this.#retryFailed());
+    const volumes = new VolumePlacement(cluster, () => this.#retryFailed());
+    this.#cycle = new SchedulingCycle(this.#state, this.#queue, volumes);
     api.pods.watch((previous, current) => {
-      if (!previous || !current || !isSameToScheduler(previous, current)) this.#onPod(previous, current);
+      if (previous && current && isSameToScheduler(previous, current)) return;
+      this.#onPlacedPod(ifPlaced(previous), ifPlaced(current));
+      this.#onWaitingPod(previous, current);
     });
   }
 
   #onNode(previous: Node | undefined, current: Node | undefined): void {
-    this.#cache.setNode((current ?? previous)?.metadata.name ?? "", current);
+    this.#state.cache.setNode((current ?? previous)?.metadata.name ?? "", current);
     if (
       previous?.spec !== current?.spec ||
       previous?.metadata.labels !== current?.metadata.labels ||
@@ -62,119 +81,83 @@ export class Scheduler {
       this.#retryFailed();
   }
 
-  #onPod(previous: Pod | undefined, current: Pod | undefined): void {
-    const [before, after] = [ifPlaced(previous), ifPlaced(current)];
-    const isInPlace = before?.spec === after?.spec && before?.metadata.labels === after?.metadata.labels;
-    if (before) this.#cache.countReplica(before, -1);
+  #onPlacedPod(before: Pod | undefined, after: Pod | undefined): void {
+    const isInPlace = before !== undefined && after !== undefined && takesSameRoom(before, after);
+    if (before) this.#countPeer(before, -1);
     if (before && !isInPlace) {
-      this.#count(before, -1);
+      this.#countRoom(before, -1);
       this.#retryFailed();
     }
-    if (after && !isInPlace) this.#count(after, 1);
-    if (after) this.#cache.countReplica(after, 1);
+    if (after && !isInPlace) this.#countRoom(after, 1);
+    if (after) this.#countPeer(after, 1);
 
-    if (previous && !previous.spec.nodeName) this.#queue.remove(previous);
-    if (current && !current.spec.nodeName && isActive(current)) {
-      this.#queue.add(current);
-      this.#cycle.setNoLaterThan(this.cluster.clock.now);
-    }
+    if (this.#queue.waits.size === 0 || !after) return;
+    if (!before) for (const [batch] of this.#awaiting(after)) this.#wake(batch);
+    else if (isTerminating(after)) for (const [batch, wait] of this.#awaiting(before)) this.#wakeLate(batch, wait);
   }
 
-  #count(pod: Pod, change: number): void {
-    this.#cache.countPod(pod, change);
-    this.#antiAffinity.countPod(pod, change);
+  #onWaitingPod(previous: Pod | undefined, current: Pod | undefined): void {
+    const { nominations } = this.#state;
+    const [before, after] = [ifWaiting(previous), ifWaiting(current)];
+    if (before) {
+      this.#queue.remove(before);
+      nominations.remove(before);
+    }
+    if (after) {
+      this.#queue.add(after);
+      nominations.add(after);
+      this.#nextCycle.setNoLaterThan(this.cluster.clock.now);
+    }
+    const held = before?.status.nominatedNodeName;
+    if (held && !after?.status.nominatedNodeName && current?.spec.nodeName !== held) this.#retryFailed();
+  }
+
+  #countRoom(pod: Pod, change: number): void {
+    this.#state.cache.countPod(pod, change);
+    this.#state.statedTerms.countPod(pod, change);
+  }
+
+  #countPeer(pod: Pod, change: number): void {
+    this.#state.cache.countReplica(pod, change);
+    this.#state.census.countPod(pod, change);
+  }
+
+  #awaiting(pod: Pod): [Batch, Wait][] {
+    const { census } = this.#state;
+    return [...this.#queue.waits].filter(([, { awaited }]) => awaited.some((each) => census.selects(each, pod)));
+  }
+
+  #wake(batch: Batch): void {
+    this.#queue.wake(batch);
+    this.#nextCycle.setNoLaterThan(this.cluster.clock.now);
+  }
+
+  /** A pod that begins to terminate leaves a spread but wakes nobody, so only the queue's periodic retry finds out. */
+  #wakeLate(batch: Batch, { since }: Wait): void {
+    if (this.#lateRetries.has(batch)) return;
+    const { clock, rules } = this.cluster;
+    const retries = new Grid(since, rules.schedulerRetriesLessOften ? 5 * MINUTE : MINUTE);
+    const timer = clock.timer(() => {
+      this.#lateRetries.delete(batch);
+      if (batch.pods.size > 0) this.#wake(batch);
+    });
+    this.#lateRetries.set(batch, timer.set(retries.after(clock.now)));
   }
 
   #retryFailed(): void {
     if (this.#queue.isEmpty) return;
     const { cause, now } = this.cluster.clock;
     this.#retry ??= { cause };
-    this.#cycle.setNoLaterThan(now);
+    this.#nextCycle.setNoLaterThan(now);
   }
 
   #scheduleDue(): void {
     const retry = this.#retry;
     this.#retry = undefined;
-    for (const batch of this.#queue.takeDue(retry !== undefined)) {
-      if (batch.sample.spec.schedulingGates?.length) this.#reportGated(batch, retry?.cause);
-      else this.#schedule(batch, retry?.cause);
+    for (const [batch, cause] of this.#queue.takeDue(retry)) {
+      this.#lateRetries.get(batch)?.set(Infinity);
+      this.#lateRetries.delete(batch);
+      this.#cycle.run(batch, cause);
     }
-  }
-
-  #schedule(batch: Batch, retryCause: Cause): void {
-    const { sample, pods } = batch;
-    const { api, rules } = this.cluster;
-    const volumes = this.#volumes.check(sample);
-    if (volumes && "blocked" in volumes)
-      return this.#report(batch, describeBlock(sample, volumes.blocked, api.nodes.size, rules), retryCause);
-
-    const exclusions = this.#antiAffinity.exclusionsFor(sample);
-    const filter = filterFor(sample.spec, exclusions, volumes, rules);
-    const nodes = bestNodes(this.#cache, sample, pods.size, filter);
-    for (const pod of this.#latestPods(batch, pods.keys(), retryCause)) {
-      const best = nodes.next();
-      if (best.done) return this.#fail(batch, filter, retryCause);
-      this.#bind(pod, best.value);
-      exclusions.placed(best.value);
-    }
-  }
-
-  /** The newest version of each pod, with the clock's cause set to what brought it here. */
-  *#latestPods(batch: Batch, uids: Iterable<string>, retryCause: Cause): Generator<Pod> {
-    const { api, clock } = this.cluster;
-    for (const uid of uids) {
-      const pod = api.byUid<Pod>(uid);
-      clock.continueBecause(batch.unreported.has(uid) ? batch.pods.get(uid) : retryCause);
-      if (pod) yield pod;
-    }
-  }
-
-  #bind(pod: Pod, node: Node): void {
-    const { api } = this.cluster;
-    noteUnmodelled(this.cluster, pod);
-    noteIgnoredPreference(this.cluster, pod, node);
-    const { name } = node.metadata;
-    this.#volumes.reserve(pod, node);
-    const bound = api.bind(pod, name, this.#statusWith(pod, { status: "True" }));
-    const message = `Successfully assigned ${pod.metadata.namespace}/${pod.metadata.name} to ${name}`;
-    api.events.record(bound, { source, type: "Normal", reason: "Scheduled", message });
-  }
-
-  #reportGated(batch: Batch, retryCause: Cause): void {
-    const condition = { status: "False", reason: "SchedulingGated", message: GATED } as const;
-    for (const pod of this.#latestPods(batch, batch.unreported, retryCause))
-      this.cluster.api.updateStatus(pod, this.#statusWith(pod, condition));
-    batch.unreported.clear();
-  }
-
-  #fail(batch: Batch, filter: Filter, retryCause: Cause): void {
-    const rejections: Rejection[] = [];
-    const crowded: Node[] = [];
-    for (const info of this.#cache.byLoad()) {
-      const rejection = filter(info);
-      if (rejection) rejections.push(rejection);
-      if (rejection?.isCrowded && info.node) crowded.push(info.node);
-    }
-    this.#report(batch, describeFailure(batch.sample, rejections, this.cluster.rules), retryCause, crowded);
-  }
-
-  /** @param crowded The nodes that were too full, if it came to looking at nodes. */
-  #report(batch: Batch, message: string, retryCause: Cause, crowded?: readonly Node[]): void {
-    const { api } = this.cluster;
-    const uids = message === batch.failure ? [...batch.unreported] : [...batch.pods.keys()];
-    const mightPreempt = crowded && uids.length > 0 && couldPreempt(this.cluster, batch.sample, crowded);
-    for (const pod of this.#latestPods(batch, uids, retryCause)) {
-      if (crowded) noteUnmodelled(this.cluster, pod);
-      if (mightPreempt) notePreemption(this.cluster, pod);
-      api.updateStatus(pod, this.#statusWith(pod, { status: "False", reason: "Unschedulable", message }));
-      api.events.record(pod, { source, type: "Warning", reason: "FailedScheduling", message });
-    }
-    batch.failure = message;
-    batch.unreported.clear();
-  }
-
-  #statusWith(pod: Pod, condition: Omit<Condition, "type">): PodStatus {
-    const scheduled = { type: "PodScheduled", lastProbeTime: null, ...condition };
-    return withCondition(pod.status, scheduled, this.cluster.clock.wallTime);
   }
 }

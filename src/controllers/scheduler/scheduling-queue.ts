@@ -2,6 +2,8 @@ import type { Cause, Clock } from "../../clock/clock";
 import { controllerOf } from "../../objects/pod";
 import { isEqual } from "../../objects/plain";
 import type { Pod } from "../../objects/types";
+import type { PodSelector } from "./census";
+import { priorityOf } from "./node-info";
 
 /** Waiting pods of one controller that are alike, so that one search of the nodes serves them all. */
 export interface Batch {
@@ -14,14 +16,27 @@ export interface Batch {
   readonly unreported: Set<string>;
 }
 
+/** A batch that found no node, and that the placing of other pods could help. */
+export interface Wait {
+  readonly awaited: readonly PodSelector[];
+  readonly since: number;
+}
+
+/** A nomination is a pod's own, and so is the claim of an ephemeral volume. */
+function isOneOfAKind({ spec, status }: Pod): boolean {
+  return Boolean(status.nominatedNodeName) || Boolean(spec.volumes?.some((volume) => volume.ephemeral));
+}
+
 function isAlike(a: Pod, b: Pod): boolean {
   return isEqual(a.spec, b.spec) && isEqual(a.metadata.labels, b.metadata.labels);
 }
 
 /** The pods that have no node. */
 export class SchedulingQueue {
+  readonly waits = new Map<Batch, Wait>();
   readonly #batches = new Set<Batch>();
-  readonly #due = new Set<Batch>();
+  /** Each with the record that woke it, if one did. */
+  readonly #due = new Map<Batch, Cause>();
   readonly #byPod = new Map<string, Batch>();
   readonly #newestByOwner = new Map<string | undefined, Batch>();
   #serial = 0;
@@ -32,9 +47,13 @@ export class SchedulingQueue {
     return this.#batches.size === 0;
   }
 
+  batchOf({ metadata: { uid } }: Pod): Batch | undefined {
+    return this.#byPod.get(uid);
+  }
+
   add(pod: Pod): void {
     const { uid } = pod.metadata;
-    const owner = controllerOf(pod)?.uid;
+    const owner = isOneOfAKind(pod) ? undefined : controllerOf(pod)?.uid;
     let batch = this.#newestByOwner.get(owner);
     if (!batch || !isAlike(batch.sample, pod)) {
       batch = { sample: pod, serial: this.#serial++, pods: new Map(), unreported: new Set() };
@@ -44,7 +63,7 @@ export class SchedulingQueue {
     batch.pods.set(uid, this.clock.cause);
     batch.unreported.add(uid);
     this.#byPod.set(uid, batch);
-    this.#due.add(batch);
+    if (!this.#due.has(batch)) this.#due.set(batch, undefined);
   }
 
   remove({ metadata: { uid } }: Pod): void {
@@ -56,15 +75,31 @@ export class SchedulingQueue {
     if (batch.pods.size > 0) return;
     this.#batches.delete(batch);
     this.#due.delete(batch);
+    this.waits.delete(batch);
     const owner = controllerOf(batch.sample)?.uid;
     if (this.#newestByOwner.get(owner) === batch) this.#newestByOwner.delete(owner);
   }
 
-  /** Highest priority first, and then oldest. */
-  takeDue(includingFailed: boolean): Batch[] {
-    const priority = ({ sample }: Batch): number => sample.spec.priority ?? 0;
-    const due = [...(includingFailed ? this.#batches : this.#due)];
+  wake(batch: Batch): void {
+    this.#due.set(batch, this.#due.get(batch) ?? this.clock.cause);
+  }
+
+  /** The batch has had its turn, and its pods say why they wait. */
+  settle(batch: Batch, failure: string): void {
+    batch.failure = failure;
+    batch.unreported.clear();
+    this.#due.delete(batch);
+  }
+
+  /**
+   * Highest priority first, and then oldest, each with the cause of its retry.
+   * @param retry Is given if all the batches should try again.
+   */
+  takeDue(retry: { readonly cause: Cause } | undefined): [Batch, Cause][] {
+    const batches = [...(retry ? this.#batches : this.#due.keys())];
+    batches.sort((a, b) => priorityOf(b.sample) - priorityOf(a.sample) || a.serial - b.serial);
+    const due = batches.map((batch): [Batch, Cause] => [batch, this.#due.get(batch) ?? retry?.cause]);
     this.#due.clear();
-    return due.sort((a, b) => priority(b) - priority(a) || a.serial - b.serial);
+    return due;
   }
 }

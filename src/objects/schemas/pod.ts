@@ -101,13 +101,14 @@ export interface Affinity extends TypeOf<typeof affinity> {}
 
 const spreadConstraint = struct({
   maxSkew: ifZero(int32, 0),
-  ...unread("minDomains", int32),
+  minDomains: int32,
   topologyKey: textOrEmpty,
   whenUnsatisfiable: choice<"DoNotSchedule" | "ScheduleAnyway">(""),
-  ...unread("nodeAffinityPolicy nodeTaintsPolicy", text),
+  ...each("nodeAffinityPolicy nodeTaintsPolicy", text),
   labelSelector,
-  ...unread("matchLabelKeys", texts),
+  matchLabelKeys: texts,
 });
+export interface TopologySpreadConstraint extends TypeOf<typeof spreadConstraint> {}
 
 const sysctls = listOf(openStruct({ name: text }));
 const securityContext = alsoReading(opaque, { runAsNonRoot: flag, runAsUser: int64, sysctls });
@@ -125,7 +126,7 @@ const podSpec = struct({
   nodeSelector: textMap,
   affinity: maybe<Affinity>(affinity),
   tolerations: listOf<Toleration>(toleration),
-  topologySpreadConstraints: listOf(spreadConstraint),
+  topologySpreadConstraints: listOf<TopologySpreadConstraint>(spreadConstraint),
   schedulingGates: listOf(struct({ name: textOrEmpty })),
   resources,
   overhead: resourceList,

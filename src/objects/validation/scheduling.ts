@@ -1,5 +1,13 @@
 import { checkLabelValue, checkQualifiedName } from "../names";
-import type { NodeAffinity, NodeSelectorTerm, PodAffinity, PodAffinityTerm, PodSpec, Toleration } from "../types";
+import type {
+  NodeAffinity,
+  NodeSelectorTerm,
+  PodAffinity,
+  PodAffinityTerm,
+  PodSpec,
+  Toleration,
+  TopologySpreadConstraint,
+} from "../types";
 import type { Causes } from "./causes";
 import { validateLabels, validateRequirement, validateSelector } from "./meta";
 
@@ -27,10 +35,55 @@ function validateNodeAffinity(causes: Causes, path: string, affinity: NodeAffini
   });
 }
 
+type LabelKeys = Pick<PodAffinityTerm, "labelSelector" | "matchLabelKeys" | "mismatchLabelKeys">;
+
+function validateLabelKeys(causes: Causes, path: string, keys: LabelKeys): void {
+  const { labelSelector, matchLabelKeys, mismatchLabelKeys } = keys;
+  for (const field of ["matchLabelKeys", "mismatchLabelKeys"] as const) {
+    if (keys[field]?.length && !labelSelector)
+      causes.forbidden(`${path}.${field}`, "must not be specified when labelSelector is not set");
+    keys[field]?.forEach((key, i) => causes.syntax(`${path}.${field}[${i}]`, key, checkQualifiedName));
+  }
+  const { matchLabels = {}, matchExpressions = [] } = labelSelector ?? {};
+  const selected = [...Object.keys(matchLabels), ...matchExpressions.map(({ key }) => key)];
+  matchLabelKeys?.forEach((key, i) => {
+    const at = `${path}.matchLabelKeys[${i}]`;
+    if (selected.includes(key)) causes.invalid(at, key, "exists in both matchLabelKeys and labelSelector");
+    if (mismatchLabelKeys?.includes(key))
+      causes.invalid(at, key, "exists in both matchLabelKeys and mismatchLabelKeys");
+  });
+}
+
+/** @param later The constraints after it. Of two that are alike, the server blames the first. */
+function validateSpread(
+  causes: Causes,
+  path: string,
+  constraint: TopologySpreadConstraint,
+  later: readonly TopologySpreadConstraint[],
+): void {
+  const { maxSkew, minDomains, topologyKey, whenUnsatisfiable } = constraint;
+  if (maxSkew <= 0) causes.invalid(`${path}.maxSkew`, maxSkew, "must be greater than zero");
+  if (!topologyKey) causes.required(`${path}.topologyKey`, "can not be empty");
+  causes.oneOf(`${path}.whenUnsatisfiable`, whenUnsatisfiable, ["DoNotSchedule", "ScheduleAnyway"]);
+  const pairOf = (each: TopologySpreadConstraint): string => `{${each.topologyKey}, ${each.whenUnsatisfiable}}`;
+  causes.unique(`${path}.{topologyKey, whenUnsatisfiable}`, pairOf(constraint), new Set(later.map(pairOf)));
+  if (minDomains !== undefined && minDomains <= 0)
+    causes.invalid(`${path}.minDomains`, minDomains, "must be greater than zero");
+  if (minDomains !== undefined && whenUnsatisfiable !== "DoNotSchedule") {
+    const detail = `can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ${whenUnsatisfiable}`;
+    causes.invalid(`${path}.minDomains`, minDomains, detail);
+  }
+  for (const field of ["nodeAffinityPolicy", "nodeTaintsPolicy"] as const)
+    causes.oneOf(`${path}.${field}`, constraint[field], ["Honor", "Ignore"]);
+  validateLabelKeys(causes, path, constraint);
+  validateSelector(causes, `${path}.labelSelector`, constraint.labelSelector);
+}
+
 function validatePodAffinity(causes: Causes, path: string, affinity: PodAffinity = {}): void {
   const validateTerm = (at: string, term: PodAffinityTerm): void => {
     validateSelector(causes, `${at}.labelSelector`, term.labelSelector);
     validateSelector(causes, `${at}.namespaceSelector`, term.namespaceSelector);
+    validateLabelKeys(causes, at, term);
     if (!term.topologyKey) causes.required(`${at}.topologyKey`, "can not be empty");
     else causes.syntax(`${at}.topologyKey`, term.topologyKey, checkQualifiedName);
   };
@@ -70,12 +123,9 @@ export function validateScheduling(causes: Causes, path: string, spec: PodSpec):
     causes.syntax(`${path}.schedulingGates[${i}]`, name, checkQualifiedName);
     causes.unique(`${path}.schedulingGates[${i}]`, name, gates);
   });
-  spec.topologySpreadConstraints?.forEach(({ maxSkew, topologyKey, whenUnsatisfiable, labelSelector }, i) => {
-    const at = `${path}.topologySpreadConstraints[${i}]`;
-    if (maxSkew <= 0) causes.invalid(`${at}.maxSkew`, maxSkew, "must be greater than zero");
-    if (!topologyKey) causes.required(`${at}.topologyKey`, "can not be empty");
-    causes.oneOf(`${at}.whenUnsatisfiable`, whenUnsatisfiable, ["DoNotSchedule", "ScheduleAnyway"]);
-    validateSelector(causes, `${at}.labelSelector`, labelSelector);
-  });
+  const constraints = spec.topologySpreadConstraints ?? [];
+  constraints.forEach((constraint, i) =>
+    validateSpread(causes, `${path}.topologySpreadConstraints[${i}]`, constraint, constraints.slice(i + 1)),
+  );
   spec.tolerations?.forEach((toleration, i) => validateToleration(causes, `${path}.tolerations[${i}]`, toleration));
 }

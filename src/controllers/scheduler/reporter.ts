@@ -1,0 +1,37 @@
+// What the scheduler writes of a pod.
+import type { Cluster } from "../../apiserver/cluster";
+import { withCondition } from "../../objects/conditions";
+import type { Condition, Pod, PodStatus } from "../../objects/types";
+
+export const SOURCE = { component: "default-scheduler" };
+const GATED = "Scheduling is blocked due to non-empty scheduling gates";
+
+function statusWith({ clock }: Cluster, { status }: Pod, condition: Omit<Condition, "type">): PodStatus {
+  return withCondition(status, { type: "PodScheduled", lastProbeTime: null, ...condition }, clock.wallTime);
+}
+
+function withNomination(status: PodStatus, nominatedNodeName: string | undefined): PodStatus {
+  return status.nominatedNodeName === nominatedNodeName ? status : { ...status, nominatedNodeName };
+}
+
+export function bind(cluster: Cluster, pod: Pod, node: string): void {
+  const status = withNomination(statusWith(cluster, pod, { status: "True" }), undefined);
+  const bound = cluster.api.bind(pod, node, status);
+  const message = `Successfully assigned ${pod.metadata.namespace}/${pod.metadata.name} to ${node}`;
+  cluster.api.events.record(bound, { source: SOURCE, type: "Normal", reason: "Scheduled", message });
+}
+
+export function reportGated(cluster: Cluster, pod: Pod): void {
+  const condition = { status: "False", reason: "SchedulingGated", message: GATED } as const;
+  cluster.api.updateStatus(pod, statusWith(cluster, pod, condition));
+}
+
+export function reportUnschedulable(cluster: Cluster, pod: Pod, message: string): void {
+  cluster.api.updateStatus(pod, statusWith(cluster, pod, { status: "False", reason: "Unschedulable", message }));
+  cluster.api.events.record(pod, { source: SOURCE, type: "Warning", reason: "FailedScheduling", message });
+}
+
+export function nominate({ api }: Cluster, pod: Pod, node: string | undefined): void {
+  const latest = api.latest(pod);
+  if (latest) api.updateStatus(latest, withNomination(latest.status, node));
+}
