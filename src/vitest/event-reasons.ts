@@ -25,6 +25,7 @@ const OF_WORKLOADS = new Map([
   ...OF_PODS,
   ...all("FailedCreate ScalingReplicaSet ReplicaSetCreateError SuccessfulCreate SuccessfulDelete", ["rollout"]),
   ...all("FailedDaemonPod SucceededDaemonPod Completed BackoffLimitExceeded PodFailurePolicy", ANY),
+  ...all("FailedIndexes MaxFailedIndexesExceeded", ANY),
   ...all("Suspended Resumed MissingJob SawCompletedJob JobAlreadyActive", ANY),
 ]);
 

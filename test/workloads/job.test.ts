@@ -101,12 +101,6 @@ test("ttlSecondsAfterFinished removes the Job and its pods", () => {
   expect([...sim.list("job"), ...sim.list("pod")]).toEqual([]);
 });
 
-test("a field that is not modelled is an assumption", () => {
-  const manifest = job({ completionMode: "Indexed", completions: 2, backoffLimitPerIndex: 1 });
-  const sim = run(manifest, { after: "5s", code: 0 }, "1s");
-  expect(sim.assumptions.map(({ id }) => id)).toContain("ignored:batch/backoffLimitPerIndex");
-});
-
 test.each([0, 1])("a Job that has finished with exit code %i fires no more queue events", (code) => {
   const sim = run(job({ activeDeadlineSeconds: 86_400, backoffLimit: 1 }), { after: "5s", code }, "5m");
   const { eventsFired } = sim;

@@ -9,6 +9,7 @@ import { DaemonSetReconciler } from "./daemon-set/daemon-set";
 import { DeploymentReconciler } from "./deployment/deployment";
 import { CronJobReconciler } from "./job/cron-job";
 import { JobReconciler } from "./job/job";
+import { stopTrackingOrphans } from "./job/tracking";
 import type { Reconciler } from "./reconciler";
 import { ReplicaSetReconciler } from "./replica-set";
 import { StatefulSetReconciler } from "./stateful-set/stateful-set";
@@ -102,6 +103,7 @@ export function startWorkloadControllers(cluster: ControlPlane): void {
   controllers.reconcile("DaemonSet", DaemonSetReconciler);
   controllers.reconcile("Job", JobReconciler);
   controllers.reconcile("CronJob", CronJobReconciler);
+  stopTrackingOrphans(cluster);
   startGarbageCollector(cluster);
   startAutoscalers(cluster);
   ignoreReplicationControllers(cluster);

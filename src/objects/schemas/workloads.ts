@@ -1,7 +1,20 @@
 import { getField } from "../plain";
 import { lazily } from "../settings";
 import { exitCodeOperator } from "./container";
-import { choice, flag, int32, int32s, int64, intOrString, opaque, opaques, text, textOrEmpty, time } from "./fields";
+import {
+  choice,
+  flag,
+  int32,
+  int32s,
+  int64,
+  intOrString,
+  opaque,
+  opaques,
+  text,
+  textOrEmpty,
+  texts,
+  time,
+} from "./fields";
 import {
   conditions,
   type ConditionStatus,
@@ -129,6 +142,9 @@ const failureRule = struct({
 });
 export interface PodFailurePolicyRule extends TypeOf<typeof failureRule> {}
 
+const successRule = struct({ succeededIndexes: text, succeededCount: int32 });
+export interface SuccessPolicyRule extends TypeOf<typeof successRule> {}
+
 const jobSpec = struct({
   selector: labelSelector,
   template,
@@ -139,7 +155,7 @@ const jobSpec = struct({
   managedBy: text,
   ...each("manualSelector suspend", flag),
   podFailurePolicy: struct({ rules: ifZero(listOf<PodFailurePolicyRule>(failureRule), []) }),
-  successPolicy: opaque,
+  successPolicy: struct({ rules: ifZero(listOf<SuccessPolicyRule>(successRule), []) }),
   ...unread("scheduling", opaque),
 });
 export interface JobSpec extends TypeOf<typeof jobSpec> {}
@@ -150,6 +166,7 @@ export const job = kubeObject({
     ...each("active ready terminating succeeded failed", int32),
     ...each("completedIndexes failedIndexes", text),
     ...each("startTime completionTime", time),
+    uncountedTerminatedPods: struct(each("succeeded failed", texts)),
     conditions,
   }),
 });

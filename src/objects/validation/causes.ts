@@ -39,6 +39,10 @@ export class Causes {
     this.add(path, "Too long", `may not be more than ${most} bytes`);
   }
 
+  tooMany(path: string, count: number, most: number): void {
+    if (count > most) this.add(path, `Too many: ${count}`, `must have at most ${most} items`);
+  }
+
   /** Adds the value to `seen`, where it must not be yet. */
   unique(path: string, value: string, seen: Set<string>): void {
     if (seen.has(value)) this.add(path, `Duplicate value: ${show(value)}`);

@@ -4,6 +4,7 @@ import { checkSchedule, isTimeZone } from "../schedule";
 import { matchesSelector } from "../selector";
 import type { CronJob, Job, JobSpec, PodFailurePolicyRule, PodTemplateSpec } from "../types";
 import type { Causes } from "./causes";
+import { validateIndexedFields, validateManagedBy } from "./job-policies";
 import { validateTemplate } from "./pod";
 import { validateSelectsTemplate } from "./workloads";
 
@@ -17,10 +18,21 @@ const JOB_NUMBERS = [
   "maxFailedIndexes",
 ] as const;
 
-function validateFailureRule(causes: Causes, path: string, rule: PodFailurePolicyRule, spec: JobSpec): void {
+function validateFailureRule(
+  causes: Causes,
+  path: string,
+  rule: PodFailurePolicyRule,
+  spec: JobSpec,
+  rules: Rules,
+): void {
   const { action, onExitCodes, onPodConditions } = rule;
-  causes.oneOf(`${path}.action`, action, ["Count", "FailIndex", "FailJob", "Ignore"]);
-  if (action === "FailIndex" && spec.backoffLimitPerIndex === undefined) {
+  causes.oneOf(`${path}.action`, action, [
+    "Count",
+    ...(rules.jobKnowsFailIndex ? ["FailIndex"] : []),
+    "FailJob",
+    "Ignore",
+  ]);
+  if (action === "FailIndex" && rules.jobKnowsFailIndex && spec.backoffLimitPerIndex === undefined) {
     causes.invalid(`${path}.action`, action, "requires the backoffLimitPerIndex to be set");
   }
   if (onExitCodes && onPodConditions)
@@ -52,17 +64,11 @@ function validateFailureRule(causes: Causes, path: string, rule: PodFailurePolic
 function validateJobSpec(causes: Causes, path: string, spec: JobSpec, rules: Rules): void {
   for (const field of JOB_NUMBERS) causes.nonNegative(`${path}.${field}`, spec[field]);
   causes.oneOf(`${path}.completionMode`, spec.completionMode, ["NonIndexed", "Indexed"]);
-  if (spec.completionMode === "Indexed") {
-    if (spec.completions === undefined) causes.required(`${path}.completions`, "when completion mode is Indexed");
-  } else {
-    for (const field of ["backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"] as const) {
-      if (spec[field] !== undefined)
-        causes.invalid(`${path}.${field}`, spec[field], "requires indexed completion mode");
-    }
-  }
+  validateIndexedFields(causes, path, spec);
+  validateManagedBy(causes, `${path}.managedBy`, spec.managedBy);
   const { podFailurePolicy } = spec;
   podFailurePolicy?.rules.forEach((rule, i) =>
-    validateFailureRule(causes, `${path}.podFailurePolicy.rules[${i}]`, rule, spec),
+    validateFailureRule(causes, `${path}.podFailurePolicy.rules[${i}]`, rule, spec, rules),
   );
   const replacements = podFailurePolicy ? ["Failed"] : ["Failed", "TerminatingOrFailed"];
   causes.oneOf(`${path}.podReplacementPolicy`, spec.podReplacementPolicy, replacements);

@@ -88,4 +88,35 @@ export const WORKLOAD_RULES = {
     since: "1.31",
     evidence: "recording",
   },
+  jobTracksWithFinalizers: {
+    means:
+      "A finalizer keeps a Job's pod until it is counted. Without it a deleted pod is no failure, and a removed one is forgotten.",
+    since: "1.23",
+    except: [["1.23.7", "1.25"]],
+    gate: { name: "JobTrackingWithFinalizers", from: "1.22", locked: "1.26" },
+    evidence: "source",
+  },
+  jobKnowsFailIndex: {
+    means: "A `FailIndex` rule is not refused as unsupported. It is dropped while `backoffLimitPerIndex` is.",
+    since: "1.28",
+    evidence: "source",
+  },
+  jobBackoffLimitPerIndex: {
+    means: "A Job can have `backoffLimitPerIndex` and `maxFailedIndexes`.",
+    since: "1.29",
+    gate: { name: "JobBackoffLimitPerIndex", from: "1.28", locked: "1.33" },
+    evidence: "source",
+  },
+  jobSuccessPolicy: {
+    means: "A Job can have a `successPolicy`.",
+    since: "1.31",
+    gate: { name: "JobSuccessPolicy", from: "1.30", locked: "1.33" },
+    evidence: "source",
+  },
+  jobManagedBy: {
+    means: "A Job can be left to another controller with `managedBy`.",
+    since: "1.32",
+    gate: { name: "JobManagedBy", from: "1.30", locked: "1.35" },
+    evidence: "source",
+  },
 } as const satisfies RuleTable;

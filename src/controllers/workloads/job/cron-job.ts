@@ -8,7 +8,7 @@ import { formatTime, parseTime } from "../../../objects/time";
 import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../../objects/types";
 import { retryDelay } from "../backoff";
 import { attempt, Reconciler } from "../reconciler";
-import { finishedCondition } from "./job";
+import { finishedCondition } from "./conditions";
 
 /** The controller wakes this long after each time that is due, against clock skew. */
 const SKEW = 100;

@@ -1,6 +1,6 @@
 import { SECOND } from "../../../clock/duration";
 import { findCondition } from "../../../objects/conditions";
-import { allContainerStatuses } from "../../../objects/pod";
+import { allContainerStatuses, isTerminating } from "../../../objects/pod";
 import { parseTime } from "../../../objects/time";
 import type { Job, Pod, PodFailurePolicyRule } from "../../../objects/types";
 
@@ -35,6 +35,21 @@ export function matchFailurePolicy({ spec }: Job, pod: Pod): PolicyMatch | undef
     if (match) return { action: rule.action, message: `${match} matching ${rule.action} rule at index ${index}` };
   }
   return undefined;
+}
+
+export function isIgnoredFailure(job: Job, pod: Pod): boolean {
+  return matchFailurePolicy(job, pod)?.action === "Ignore";
+}
+
+/** Whether a terminating pod keeps its place, and goes uncounted, until it has ended. */
+export function replacesOnlyFailed({ spec }: Job): boolean {
+  return spec.podReplacementPolicy === "Failed" || spec.podFailurePolicy !== undefined;
+}
+
+/** By default a pod has failed from its deletion on, however it then ends. */
+export function hasFailed(job: Job, pod: Pod): boolean {
+  if (pod.status.phase === "Failed") return true;
+  return pod.status.phase !== "Succeeded" && isTerminating(pod) && !replacesOnlyFailed(job);
 }
 
 /** The wall-clock time from which the delay before a pod's replacement counts (backoff_utils.go). */

@@ -1,7 +1,12 @@
+// What the pods of an Indexed Job carry: their index, and how often it has failed.
 import type { Job, Pod } from "../../../objects/types";
+import type { Rules } from "../../../versions/rules";
 import type { PodVariation } from "../pod-owner";
+import { isIgnoredFailure } from "./failures";
 
 const COMPLETION_INDEX = "batch.kubernetes.io/job-completion-index";
+const FAILURE_COUNT = "batch.kubernetes.io/job-index-failure-count";
+const IGNORED_FAILURE_COUNT = "batch.kubernetes.io/job-index-ignored-failure-count";
 const LONGEST_PREFIX = 58;
 
 /** `NaN` for a pod that has none. */
@@ -9,18 +14,37 @@ export function indexOf({ metadata }: Pod): number {
   return Number(metadata.annotations?.[COMPLETION_INDEX]);
 }
 
-export function indexedPod(
-  { metadata: { name }, spec: { template } }: Job,
-  index: number,
-  hasLabel: boolean,
-): PodVariation {
+/** False for a pod of an Indexed Job that has no index, or one that the Job no longer has. */
+export function hasValidIndex({ spec }: Job, pod: Pod): boolean {
+  return spec.completionMode !== "Indexed" || (indexOf(pod) >= 0 && indexOf(pod) < (spec.completions ?? 0));
+}
+
+/** How often the pod's index had failed before it. Nothing but the pod remembers that. */
+export function earlierFailures({ metadata }: Pod): { counted: number; ignored: number } {
+  const read = (key: string): number =>
+    /^\d+$/.test(metadata.annotations?.[key] ?? "") ? Number(metadata.annotations?.[key]) : 0;
+  return { counted: read(FAILURE_COUNT), ignored: read(IGNORED_FAILURE_COUNT) };
+}
+
+function failureCountsAfter(job: Job, replaced: Pod | undefined): Record<string, string> {
+  if (!replaced) return { [FAILURE_COUNT]: "0" };
+  const failures = earlierFailures(replaced);
+  failures[isIgnoredFailure(job, replaced) ? "ignored" : "counted"]++;
+  const { counted, ignored } = failures;
+  return { [FAILURE_COUNT]: String(counted), ...(ignored > 0 && { [IGNORED_FAILURE_COUNT]: String(ignored) }) };
+}
+
+/** @param replaced Under `backoffLimitPerIndex`, the index's last failed pod. */
+export function indexedPod(job: Job, index: number, replaced: Pod | undefined, rules: Rules): PodVariation {
+  const { name } = job.metadata;
+  const { labels, annotations } = job.spec.template.metadata;
   const mark = { [COMPLETION_INDEX]: String(index) };
-  const { labels, annotations } = template.metadata;
+  const failureCounts = job.spec.backoffLimitPerIndex === undefined ? {} : failureCountsAfter(job, replaced);
   return {
     metadata: {
       generateName: prefixWithIndex(name, index),
-      labels: hasLabel ? { ...labels, ...mark } : labels,
-      annotations: { ...annotations, ...mark },
+      labels: rules.podIndexLabel ? { ...labels, ...mark } : labels,
+      annotations: { ...annotations, ...mark, ...failureCounts },
     },
     spec: { hostname: `${name}-${index}` },
   };
@@ -29,48 +53,4 @@ export function indexedPod(
 export function prefixWithIndex(name: string, index: number): string {
   const suffix = `-${index}-`;
   return name.slice(0, LONGEST_PREFIX - suffix.length) + suffix;
-}
-
-type Run = readonly [first: number, last: number];
-
-/** The indexes of an Indexed Job that have succeeded. */
-export class CompletedIndexes {
-  /** Ascending, with a gap between each two. */
-  #runs: Run[] = [];
-
-  get size(): number {
-    return this.#runs.reduce((sum, [first, last]) => sum + last - first + 1, 0);
-  }
-
-  add(index: number): void {
-    const below = this.#runs.filter(([, last]) => last < index - 1);
-    const above = this.#runs.filter(([first]) => first > index + 1);
-    const joined = [index, ...this.#runs.slice(below.length, this.#runs.length - above.length).flat()];
-    this.#runs = [...below, [Math.min(...joined), Math.max(...joined)], ...above];
-  }
-
-  /** An elastic Job can lose its highest indexes. */
-  keepBelow(completions: number): void {
-    this.#runs = this.#runs
-      .filter(([first]) => first < completions)
-      .map(([first, last]) => [first, Math.min(last, completions - 1)]);
-  }
-
-  /** The lowest `count` indexes that have neither succeeded nor a pod. */
-  pending(count: number, completions: number, taken: ReadonlySet<number>): number[] {
-    const found: number[] = [];
-    let index = 0;
-    for (const [first, last] of [...this.#runs, [completions, completions] as const]) {
-      for (; index < first && found.length < count; index++) if (!taken.has(index)) found.push(index);
-      index = last + 1;
-    }
-    return found;
-  }
-
-  /** As in `0,1,3-5`. */
-  toString(): string {
-    const text = ([first, last]: Run): string =>
-      first === last ? `${first}` : `${first}${last - first > 1 ? "-" : ","}${last}`;
-    return this.#runs.map(text).join(",");
-  }
 }

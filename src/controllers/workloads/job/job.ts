@@ -1,41 +1,25 @@
 import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
-import { findCondition, isConditionTrue, withCondition } from "../../../objects/conditions";
-import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/pod";
+import { isConditionTrue } from "../../../objects/conditions";
+import { isActive, isTerminal, isTerminating } from "../../../objects/pod";
 import { formatTime, parseTime } from "../../../objects/time";
-import type { Condition, Job, Pod } from "../../../objects/types";
+import type { Job, Pod } from "../../../objects/types";
 import { backOff } from "../backoff";
-import { hasRestartedTooOften } from "./failures";
-import { indexedPod, indexOf, prefixWithIndex } from "./indexes";
-import { JobPodCounts } from "./pod-counts";
-import { jobBackOff, ReplacementDelay } from "./replacement-delay";
-import { PodOwner } from "../pod-owner";
+import { PodOwner, type PodVariation } from "../pod-owner";
 import { inDeletionOrder } from "../scale-down";
+import { externalManagerOf, finishedCondition, withJobCondition, type JobStatus } from "./conditions";
+import { replacesOnlyFailed } from "./failures";
+import { hasValidIndex, indexedPod, indexOf, prefixWithIndex } from "./indexes";
+import { JobPodCounts } from "./pod-counts";
+import { describeIndexDelay, indexDueAt, jobBackOff, ReplacementDelay } from "./replacement-delay";
+import { deadlineOf, failureOf, successOf, type JobResult } from "./result";
+import { withCounts, withUncounted } from "./status";
+import { stopTracking, trackedFinalizers } from "./tracking";
 
 const BATCH_PERIOD = SECOND;
-const OWN_CONTROLLER = "kubernetes.io/job-controller";
-const NOT_MODELLED = {
-  backoffLimitPerIndex: "only backoffLimit ends its retries",
-  maxFailedIndexes: "no index is ever given up",
-  successPolicy: "it completes only when every index has succeeded",
-} as const;
 
-type Status = Job["status"];
-
-/** How a Job ends. It is decided once. */
-interface JobResult {
-  readonly type: "Complete" | "Failed";
-  readonly reason?: string;
-  readonly message?: string;
-}
-
-/** The condition that says that a Job has finished. */
-export function finishedCondition({ status }: Job): Condition | undefined {
-  return status.conditions?.find(({ type, status }) => status === "True" && (type === "Complete" || type === "Failed"));
-}
-
-/** A sync walks only the pods that have not ended, and their changes are batched. */
+/** A sync walks only the pods that have not ended or are still to be counted, and their changes are batched. */
 export class JobReconciler extends PodOwner<Job> {
-  readonly #counts = new JobPodCounts();
+  readonly #counts = new JobPodCounts(this.rules.jobTracksWithFinalizers);
   readonly #delay = new ReplacementDelay(this.cluster, this.object.metadata.uid);
   /** By UID: the active pods and the terminating ones. */
   readonly #unended = new Map<string, Pod>();
@@ -45,7 +29,7 @@ export class JobReconciler extends PodOwner<Job> {
     if (current && !isTerminal(current)) this.#unended.set(current.metadata.uid, current);
     else if (previous) this.#unended.delete(previous.metadata.uid);
     this.#counts.podChanged(previous, current);
-    if (finishedCondition(this.object)) return;
+    if (finishedCondition(this.object) || externalManagerOf(this.object)) return;
     if (current?.status.phase === "Failed" && !this.rules.jobDelaysFirstReplacement) this.syncNow();
     else this.#syncInBatch();
   }
@@ -55,10 +39,11 @@ export class JobReconciler extends PodOwner<Job> {
   }
 
   protected syncPods(): void {
-    const { spec, status: before } = this.object;
-    if ((spec.managedBy ?? OWN_CONTROLLER) !== OWN_CONTROLLER) return this.ignore("managedBy", "nothing runs it");
-    if (!finishedCondition(this.object)) {
-      for (const [field, instead] of Object.entries(NOT_MODELLED)) if (field in spec) this.ignore(field, instead);
+    const { status: before } = this.object;
+    const manager = externalManagerOf(this.object);
+    if (manager) {
+      this.decide(`The Job is managed by ${manager}, so the Job controller makes no pods for it and writes no status.`);
+    } else if (!finishedCondition(this.object)) {
       this.#run();
       // The controller hears of its own write as of any other change.
       if (this.object.status !== before && this.#unended.size > 0) this.#syncInBatch();
@@ -70,43 +55,40 @@ export class JobReconciler extends PodOwner<Job> {
     return [...this.#unended.values()].filter(isActive);
   }
 
-  /** Whether a terminating pod keeps its place until it has ended. */
-  get #replacesOnlyFailed(): boolean {
-    const { podReplacementPolicy, podFailurePolicy } = this.object.spec;
-    return podReplacementPolicy === "Failed" || podFailurePolicy !== undefined;
-  }
-
   #syncInBatch(): void {
     if (this.rules.jobBatchesPodChanges) this.syncAt(this.clock.now + BATCH_PERIOD);
     else this.syncNow();
   }
 
   #run(): void {
-    let status = this.#result ? this.object.status : this.#withSuspension(this.object.status);
-    this.#counts.countEnded(this.object, !this.#replacesOnlyFailed);
-    this.#result ??= this.#decideResult(status);
-    if (this.#result) {
-      this.decide(undefined);
-      for (const pod of this.#active) this.deletePod(pod);
-      this.#counts.countEnded(this.object, true);
-      status = this.#withResult(status, this.#result);
-    } else if (!isTerminating(this.object)) {
+    const [counts, active] = [this.#counts, this.#active];
+    const job = this.#result ? this.object : { ...this.object, status: this.#withSuspension(this.object.status) };
+    counts.countEnded(job, active);
+    this.#result ??= failureOf(job, counts, active, this.clock.wallTime) ?? successOf(job, counts, active, this.rules);
+    const result = this.#result;
+    if (result) {
+      counts.countTheRest(job, result.type === "Failed");
+      for (const pod of active) this.deletePod(pod);
+    } else if (isTerminating(job)) {
+      counts.countTheRest(job, false);
+    } else {
       this.decide(this.#manage());
-      this.syncAtWallTime(this.#deadline(status));
+      this.syncAtWallTime(deadlineOf(job));
     }
-    this.api.updateStatus(this.object, this.#withCounts(status));
-  }
 
-  #withCondition(status: Status, condition: Condition): Status {
-    const { wallTime } = this.clock;
-    if (findCondition(status, condition.type)?.status === condition.status) return status;
-    return withCondition(status, { ...condition, lastProbeTime: formatTime(wallTime) }, wallTime);
+    const counted = counts.takeCounted();
+    const status = (): JobStatus => withCounts(job, counts, [...this.#unended.values()], this.rules);
+    const interim = (): JobStatus => (result ? this.#withInterimCondition(status(), result) : status());
+    if (counted.length > 0) this.api.updateStatus(job, withUncounted(interim(), counted));
+    for (const { pod } of counted) stopTracking(this.api, pod);
+    this.api.updateStatus(job, result ? this.#withFinalCondition(interim(), result) : interim());
   }
 
   /** The deadline counts from `startTime`, which is set again when a Job is resumed. */
-  #withSuspension(status: Status): Status {
+  #withSuspension(status: JobStatus): JobStatus {
     const { suspend = false } = this.object.spec;
-    const startTime = formatTime(this.clock.wallTime);
+    const { wallTime } = this.clock;
+    const startTime = formatTime(wallTime);
     if (suspend === isConditionTrue(status, "Suspended")) return suspend ? status : { startTime, ...status };
     const [reason, message] = suspend ? ["Suspended", "Job suspended"] : ["Resumed", "Job resumed"];
     this.event("Normal", reason, message);
@@ -116,45 +98,26 @@ export class JobReconciler extends PodOwner<Job> {
       reason: `Job${reason}`,
       message,
     } as const;
-    return this.#withCondition(suspend ? status : { ...status, startTime }, condition);
+    return withJobCondition(suspend ? status : { ...status, startTime }, condition, wallTime);
   }
 
-  /** In wall-clock time; `Infinity` if there is none. */
-  #deadline({ startTime }: Status): number {
-    const { activeDeadlineSeconds, suspend } = this.object.spec;
-    if (activeDeadlineSeconds === undefined || suspend || !startTime) return Infinity;
-    return parseTime(startTime) + activeDeadlineSeconds * SECOND;
-  }
-
-  #decideResult(status: Status): JobResult | undefined {
-    const job = this.object;
-    const counts = this.#counts;
-    const failure = (reason: string, message: string): JobResult => ({ type: "Failed", reason, message });
-    if (counts.fatalFailure) return failure("PodFailurePolicy", counts.fatalFailure);
-    if (counts.failed > job.spec.backoffLimit || hasRestartedTooOften(job, this.#active))
-      return failure("BackoffLimitExceeded", "Job has reached the specified backoff limit");
-    if (this.clock.wallTime >= this.#deadline(status))
-      return failure("DeadlineExceeded", "Job was active longer than specified deadline");
-    if (counts.succeeded(job) < (job.spec.completions ?? 1) || this.#active.length > 0) return undefined;
-    return this.rules.jobWaitsForTerminatingPods
-      ? { type: "Complete", reason: "CompletionsReached", message: "Reached expected number of succeeded pods" }
-      : { type: "Complete" };
-  }
-
-  #withResult(status: Status, { type, reason, message }: JobResult): Status {
-    const waits = this.rules.jobWaitsForTerminatingPods;
-    if (waits || reason === "PodFailurePolicy") {
-      const interim = type === "Failed" ? "FailureTarget" : "SuccessCriteriaMet";
-      status = this.#withCondition(status, { type: interim, status: "True", reason, message });
-    }
-    if (waits && this.#unended.size > 0) {
-      this.decide(`The Job is marked ${type} only once its terminating pods have ended.`);
+  /** The two policies have always announced their result before the pods are let go. */
+  #withInterimCondition(status: JobStatus, { type, reason, message }: JobResult): JobStatus {
+    if (!this.rules.jobWaitsForTerminatingPods && reason !== "PodFailurePolicy" && reason !== "SuccessPolicy")
       return status;
-    }
+    const interim = type === "Failed" ? "FailureTarget" : "SuccessCriteriaMet";
+    return withJobCondition(status, { type: interim, status: "True", reason, message }, this.clock.wallTime);
+  }
+
+  #withFinalCondition(status: JobStatus, { type, reason, message }: JobResult): JobStatus {
+    const waits = this.rules.jobWaitsForTerminatingPods && this.#unended.size > 0;
+    this.decide(waits ? `The Job is marked ${type} only once its terminating pods have ended.` : undefined);
+    if (waits) return status;
     if (type === "Failed") this.event("Warning", reason ?? "", message ?? "");
     else this.event("Normal", "Completed", "Job completed");
-    const completionTime = type === "Complete" ? formatTime(this.clock.wallTime) : undefined;
-    return this.#withCondition({ ...status, completionTime }, { type, status: "True", reason, message });
+    const { wallTime } = this.clock;
+    const completionTime = type === "Complete" ? formatTime(wallTime) : undefined;
+    return withJobCondition({ ...status, completionTime }, { type, status: "True", reason, message }, wallTime);
   }
 
   /** How many pods should be running. Without `completions`, the first success ends the making of new ones. */
@@ -168,56 +131,64 @@ export class JobReconciler extends PodOwner<Job> {
 
   /** Deletes and creates pods, or says what it waits for. */
   #manage(): string | undefined {
-    const { completionMode, completions = 0 } = this.object.spec;
-    const dueAt = this.#delay.dueAt(this.#counts);
-    const isIndexed = completionMode === "Indexed";
-    if (isIndexed) this.#deleteUncounted(this.#active.filter((pod) => !(indexOf(pod) < completions)));
+    const job = this.object;
+    const dueAt = job.spec.backoffLimitPerIndex === undefined ? this.#delay.dueAt(this.#counts) : 0;
+    this.#deleteUncounted(this.#active.filter((pod) => !hasValidIndex(job, pod)));
     const active = this.#active;
     const wanted = this.#wanted(active.length);
     if (active.length > wanted) this.#deleteUncounted(inDeletionOrder(active).slice(0, active.length - wanted));
     if (active.length >= wanted) return undefined;
 
-    const placed = this.#replacesOnlyFailed ? [...this.#unended.values()] : active;
+    const placed = replacesOnlyFailed(job) ? [...this.#unended.values()] : active;
     if (placed.length >= wanted) return "A terminating pod is replaced only once it has ended: the policy is Failed.";
     const { failuresInARow: failures, lastFailureAt } = this.#counts;
     if (this.clock.wallTime < dueAt) {
-      this.syncAtWallTime(Math.max(dueAt, this.clock.wallTime + BATCH_PERIOD));
+      this.#syncWhenDue(dueAt);
       const delay = formatDuration(dueAt - lastFailureAt);
       const count = failures === 1 ? "A pod has failed" : `${failures} pods in a row have failed`;
       return `${count}, so the Job waits ${delay} from its end before it creates another.`;
     }
 
-    const { template } = this.object.spec;
     const missing = wanted - placed.length;
-    if (!isIndexed) {
-      const generateName = prefixWithIndex(this.object.metadata.name, -1);
-      const variation = this.rules.jobPodNamesAlwaysHaveIndex ? { metadata: { generateName } } : {};
-      return void this.slowStart(missing, () => this.createPod(template, variation));
-    }
-    const indexes = this.#counts.completedIndexes.pending(missing, completions, new Set(placed.map(indexOf)));
-    return void this.slowStart(indexes.length, (nth) =>
-      this.createPod(template, indexedPod(this.object, indexes[nth] ?? 0, this.rules.podIndexLabel)),
-    );
+    if (job.spec.completionMode === "Indexed") return this.#createIndexed(missing, new Set(placed.map(indexOf)));
+    const generateName = prefixWithIndex(job.metadata.name, -1);
+    const variation = this.rules.jobPodNamesAlwaysHaveIndex ? { metadata: { generateName } } : {};
+    return void this.slowStart(missing, () => this.#create(variation));
+  }
+
+  /** The lowest indexes are picked first, so one that waits out its back-off keeps a higher one from its place. */
+  #createIndexed(count: number, taken: ReadonlySet<number>): string | undefined {
+    const { awaitingReplacement } = this.#counts;
+    const dueAt = (index: number): number => indexDueAt(awaitingReplacement.get(index), this.rules);
+    const indexes = this.#counts.pendingIndexes(this.object, count, taken);
+    const due = indexes.filter((index) => dueAt(index) <= this.clock.wallTime);
+    this.slowStart(due.length, (nth) => {
+      const index = due[nth] ?? 0;
+      return this.#create(indexedPod(this.object, index, awaitingReplacement.get(index), this.rules));
+    });
+
+    const [next] = indexes.filter((index) => dueAt(index) > this.clock.wallTime).sort((a, b) => dueAt(a) - dueAt(b));
+    const failed = next === undefined ? undefined : awaitingReplacement.get(next);
+    if (!failed) return undefined;
+    this.#syncWhenDue(indexDueAt(failed, this.rules));
+    return describeIndexDelay(failed, this.rules);
+  }
+
+  #syncWhenDue(wallTime: number): void {
+    this.syncAtWallTime(Math.max(wallTime, this.clock.wallTime + BATCH_PERIOD));
+  }
+
+  #create({ metadata, spec }: PodVariation): boolean {
+    const tracking = this.rules.jobTracksWithFinalizers ? { finalizers: trackedFinalizers(this.object) } : {};
+    return this.createPod(this.object.spec.template, { metadata: { ...metadata, ...tracking }, spec });
   }
 
   #deleteUncounted(pods: readonly Pod[]): void {
     for (const pod of pods) {
       this.#counts.forget(pod);
+      stopTracking(this.api, pod);
       this.deletePod(pod);
     }
-  }
-
-  #withCounts(status: Status): Status {
-    const active = this.#active;
-    return {
-      ...status,
-      active: active.length || undefined,
-      succeeded: this.#counts.succeeded(this.object) || undefined,
-      failed: this.#counts.failed || undefined,
-      terminating: this.rules.jobPodReplacementPolicy ? this.#unended.size - active.length : undefined,
-      completedIndexes: String(this.#counts.completedIndexes) || undefined,
-      ready: active.filter(isReady).length,
-    };
   }
 
   /** The work of the TTL-after-finished controller. */

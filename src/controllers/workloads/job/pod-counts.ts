@@ -1,9 +1,20 @@
-import { isTerminal, isTerminating } from "../../../objects/pod";
+import { isTerminal } from "../../../objects/pod";
 import type { Job, Pod } from "../../../objects/types";
-import { finishTime, matchFailurePolicy } from "./failures";
-import { CompletedIndexes, indexOf } from "./indexes";
+import { finishTime, hasFailed, isIgnoredFailure, matchFailurePolicy } from "./failures";
+import { IndexSet } from "./index-set";
+import { earlierFailures, hasValidIndex, indexOf } from "./indexes";
+import { isTracked } from "./tracking";
 
-/** Counts each of a Job's pods once, even if it has gone by then. Upstream holds the pod with a finalizer for this. */
+/** A pod that the Job is done with, and the counter of its status that the pod has raised. */
+export interface CountedPod {
+  readonly pod: Pod;
+  readonly counter?: "succeeded" | "failed";
+}
+
+/**
+ * Counts each of a Job's pods once. The tracking finalizer marks those that are still to be counted.
+ * A release without it counts the ended pods that exist, and so forgets one that is removed.
+ */
 export class JobPodCounts {
   failed = 0;
   /** The failures since the last success, and when the last of them finished. */
@@ -11,19 +22,45 @@ export class JobPodCounts {
   lastFailureAt = 0;
   /** Why `podFailurePolicy` fails the Job, once it does. */
   fatalFailure: string | undefined;
-  readonly completedIndexes = new CompletedIndexes();
+  readonly completedIndexes = new IndexSet();
+  readonly failedIndexes = new IndexSet();
+  /** By index. A failed pod is left uncounted until it has a replacement, to which it passes its failure count. */
+  readonly awaitingReplacement = new Map<number, Pod>();
 
   #succeeded = 0;
-  readonly #uncounted = new Map<string, { readonly pod: Pod; readonly gone: boolean }>();
+  /** By UID. */
+  readonly #uncounted = new Map<string, Pod>();
+  /** By UID, and only without finalizers: what each pod that still exists was counted as. */
+  readonly #existing = new Map<string, CountedPod>();
+  #justCounted: CountedPod[] = [];
+
+  constructor(private readonly hasFinalizers: boolean) {}
 
   succeeded({ spec }: Job): number {
     return spec.completionMode === "Indexed" ? this.completedIndexes.size : this.#succeeded;
   }
 
+  /** What `backoffLimit` is held against. */
+  failuresSoFar(job: Job): number {
+    return this.failed + [...this.awaitingReplacement.values()].filter((pod) => !isIgnoredFailure(job, pod)).length;
+  }
+
+  /** The lowest `count` indexes that have not succeeded, have not been given up, and are not taken. */
+  pendingIndexes({ spec }: Job, count: number, taken: ReadonlySet<number>): number[] {
+    const pending: number[] = [];
+    for (const index of this.completedIndexes.missing(spec.completions ?? 0)) {
+      if (pending.length === count) break;
+      if (!taken.has(index) && !this.failedIndexes.has(index)) pending.push(index);
+    }
+    return pending;
+  }
+
   podChanged(previous: Pod | undefined, current: Pod | undefined): void {
-    const pod = current ?? previous;
-    if (pod && (!previous || this.#uncounted.has(pod.metadata.uid)))
-      this.#uncounted.set(pod.metadata.uid, { pod, gone: !current });
+    const uid = (current ?? previous)?.metadata.uid ?? "";
+    const isToBeCounted = current && (this.hasFinalizers ? isTracked(current) : !previous || this.#uncounted.has(uid));
+    if (isToBeCounted) this.#uncounted.set(uid, current);
+    else this.#uncounted.delete(uid);
+    if (!current) this.#uncount(uid);
   }
 
   /** A pod that the controller itself has no more use for is no failure. */
@@ -31,32 +68,91 @@ export class JobPodCounts {
     this.#uncounted.delete(pod.metadata.uid);
   }
 
-  /** @param terminatingHasFailed Whether a pod counts as failed from its deletion on, however it then ends. */
-  countEnded(job: Job, terminatingHasFailed: boolean): void {
-    const ended = [...this.#uncounted.values()]
-      .filter(({ pod, gone }) => gone || isTerminal(pod) || (terminatingHasFailed && isTerminating(pod)))
-      .map(({ pod }) => ({ pod, at: finishTime(pod) }))
-      .sort((a, b) => a.at - b.at);
-    for (const { pod, at } of ended) {
-      this.forget(pod);
-      if (pod.status.phase === "Succeeded") this.#countSuccess(pod);
-      else this.#countFailure(job, pod, at);
+  countEnded(job: Job, active: readonly Pod[]): void {
+    const hasEnded = (pod: Pod): boolean => isTerminal(pod) || (this.hasFinalizers && hasFailed(job, pod));
+    const ended = [...this.#uncounted.values()].filter(hasEnded).sort((a, b) => finishTime(a) - finishTime(b));
+    for (const indexes of [this.completedIndexes, this.failedIndexes]) indexes.keepBelow(job.spec.completions ?? 0);
+    for (const pod of ended) if (hasValidIndex(job, pod)) this.#judge(job, pod);
+
+    this.#findAwaitingReplacement(job, ended, active);
+    for (const pod of ended) if (this.awaitingReplacement.get(indexOf(pod)) !== pod) this.#count(job, pod, true);
+  }
+
+  /**
+   * A Job that has its result, or is being deleted, lets go of all its pods.
+   * @param jobHasFailed Then those that it cuts short have failed too.
+   */
+  countTheRest(job: Job, jobHasFailed: boolean): void {
+    const failures = new Set(this.awaitingReplacement.values());
+    this.awaitingReplacement.clear();
+    for (const pod of this.#uncounted.values()) this.#count(job, pod, jobHasFailed || failures.has(pod));
+  }
+
+  /** Those since the last call. */
+  takeCounted(): CountedPod[] {
+    const counted = this.#justCounted;
+    this.#justCounted = [];
+    return counted;
+  }
+
+  /** What an ended pod means for its index, and for the whole Job. */
+  #judge(job: Job, pod: Pod): void {
+    const { completionMode, backoffLimitPerIndex = Infinity } = job.spec;
+    if (pod.status.phase === "Succeeded") {
+      if (completionMode === "Indexed") this.completedIndexes.add(indexOf(pod));
+      return;
     }
-    this.completedIndexes.keepBelow(job.spec.completions ?? 0);
-  }
-
-  #countSuccess(pod: Pod): void {
-    this.failuresInARow = 0;
-    this.#succeeded++;
-    if (indexOf(pod) >= 0) this.completedIndexes.add(indexOf(pod));
-  }
-
-  #countFailure(job: Job, pod: Pod, at: number): void {
     const match = matchFailurePolicy(job, pod);
+    const isOverLimit = match?.action !== "Ignore" && earlierFailures(pod).counted >= backoffLimitPerIndex;
     if (match?.action === "FailJob") this.fatalFailure ??= match.message;
+    if (match?.action === "FailIndex" || isOverLimit) this.failedIndexes.add(indexOf(pod));
+  }
+
+  #findAwaitingReplacement(job: Job, ended: readonly Pod[], active: readonly Pod[]): void {
+    this.awaitingReplacement.clear();
+    if (job.spec.backoffLimitPerIndex === undefined || ended.length === 0) return;
+    const running = new Set(active.map(indexOf));
+    for (const pod of ended) {
+      const index = indexOf(pod);
+      const isSettled = this.completedIndexes.has(index) || this.failedIndexes.has(index);
+      if (hasValidIndex(job, pod) && !isSettled && !running.has(index)) this.awaitingReplacement.set(index, pod);
+    }
+  }
+
+  #count(job: Job, pod: Pod, mayHaveFailed: boolean): void {
+    this.forget(pod);
+    let counter: CountedPod["counter"];
+    if (!hasValidIndex(job, pod)) counter = undefined;
+    else if (pod.status.phase === "Succeeded") counter = this.#countSuccess(job);
+    else if (mayHaveFailed) counter = this.#countFailure(job, pod);
+    if (this.hasFinalizers) this.#justCounted.push({ pod, counter });
+    else this.#existing.set(pod.metadata.uid, { pod, counter });
+  }
+
+  /** An Indexed Job's successes are its completed indexes, and need no counter. */
+  #countSuccess({ spec }: Job): CountedPod["counter"] {
+    this.failuresInARow = 0;
+    if (spec.completionMode === "Indexed") return undefined;
+    this.#succeeded++;
+    return "succeeded";
+  }
+
+  #countFailure(job: Job, pod: Pod): CountedPod["counter"] {
     // An ignored failure spares the limit, but still lengthens the delay.
-    if (match?.action !== "Ignore") this.failed++;
     this.failuresInARow++;
-    this.lastFailureAt = at;
+    this.lastFailureAt = finishTime(pod);
+    if (isIgnoredFailure(job, pod)) return undefined;
+    this.failed++;
+    return "failed";
+  }
+
+  #uncount(uid: string): void {
+    const counted = this.#existing.get(uid);
+    if (!counted) return;
+    this.#existing.delete(uid);
+    const { pod, counter } = counted;
+    if (counter === "failed") this.failed--;
+    else if (counter === "succeeded") this.#succeeded--;
+    else if (pod.status.phase === "Succeeded" && indexOf(pod) >= 0) this.completedIndexes.delete(indexOf(pod));
   }
 }

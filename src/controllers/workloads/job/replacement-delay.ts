@@ -1,11 +1,32 @@
-import { MINUTE, SECOND } from "../../../clock/duration";
+import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
+import type { Pod } from "../../../objects/types";
 import type { Rules } from "../../../versions/rules";
 import type { ControlPlane } from "../../control-plane";
 import { backOff } from "../backoff";
+import { finishTime } from "./failures";
+import { earlierFailures, indexOf } from "./indexes";
 import type { JobPodCounts } from "./pod-counts";
 
 export function jobBackOff(failures: number, rules: Rules): number {
   return backOff(failures, 10 * SECOND, (rules.jobBackOffTenMinutes ? 10 : 6) * MINUTE);
+}
+
+/** With this one. An ignored failure lengthens the delay too. */
+function failuresOfIndex(failed: Pod): number {
+  const { counted, ignored } = earlierFailures(failed);
+  return counted + ignored + 1;
+}
+
+/** Under `backoffLimitPerIndex` each index has its own delay, from its last failed pod if it has one. */
+export function indexDueAt(failed: Pod | undefined, rules: Rules): number {
+  return failed ? finishTime(failed) + jobBackOff(failuresOfIndex(failed), rules) : 0;
+}
+
+export function describeIndexDelay(failed: Pod, rules: Rules): string {
+  const failures = failuresOfIndex(failed);
+  const delay = formatDuration(jobBackOff(failures, rules));
+  const count = failures === 1 ? "once" : `${failures} times`;
+  return `Index ${indexOf(failed)} has failed ${count}, so the Job waits ${delay} from its end before it runs it again.`;
 }
 
 /** Says when a Job may replace its failed pods. Times are on the wall clock. */
