@@ -1,6 +1,7 @@
 import { groupKindOf } from "../objects/kinds";
 import { getField, isEqual } from "../objects/plain";
 import { controllerOf, isPod, isTerminating } from "../objects/pod";
+import type { Namespace } from "../objects/schemas/namespace";
 import { snapshot } from "../objects/snapshot";
 import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
@@ -9,23 +10,18 @@ import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
 import { assumeAbout, type Cluster } from "./cluster";
 import type { Index, Lister, LiveObject, Watcher } from "./collection";
-import { isUnheld, plainDeletion, podDeletion } from "./deletion";
+import { afterDelete, isUnheld, type DeleteRequest } from "./deletion";
 import { EventLog } from "./events";
 import { Heartbeats } from "./heartbeats";
 import { generateName, makeUid } from "./identity";
 import { KindRegistry } from "./kind-registry";
 import { LabelIndex } from "./labels";
+import { asNewNamespace, isNamespace, Namespaces } from "./namespaces";
 import { ReferencedObjects } from "./referenced-objects";
 import { alreadyExists, notFound } from "./refusals";
 import { noteAlphaResize } from "./resize";
 import { checkResourceVersion, review, withServerFields, type Reviewed, type WriteRequest } from "./review";
 import { Store } from "./store";
-
-export interface DeleteRequest {
-  readonly gracePeriodSeconds?: number;
-  /** A precondition. The UID of the target is always one. */
-  readonly resourceVersion?: string;
-}
 
 /** A write to an object leaves its status alone, and one to `status` all else. `*` is both in one write. */
 export type Subresource = "status" | "*";
@@ -40,6 +36,7 @@ export class ApiServer {
   readonly kinds = new KindRegistry((groupKind) => this.of(groupKind).size > 0);
   readonly events: EventLog;
   readonly heartbeats = new Heartbeats();
+  readonly namespaces: Namespaces;
   readonly referenced: ReferencedObjects;
   readonly pods: Lister<Pod>;
   readonly nodes: Lister<Node>;
@@ -61,7 +58,8 @@ export class ApiServer {
     this.#cluster = { ...environment, api: this };
     this.#store = new Store(clock, trace);
     this.#admission = new Admission(this.#cluster);
-    this.events = new EventLog(clock, trace, this.#store, rules);
+    this.namespaces = new Namespaces(this);
+    this.events = new EventLog(clock, trace, this.#store, rules, this.namespaces);
     this.referenced = new ReferencedObjects(this, assumeObjectsExist);
     this.pods = this.of("Pod");
     this.nodes = this.of("Node");
@@ -93,6 +91,11 @@ export class ApiServer {
   /** The objects of every kind in a namespace. */
   inNamespace(namespace: string): KubeObject[] {
     return [...this.#store.collections.values()].flatMap((collection) => collection.list(namespace));
+  }
+
+  /** The objects of every kind that are being deleted. It looks at all, and so is only for messages. */
+  terminating(): KubeObject[] {
+    return [...this.#store.collections.values()].flatMap((collection) => collection.list().filter(isTerminating));
   }
 
   /** Follows one object for as long as it is held. */
@@ -161,6 +164,7 @@ export class ApiServer {
   }
 
   create<T extends KubeObject>(draft: Draft<T>): T {
+    this.namespaces.checkCreate(draft);
     const groupKind = groupKindOf(draft);
     const name = draft.metadata.name ?? this.#generateName(draft, groupKind);
     const existing = this.of(groupKind).get(draft.metadata.namespace, name);
@@ -177,6 +181,7 @@ export class ApiServer {
     };
     let object = this.#admission.admit({ ...draft, metadata });
     if (isPod(object)) object = { ...object, status: { phase: "Pending", qosClass: qosClass(object.spec) } } as Pod;
+    else if (isNamespace(object)) object = asNewNamespace(object);
     else this.kinds.learnFrom(object);
     return this.#store.add(object) as T;
   }
@@ -208,26 +213,28 @@ export class ApiServer {
     return this.update(pod);
   }
 
-  delete(target: KubeObject, { gracePeriodSeconds, resourceVersion }: DeleteRequest = {}): void {
+  /** The `finalize` subresource, which alone can take a name out of a Namespace's `spec.finalizers`. */
+  finalizeNamespace(namespace: Namespace, finalizer: string): void {
+    const others = namespace.spec.finalizers?.filter((name) => name !== finalizer);
+    this.update({ ...namespace, spec: { finalizers: others?.length ? others : undefined } });
+  }
+
+  delete(target: KubeObject, request: DeleteRequest = {}): void {
     const { clock, rules } = this.#cluster;
     const live = this.#liveOf(target);
     const { object } = live;
-    checkResourceVersion(resourceVersion, object);
-    const deletion = isPod(object)
-      ? podDeletion(object, gracePeriodSeconds, clock.wallTime, rules)
-      : plainDeletion(object, clock.wallTime);
-    if (deletion) {
-      const generation = object.metadata.generation && object.metadata.generation + (isTerminating(object) ? 0 : 1);
-      this.#store.replace(live, { ...object, metadata: { ...object.metadata, ...deletion, generation } });
-    }
-    if (!live.gone && isUnheld(live.object.metadata)) this.#store.remove(live);
+    if (isNamespace(object)) this.namespaces.checkDelete(object.metadata.name);
+    checkResourceVersion(request.resourceVersion, object);
+    this.#store.replace(live, afterDelete(object, request, clock.wallTime, rules));
+    if (!live.gone && isUnheld(live.object)) this.#store.remove(live);
   }
 
   #replace(draft: Draft, subresource: Subresource | undefined): KubeObject {
     const stored = this.named(draft);
     if (!stored) throw notFound(groupKindOf(draft), draft.metadata.name ?? "");
     if (subresource === "status") return this.#store.replaceStatus(this.#liveOf(stored), getField(draft, "status"));
-    const object = withServerFields(draft, stored.metadata) as KubeObject;
+    const kept = isNamespace(stored) && { spec: stored.spec };
+    const object = { ...withServerFields(draft, stored.metadata), ...kept } as KubeObject;
     this.kinds.learnFrom(object);
     return subresource === "*" ? this.#update(object) : this.update(object);
   }
@@ -238,7 +245,7 @@ export class ApiServer {
     let next = snapshot(object, live.object);
     if (generation && !isEqual(getField(next, "spec"), getField(live.object, "spec")))
       next = { ...next, metadata: { ...next.metadata, generation: generation + 1 } };
-    if (!isTerminating(next) || !isUnheld(next.metadata)) return this.#store.replace(live, next);
+    if (!isTerminating(next) || !isUnheld(next)) return this.#store.replace(live, next);
     this.#store.remove(live);
     return next;
   }

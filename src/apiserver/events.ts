@@ -7,6 +7,7 @@ import type { Event, KubeObject } from "../objects/types";
 import type { Trace } from "../trace/trace";
 import type { Rules } from "../versions/rules";
 import { makeUid } from "./identity";
+import type { Namespaces } from "./namespaces";
 import type { Store } from "./store";
 
 const TIME_TO_LIVE = HOUR;
@@ -73,6 +74,7 @@ export class EventLog {
     private readonly trace: Trace,
     private readonly store: Store,
     private readonly rules: Rules,
+    private readonly namespaces: Namespaces,
   ) {}
 
   record(object: KubeObject, report: EventReport): void {
@@ -80,6 +82,8 @@ export class EventLog {
     const subject = this.#subjects.get(object.metadata.uid) ?? this.#addSubject(object);
     report = this.#combine(subject, report);
     const known = subject.series.find((series) => isRepeat(series.report, report));
+    // A terminating Namespace takes no new Event, though an old one can still be counted up.
+    if (!known && !this.namespaces.accepts(subject.namespace)) return;
     if (known) known.reported++;
     const limit = limitOf(subject, report.source.component, this.rules.eventLimitIsPerType ? report.type : "");
     if (!limit.tryTake(this.clock.now)) return;
@@ -101,6 +105,10 @@ export class EventLog {
       .flatMap((subject) => subject.series.filter(this.#isLive).map((series) => ({ subject, series })))
       .sort((a, b) => a.series.serial - b.series.serial)
       .map(({ subject, series }) => this.#toObject(subject, series));
+  }
+
+  deleteIn(namespace: string): void {
+    for (const [uid, subject] of this.#subjects) if (subject.namespace === namespace) this.#subjects.delete(uid);
   }
 
   #addSubject({ apiVersion, kind, metadata: { namespace, name, uid } }: KubeObject): Subject {

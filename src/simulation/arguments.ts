@@ -22,6 +22,8 @@ export interface DeleteOptions extends InNamespace {
   readonly gracePeriodSeconds?: number;
   /** As `kubectl delete --force`: the same as a grace period of 0. */
   readonly force?: boolean;
+  /** What becomes of what the object owns. Default `"background"`, as in kubectl. */
+  readonly cascade?: "background" | "foreground" | "orphan";
 }
 
 export interface EvictOptions extends InNamespace {
@@ -113,7 +115,12 @@ export function methodOptions(writtenIn: "code" | "file"): Record<keyof Parsed, 
   return {
     get: { namespace },
     apply: { namespace, filename: text },
-    delete: { namespace, gracePeriodSeconds, force: flag },
+    delete: {
+      namespace,
+      gracePeriodSeconds,
+      force: flag,
+      cascade: z.enum(["background", "foreground", "orphan"]).optional(),
+    },
     evict: { namespace, gracePeriodSeconds },
     patch: { namespace, type: z.enum(["strategic", "merge", "json"]).optional() },
     drain: { gracePeriodSeconds, timeout: time },

@@ -70,6 +70,13 @@ export function resolve(
   return object;
 }
 
+/** The name, if the reference is to a Namespace that is in use but was never applied. */
+export function impliedNamespace(cluster: Cluster, reference: Reference): string | undefined {
+  if (reference instanceof ObjectView) return undefined;
+  const { kinds, name } = parseReference(cluster, reference);
+  return kinds[0] === "Namespace" && cluster.api.namespaces.isImplied(name) ? name : undefined;
+}
+
 /** By namespace and name, as kubectl lists them; Events, oldest first. */
 export function listObjects(cluster: Cluster, word: string, { namespace, labels }: ListOptions): KubeObject[] {
   const { api } = cluster;

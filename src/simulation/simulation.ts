@@ -28,6 +28,7 @@ import { parseOptions } from "./options-schema";
 import { noteRunningMatches, runningProcess } from "./process-faults";
 import {
   endpointsOf,
+  impliedNamespace,
   listObjects,
   lookUp,
   resolve,
@@ -162,10 +163,20 @@ export class Simulation {
   }
 
   delete(reference: Reference, options?: Options.DeleteOptions): void {
-    const { namespace, force, gracePeriodSeconds = force ? 0 : undefined } = optionsOf("delete", options);
+    const {
+      namespace,
+      force,
+      gracePeriodSeconds = force ? 0 : undefined,
+      cascade = "background",
+    } = optionsOf("delete", options);
     const { cluster, engine } = this.#world;
+    const implied = impliedNamespace(cluster, reference);
+    if (implied)
+      return engine.step("delete", { target: `namespace/${implied}` }, () =>
+        cluster.api.namespaces.deleteImplied(implied),
+      );
     const object = resolve(cluster, reference, namespace);
-    engine.step("delete", targetOf(object), () => cluster.api.delete(object, { gracePeriodSeconds }));
+    engine.step("delete", targetOf(object), () => cluster.api.delete(object, { gracePeriodSeconds, cascade }));
   }
 
   /** Through the Eviction API, which a PodDisruptionBudget can refuse with a 429. */

@@ -1,7 +1,8 @@
 import type { Cluster } from "../apiserver/cluster";
+import { whatHolds } from "../apiserver/held";
 import { formatDuration } from "../clock/duration";
 import { findCondition, isConditionTrue } from "../objects/conditions";
-import { allContainerStatuses, isReady, isTerminal, isTerminating } from "../objects/pod";
+import { allContainerStatuses, isPod, isReady, isTerminal, isTerminating } from "../objects/pod";
 import { parseTime } from "../objects/time";
 import type { KubeObject, Pod } from "../objects/types";
 
@@ -50,14 +51,21 @@ export function whatPodWaitsFor(cluster: Cluster, pod: Pod): string | undefined 
   return `container ${container.name} is running, but ${container.started ? "not ready" : "not started"}${probe ? `: ${probe}` : ""}`;
 }
 
+function describeHeld({ api }: Cluster, object: KubeObject): string | undefined {
+  const why = whatHolds(api, object);
+  return why && `terminating, ${why}`;
+}
+
 /** The lines of a timeout's message. */
 export function describeWaiting(cluster: Cluster): string[] {
   const { api, namespace } = cluster;
   const lines: string[] = [];
   const add = ({ kind, metadata }: KubeObject, text: string | undefined): void => {
-    const where = metadata.namespace === namespace ? "" : ` in ${metadata.namespace}`;
+    const where = metadata.namespace === namespace || !metadata.namespace ? "" : ` in ${metadata.namespace}`;
     if (text) lines.push(`${kind.toLowerCase()}/${metadata.name}${where}: ${text}`);
   };
+  for (const object of api.terminating())
+    if (!isPod(object) && lines.length <= MOST_LINES) add(object, describeHeld(cluster, object));
   for (const owner of OWNERS.flatMap((kind): KubeObject[] => api.of(kind).list()))
     add(owner, lastWarning(cluster, owner, "FailedCreate"));
   const pods = api.pods.list().sort((a, b) => Number(isTerminal(a)) - Number(isTerminal(b)));

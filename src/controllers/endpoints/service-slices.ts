@@ -76,6 +76,7 @@ export class ServiceSlices {
         if (stored) api.delete(stored);
         continue;
       }
+      if (!stored && !api.namespaces.accepts(service.metadata.namespace)) continue;
       const endpoints = [...slice.endpoints.values()];
       const content = { endpoints, ports: endpoints.length > 0 ? slice.ports : undefined };
       const labels = labelsFor(service);

@@ -1,7 +1,8 @@
 import type { ApiServer } from "../../apiserver/api-server";
-import { isEqual } from "../../objects/plain";
-import { controllerReference } from "../../objects/pod";
-import type { DaemonSet, KubeObject, PodTemplateSpec, StatefulSet } from "../../objects/types";
+import { getField, isEqual, isRecord } from "../../objects/plain";
+import { controllerOf, controllerReference, isTerminating } from "../../objects/pod";
+import { matchesSelector } from "../../objects/selector";
+import type { DaemonSet, Draft, KubeObject, PodTemplateSpec, StatefulSet } from "../../objects/types";
 import { templateHash } from "./templates";
 
 export const REVISION_HASH = "controller-revision-hash";
@@ -10,6 +11,12 @@ export const REVISION_HASH = "controller-revision-hash";
 export interface Revision extends KubeObject {
   readonly data: { readonly spec: { readonly template: PodTemplateSpec } };
   readonly revision: number;
+}
+
+/** Nothing checks the fields of a revision that a user applies. */
+function isRevision(object: KubeObject): object is Revision {
+  const template = getField(getField(getField(object, "data"), "spec"), "template");
+  return isRecord(template) && typeof getField(object, "revision") === "number";
 }
 
 /** The templates that one StatefulSet or DaemonSet has had. */
@@ -26,6 +33,7 @@ export class RevisionHistory {
   /** The revision with the owner's present template. A rollback makes an earlier one the newest again. */
   record(owner: StatefulSet | DaemonSet): Revision {
     const { template } = owner.spec;
+    if (this.#revisions.length === 0 && !isTerminating(owner)) this.#adoptOrphans(owner);
     const newest = this.#revisions.at(-1);
     if (newest && isEqual(newest.data.spec.template, template)) return newest;
     const number = (newest?.revision ?? 0) + 1;
@@ -45,6 +53,17 @@ export class RevisionHistory {
     this.#revisions = this.#revisions.filter((revision) => !excess.includes(revision));
   }
 
+  /** A successor needs its predecessor's revisions to know that the pods which it adopts are up to date. */
+  #adoptOrphans(owner: StatefulSet | DaemonSet): void {
+    const isOwn = (object: KubeObject): boolean =>
+      !controllerOf(object) && !isTerminating(object) && matchesSelector(owner.spec.selector, object.metadata.labels);
+    const orphans = this.api.of("ControllerRevision").list(owner.metadata.namespace).filter(isOwn).filter(isRevision);
+    for (const orphan of orphans.sort((a, b) => a.revision - b.revision)) {
+      const ownerReferences = [...(orphan.metadata.ownerReferences ?? []), controllerReference(owner)];
+      this.#revisions.push(this.api.update({ ...orphan, metadata: { ...orphan.metadata, ownerReferences } }));
+    }
+  }
+
   #create(owner: StatefulSet | DaemonSet, revision: number): Revision {
     const { template } = owner.spec;
     const { namespace } = owner.metadata;
@@ -55,7 +74,9 @@ export class RevisionHistory {
       const labels = { ...template.metadata.labels, [this.hashLabel]: hash };
       const metadata = { name, namespace, labels, ownerReferences: [controllerReference(owner)] };
       const data = { spec: { template } };
-      return this.api.create<Revision>({ apiVersion: "apps/v1", kind: "ControllerRevision", metadata, data, revision });
+      const draft = { apiVersion: "apps/v1", kind: "ControllerRevision", metadata, data, revision };
+      // A terminating Namespace refuses the revision, and so too any pod that is made from it.
+      return this.api.namespaces.accepts(namespace) ? this.api.create<Revision>(draft) : (draft as Draft as Revision);
     }
   }
 }

@@ -61,6 +61,12 @@ export function validateMeta(causes: Causes, meta: Partial<ObjectMeta>, checkNam
   validateLabels(causes, "metadata.labels", meta.labels);
   validateAnnotations(causes, "metadata.annotations", meta.annotations);
   for (const finalizer of meta.finalizers ?? []) causes.syntax("metadata.finalizers", finalizer, checkQualifiedName);
+  if (meta.finalizers?.includes("orphan") && meta.finalizers.includes("foregroundDeletion"))
+    causes.invalid(
+      "metadata.finalizers",
+      meta.finalizers,
+      "finalizer orphan and foregroundDeletion cannot be both set",
+    );
 
   const owners = meta.ownerReferences ?? [];
   for (const owner of owners) {

@@ -169,6 +169,12 @@ export const API_RULES = {
     gate: { name: "InPlacePodVerticalScaling", from: "1.27", locked: "1.35" },
     evidence: "source",
   },
+  orderedNamespaceDeletion: {
+    means: "A terminating Namespace loses its pods first, and all else only when they have gone.",
+    since: "1.33",
+    gate: { name: "OrderedNamespaceDeletion", from: "1.30", locked: "1.34" },
+    evidence: "source",
+  },
   resizeSubresource: {
     means: "In-place resize has its present API. Before this, its gate switched on an alpha that is not modelled.",
     since: "1.33",

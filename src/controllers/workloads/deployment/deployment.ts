@@ -100,6 +100,7 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
   }
 
   #createNewSet(): void {
+    if (!this.api.namespaces.accepts(this.object.metadata.namespace)) return;
     const oldSets = this.#oldSets;
     const draft = newReplicaSet(this.object, oldSets, newSetSize(this.object, 0, oldSets));
     const set = attempt(() => this.api.create(draft));

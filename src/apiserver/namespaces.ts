@@ -1,0 +1,65 @@
+import { groupKindOf } from "../objects/kinds";
+import { isTerminating } from "../objects/pod";
+import type { Namespace } from "../objects/schemas/namespace";
+import type { Draft, KubeObject } from "../objects/types";
+import type { ApiServer } from "./api-server";
+import { forbidden, notFound } from "./refusals";
+
+/** In `spec.finalizers`. The namespace controller removes it once the Namespace is empty. */
+export const CONTENT_FINALIZER = "kubernetes";
+
+const IMMORTAL = ["default", "kube-system", "kube-public"];
+
+export function isNamespace(object: KubeObject): object is Namespace {
+  return object.kind === "Namespace" && object.apiVersion === "v1";
+}
+
+export function asNewNamespace(namespace: Namespace): Namespace {
+  const finalizers = [...new Set([...(namespace.spec?.finalizers ?? []), CONTENT_FINALIZER])];
+  return { ...namespace, spec: { finalizers }, status: { phase: "Active" } };
+}
+
+/** The NamespaceLifecycle admission plugin. Unlike upstream's, it takes a Namespace that was never applied to exist. */
+export class Namespaces {
+  readonly #closed = new Map<string, "terminating" | "gone">();
+
+  constructor(private readonly api: ApiServer) {
+    api.of("Namespace").watch((previous, current) => {
+      const name = (current ?? previous)?.metadata.name ?? "";
+      if (!current) this.#closed.set(name, "gone");
+      else if (isTerminating(current)) this.#closed.set(name, "terminating");
+      else this.#closed.delete(name);
+    });
+  }
+
+  /** Whether new objects can be made in it. */
+  accepts(name: string | undefined): boolean {
+    return !this.#closed.has(name ?? "");
+  }
+
+  checkCreate(draft: Draft): void {
+    const { namespace = "", name, generateName = "" } = draft.metadata;
+    const state = this.#closed.get(namespace);
+    if (state === "gone") throw notFound("Namespace", namespace);
+    if (state === "terminating") {
+      const why = `unable to create new content in namespace ${namespace} because it is being terminated`;
+      throw forbidden(groupKindOf(draft), name ?? generateName, why);
+    }
+  }
+
+  checkDelete(name: string): void {
+    if (IMMORTAL.includes(name)) throw forbidden("Namespace", name, "this namespace may not be deleted");
+  }
+
+  /** Whether it was never applied, though it must exist: every cluster has it, or something is in it. */
+  isImplied(name: string): boolean {
+    if (this.api.of("Namespace").get("", name)) return false;
+    return IMMORTAL.includes(name) || this.api.inNamespace(name).length > 0;
+  }
+
+  /** A Namespace needs an object to show that it is terminating. */
+  deleteImplied(name: string): void {
+    this.checkDelete(name);
+    this.api.delete(this.api.create({ apiVersion: "v1", kind: "Namespace", metadata: { name } }));
+  }
+}
