@@ -18,6 +18,8 @@ export interface ControllerManagerConfig {
 /** What a controller sees. */
 export interface ControlPlane extends Cluster {
   readonly config: ControllerManagerConfig;
+  /** How long a storage system takes, in milliseconds. */
+  readonly latencies: { readonly volumeAttach: number; readonly volumeDetach: number };
   /** When the controllers' periodic timers began: at or before instant 0. */
   readonly startedAt: number;
 }

@@ -8,6 +8,7 @@ import { PodGc } from "./pod-gc";
 import { QuotaController } from "./quota/quota-controller";
 import { Scheduler } from "./scheduler/scheduler";
 import { noteUnenforcedPolicies } from "./unenforced";
+import { startVolumeControllers } from "./volumes";
 
 export type { QuotaCharge } from "./quota/quota-controller";
 
@@ -17,6 +18,8 @@ export interface ClusterControllers {
 
 /** Starts every controller but those of workloads. They learn of objects by watching, so none may exist yet. */
 export function startClusterControllers(cluster: ControlPlane): ClusterControllers {
+  // First, so that a claim that comes with its pod is bound by the time that the scheduler looks.
+  startVolumeControllers(cluster);
   new Scheduler(cluster);
   new EndpointSliceController(cluster);
   taintNodesByCondition(cluster);

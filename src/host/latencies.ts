@@ -2,6 +2,9 @@
 export interface Latencies<Time = number> {
   /** From a pod's first sync to its volumes being mounted, when its probe workers start. */
   readonly volumeMount: Time;
+  /** Attaching a claim's disk to a node, and detaching it. They depend on the storage system, and are 0 by default. */
+  readonly volumeAttach: Time;
+  readonly volumeDetach: Time;
   readonly sandboxStart: Time;
   /** Creating and starting one container. */
   readonly containerStart: Time;
@@ -24,6 +27,8 @@ export interface Latencies<Time = number> {
 
 export const DEFAULT_LATENCIES: Latencies = {
   volumeMount: 400,
+  volumeAttach: 0,
+  volumeDetach: 0,
   sandboxStart: 50,
   containerStart: 150,
   execHook: 50,

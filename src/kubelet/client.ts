@@ -3,7 +3,9 @@ import type { EventReport, EventSource } from "../apiserver/events";
 import type { Referenced } from "../apiserver/referenced-objects";
 import { roleOf } from "../objects/pod";
 import type { ConfigKind } from "../objects/references";
-import type { Draft, KubeObject, Node, Pod, PodStatus } from "../objects/types";
+import { attachmentNameOf } from "../objects/storage";
+import type { Draft, KubeObject, Node, PersistentVolumeClaim, Pod, PodStatus } from "../objects/types";
+import { NodeVolumes } from "./node-volumes";
 
 /** As many as client-go's broadcaster holds. */
 const MOST_UNSENT_EVENTS = 1000;
@@ -29,6 +31,7 @@ interface CachedConfig {
 export class KubeletClient {
   /** The kubelet's own Node, as last heard of. */
   node: Node | undefined;
+  readonly volumes: NodeVolumes = new NodeVolumes(this);
 
   /** Absent while the client is cut off. */
   #api: ApiServer | undefined;
@@ -54,8 +57,10 @@ export class KubeletClient {
     const api = (this.#api = this.server);
     for (const [object, report] of this.#unsent.splice(0)) api.events.record(object, report);
     this.node = api.nodes.get("", this.nodeName);
+    this.volumes.nodeChanged();
     const endWatch = api.nodes.watchSelected(this.nodeName, (_, node) => {
       this.node = node;
+      this.volumes.nodeChanged();
       if (node) this.watchers.nodeChanged(node);
     });
     this.#endWatches.push(endWatch);
@@ -75,6 +80,8 @@ export class KubeletClient {
       else if (previous) this.watchers.podRemoved(previous.metadata.uid);
     });
     this.#endWatches.push(endWatch);
+    // What was unmounted during a partition, or by a reboot, is still on the Node.
+    this.volumes.report();
     return this.#api.podsByNode.get(this.nodeName);
   }
 
@@ -91,6 +98,17 @@ export class KubeletClient {
       if (this.#api) this.#watchConfig(this.#api, cached);
     }
     return cached.found;
+  }
+
+  getClaim(namespace: string | undefined, name: string): PersistentVolumeClaim | "assumed" | "missing" | "unreachable" {
+    const found = this.#api?.referenced.find("PersistentVolumeClaim", namespace, name) ?? "unreachable";
+    return typeof found === "string" ? found : (found as PersistentVolumeClaim);
+  }
+
+  /** The name of a bound claim's volume in a Node's status, or `undefined` if it needs no attaching. */
+  getAttachmentName({ spec }: PersistentVolumeClaim): string | undefined {
+    const volume = this.#api?.of("PersistentVolume").get("", spec.volumeName ?? "");
+    return this.#api && volume && attachmentNameOf(volume, this.#api.of("CSIDriver"));
   }
 
   getPod(pod: Pod): Pod | undefined {

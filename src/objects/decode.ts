@@ -8,7 +8,9 @@ import { typeOf } from "./read";
 import * as cluster from "./schemas/cluster";
 import { causeOf } from "./schemas/issues";
 import { inertObject } from "./schemas/meta";
+import { namespace } from "./schemas/namespace";
 import { pod } from "./schemas/pod";
+import * as storage from "./schemas/storage";
 import { type Field, JITLESS } from "./schemas/struct";
 import * as workloads from "./schemas/workloads";
 import { checkServed } from "./served";
@@ -21,6 +23,7 @@ export { validate } from "./validate";
 const SCHEMAS: { readonly [Kind in keyof Kinds]: Field<Kinds[Kind]> } = {
   Pod: pod,
   Node: cluster.node,
+  Namespace: namespace,
   Service: cluster.service,
   EndpointSlice: cluster.endpointSlice,
   Event: cluster.event,
@@ -28,6 +31,10 @@ const SCHEMAS: { readonly [Kind in keyof Kinds]: Field<Kinds[Kind]> } = {
   LimitRange: cluster.limitRange,
   PriorityClass: cluster.priorityClass,
   PodDisruptionBudget: cluster.podDisruptionBudget,
+  PersistentVolumeClaim: storage.persistentVolumeClaim,
+  PersistentVolume: storage.persistentVolume,
+  StorageClass: storage.storageClass,
+  CSIDriver: storage.csiDriver,
   ReplicaSet: workloads.replicaSet,
   Deployment: workloads.deployment,
   StatefulSet: workloads.statefulSet,

@@ -1,5 +1,6 @@
 // The ConfigMaps, Secrets and claims that a pod refers to.
-import { allContainers, controllerOf } from "./pod";
+import { getField } from "./plain";
+import { allContainers } from "./pod";
 import type { Container, NamedReference, Pod, PodSpec, Volume } from "./types";
 
 export type ConfigKind = "ConfigMap" | "Secret";
@@ -35,10 +36,14 @@ export function volumeReferences({ configMap, secret, projected }: Volume): Conf
   return referencesTo(configMap, secret && { ...secret, name: secret.secretName });
 }
 
+function uses(container: Container, volume: string): boolean {
+  const devices = getField(container, "volumeDevices") as Container["volumeMounts"];
+  return [container.volumeMounts, devices].some((list) => list?.some(({ name }) => name === volume));
+}
+
 /** The kubelet mounts no volume that no container uses. */
 export function mountedVolumes(spec: PodSpec): Volume[] {
-  const isMounted = ({ name }: Volume): boolean =>
-    allContainers(spec).some(({ volumeMounts }) => volumeMounts?.some((mount) => mount.name === name));
+  const isMounted = ({ name }: Volume): boolean => allContainers(spec).some((container) => uses(container, name));
   return spec.volumes?.filter(isMounted) ?? [];
 }
 
@@ -46,10 +51,7 @@ export function configReferences(spec: PodSpec): ConfigReference[] {
   return [...mountedVolumes(spec).flatMap(volumeReferences), ...allContainers(spec).flatMap(envReferences)];
 }
 
-/** The claims that must be there already, which those of a StatefulSet's templates need not. */
-export function claimsOf(pod: Pod): string[] {
-  const isFromTemplate = ({ name, persistentVolumeClaim }: Volume): boolean =>
-    controllerOf(pod)?.kind === "StatefulSet" && persistentVolumeClaim?.claimName === `${name}-${pod.metadata.name}`;
-  const volumes = pod.spec.volumes?.filter((volume) => !isFromTemplate(volume)) ?? [];
-  return volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName || []);
+/** The claims that the pod names, which those of its ephemeral volumes are not among. */
+export function claimsOf({ spec }: Pick<Pod, "spec">): string[] {
+  return spec.volumes?.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName || []) ?? [];
 }

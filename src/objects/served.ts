@@ -9,6 +9,7 @@ function versionsOf(rules: Rules): Readonly<Record<keyof Kinds, readonly (string
   return {
     Pod: ["v1"],
     Node: ["v1"],
+    Namespace: ["v1"],
     Service: ["v1"],
     Event: ["v1"],
     ResourceQuota: ["v1"],
@@ -16,6 +17,10 @@ function versionsOf(rules: Rules): Readonly<Record<keyof Kinds, readonly (string
     EndpointSlice: ["discovery.k8s.io/v1", beta && "discovery.k8s.io/v1beta1"],
     PriorityClass: ["scheduling.k8s.io/v1", beta && "scheduling.k8s.io/v1beta1"],
     PodDisruptionBudget: [rules.servesPolicyV1 && "policy/v1", beta && "policy/v1beta1"],
+    PersistentVolumeClaim: ["v1"],
+    PersistentVolume: ["v1"],
+    StorageClass: ["storage.k8s.io/v1", beta && "storage.k8s.io/v1beta1"],
+    CSIDriver: ["storage.k8s.io/v1", beta && "storage.k8s.io/v1beta1"],
     ReplicaSet: ["apps/v1"],
     Deployment: ["apps/v1"],
     StatefulSet: ["apps/v1"],

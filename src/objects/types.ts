@@ -2,14 +2,18 @@
 // Each type is derived from its schema, and is declared beside it.
 import type * as cluster from "./schemas/cluster";
 import type { KubeObject, ObjectMeta } from "./schemas/meta";
+import type { Namespace } from "./schemas/namespace";
 import type { Pod } from "./schemas/pod";
+import type * as storage from "./schemas/storage";
 import type * as workloads from "./schemas/workloads";
 
 export type * from "./schemas/cluster";
 export type * from "./schemas/container";
 export type { IntOrString, Labels, Opaque, ResourceList } from "./schemas/fields";
 export type * from "./schemas/meta";
+export type * from "./schemas/namespace";
 export type * from "./schemas/pod";
+export type * from "./schemas/storage";
 export type * from "./schemas/workloads";
 
 /** An object that is not stored yet, so that the server has not filled in its metadata. */
@@ -22,6 +26,7 @@ export type RawObject = Record<string, unknown>;
 export interface Kinds {
   Pod: Pod;
   Node: cluster.Node;
+  Namespace: Namespace;
   Service: cluster.Service;
   EndpointSlice: cluster.EndpointSlice;
   Event: cluster.Event;
@@ -29,6 +34,10 @@ export interface Kinds {
   LimitRange: cluster.LimitRange;
   PriorityClass: cluster.PriorityClass;
   PodDisruptionBudget: cluster.PodDisruptionBudget;
+  PersistentVolumeClaim: storage.PersistentVolumeClaim;
+  PersistentVolume: storage.PersistentVolume;
+  StorageClass: storage.StorageClass;
+  CSIDriver: storage.CSIDriver;
   ReplicaSet: workloads.ReplicaSet;
   Deployment: workloads.Deployment;
   StatefulSet: workloads.StatefulSet;

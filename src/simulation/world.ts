@@ -7,13 +7,14 @@ import { startClusterControllers } from "../controllers";
 import { startWorkloadControllers } from "../controllers/workloads";
 import { Dependencies } from "../dependencies/dependencies";
 import { Hosts } from "../host/hosts";
+import { DEFAULT_LATENCIES } from "../host/latencies";
 import { Applier, type Change } from "../kubectl/apply";
 import type { KubeObject } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { Assumptions } from "../trace/assumptions";
 import { Trace } from "../trace/trace";
 import { rulesFor } from "../versions/rules";
-import { controllerManagerConfig, runtimeOf } from "./configure";
+import { controllerManagerConfig, runtimeOf, withDefaults } from "./configure";
 import { Engine } from "./engine";
 import { Histories } from "./histories";
 import { Machines } from "./machines";
@@ -48,7 +49,8 @@ export class World {
     const cluster = { ...environment, api: new ApiServer(environment, seed, settings.assumeObjectsExist ?? true) };
 
     const startedAt = -(controllersUptime ?? random.fork("controllers").below(LONGEST_PERIOD));
-    const plane = { ...cluster, startedAt, config: controllerManagerConfig(settings.controllerManager, rules) };
+    const config = controllerManagerConfig(settings.controllerManager, rules);
+    const plane = { ...cluster, startedAt, config, latencies: withDefaults(DEFAULT_LATENCIES, settings.latencies) };
     this.controllers = startClusterControllers(plane);
     startWorkloadControllers(plane);
 

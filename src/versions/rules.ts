@@ -4,10 +4,11 @@ import { API_RULES } from "./table/api";
 import { CLUSTER_RULES } from "./table/cluster";
 import { KUBELET_RULES } from "./table/kubelet";
 import { PROBE_RULES } from "./table/probes";
+import { STORAGE_RULES } from "./table/storage";
 import { WORKLOAD_RULES } from "./table/workloads";
 import { isAmong, isAtLeast, parseVersion, type Version } from "./version";
 
-const TABLE = { ...API_RULES, ...PROBE_RULES, ...KUBELET_RULES, ...CLUSTER_RULES, ...WORKLOAD_RULES };
+const TABLE = { ...API_RULES, ...PROBE_RULES, ...KUBELET_RULES, ...CLUSTER_RULES, ...WORKLOAD_RULES, ...STORAGE_RULES };
 
 export type RuleName = keyof typeof TABLE;
 /** What one Kubernetes release does. Code elsewhere asks for a rule by name and never compares versions. */

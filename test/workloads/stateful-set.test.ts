@@ -21,7 +21,8 @@ test("OrderedReady starts each pod when the one before is available, and Paralle
 });
 
 test("a pod has its ordinal's name, host name and claims", () => {
-  const volumeClaimTemplates = [{ metadata: { name: "data" }, spec: { accessModes: ["ReadWriteOnce"] } }];
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+  const volumeClaimTemplates = [{ metadata: { name: "data" }, spec }];
   const sim = started(version(1, { serviceName: "db", ordinals: { start: 5 }, volumeClaimTemplates }));
   expect(names(sim, "pod")).toEqual(["web-5", "web-6", "web-7"]);
   expect(sim.get("pod/web-6")).toMatchObject({

@@ -15,11 +15,6 @@ const FEATURES: readonly Feature[] = [
     message: "The pod names another scheduler, which is taken to place it as the default one would.",
   },
   {
-    part: "volumes",
-    isUsed: ({ volumes }) => volumes?.some((volume) => volume.persistentVolumeClaim ?? volume.ephemeral),
-    message: "The pod's volume claims are taken to be bound, and to attach to any node at once.",
-  },
-  {
     part: "resourceClaims",
     isUsed: ({ resourceClaims }) => resourceClaims?.length,
     message: "The pod's resource claims are taken to be met on any node.",

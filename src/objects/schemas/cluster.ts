@@ -46,6 +46,8 @@ export const node = kubeObject({
     conditions,
     addresses: listOf(openStruct({ type: textOrEmpty, address: textOrEmpty })),
     nodeInfo: opaque,
+    volumesInUse: texts,
+    volumesAttached: listOf(openStruct(each("name devicePath", textOrEmpty))),
   }),
 });
 export interface Node extends TypeOf<typeof node> {}

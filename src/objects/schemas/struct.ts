@@ -21,6 +21,8 @@ export interface Field<T = unknown, IsSet extends boolean = boolean> {
   readonly ifAbsent?: { readonly input: unknown };
   /** @internal What an absent, empty, 0 or false value becomes. Go cannot tell these apart, unless it is a pointer. */
   readonly ifZero?: { readonly value: unknown };
+  /** @internal An empty value is not the same as none. */
+  readonly keepsEmpty?: boolean;
 }
 
 export type TypeOf<F extends Field> = NonNullable<F["types"]>["value"];
@@ -60,6 +62,11 @@ export function omitZero<T>(field: Field<T>): Field<T> {
   return { schema: field.schema, ifZero: { value: undefined } };
 }
 
+/** A pointer to a string in Go, so that `""` says something that absence does not. */
+export function keepEmpty<T>(field: Field<T>): Field<T> {
+  return { schema: field.schema, keepsEmpty: true };
+}
+
 /** The same field, optional in its type. With a `T`, declarations refer to that name, and do not repeat its fields. */
 export function maybe<T>(field: Field<T>): Field<T> {
   return field;
@@ -95,13 +102,13 @@ function objectSchema(shape: Shape, isStrict: boolean): z.ZodType {
     const input = context.value;
     if (!isRecord(input)) return report(context, [], { expected: "object" });
     const result: RawObject = {};
-    for (const [key, { schema, ifAbsent, ifZero }] of entries) {
+    for (const [key, { schema, ifAbsent, ifZero, keepsEmpty }] of entries) {
       const isGiven = Object.hasOwn(input, key);
       if (!isGiven && !ifAbsent) continue;
       const { data: value, error } = schema().safeParse(isGiven ? input[key] : ifAbsent?.input, JITLESS);
       for (const issue of error?.issues ?? [])
         context.issues.push({ ...issue, input: undefined, path: [key, ...issue.path] });
-      const isDropped = value === undefined || (isStrict && isEmpty(value)) || (ifZero && !value);
+      const isDropped = value === undefined || (isStrict && !keepsEmpty && isEmpty(value)) || (ifZero && !value);
       if (!isDropped) result[key] = value;
     }
     for (const key in input) {

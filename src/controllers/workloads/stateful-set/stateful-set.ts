@@ -1,9 +1,12 @@
+import { ApiError } from "../../../errors";
 import { isReady, isTerminating } from "../../../objects/pod";
 import type { Pod, StatefulSet } from "../../../objects/types";
+import { createClaim } from "../../volumes/claim-template";
 import { availableFrom } from "../availability";
 import { setMember, PriorityQueue, FlagCounts } from "../collections";
 import { PodOwner, type PodEventWording } from "../pod-owner";
 import { RevisionHistory, REVISION_HASH, type Revision } from "../revisions";
+import { applyRetentionPolicy, claimsFor } from "./claims";
 import { identityOf, ordinalOf, podName } from "./pods";
 
 export class StatefulSetReconciler extends PodOwner<StatefulSet> {
@@ -77,6 +80,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     this.#needPod.clear();
     for (let nth = 0; nth < spec.replicas; nth++) this.#classify(this.#start + nth);
     for (const ordinal of known) this.#classify(ordinal);
+    for (const ordinal of this.#pods.keys()) this.#setClaimOwners(ordinal);
     this.#pruneHistory();
     if (spec.updateStrategy.rollingUpdate?.maxUnavailable !== undefined)
       this.ignore("maxUnavailable", "its pods are updated one at a time");
@@ -153,9 +157,41 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
       return false;
     }
     const revision = ordinal < this.#partition ? this.#revisions?.current : this.#revisions?.update;
-    if (!revision) return false;
+    if (!revision || !this.api.namespaces.accepts(this.object.metadata.namespace)) return false;
     const identity = identityOf(this.object, ordinal, revision, this.rules.podIndexLabel);
-    return this.createPod(revision.data.spec.template, identity);
+    if (!this.#createClaims(ordinal) || !this.createPod(revision.data.spec.template, identity)) return false;
+    this.#setClaimOwners(ordinal);
+    return true;
+  }
+
+  /** A claim that is there already is used as it is. That is how a pod finds its data again. */
+  #createClaims(ordinal: number): boolean {
+    const pod = podName(this.object, ordinal);
+    const where = `Pod ${pod} in StatefulSet ${this.object.metadata.name}`;
+    const errors: string[] = [];
+    for (const { metadata, spec } of claimsFor(this.object, pod)) {
+      const { namespace, name } = metadata;
+      const existing = this.api.of("PersistentVolumeClaim").get(namespace, name);
+      if (existing && isTerminating(existing)) errors.push(`pvc ${name} is being deleted`);
+      if (existing) continue;
+      const refusal = createClaim(this.api, metadata, spec)?.message;
+      if (refusal) {
+        errors.push(`failed to create PVC ${name}: ${refusal}`);
+        this.event("Warning", "FailedCreate", `create Claim ${name} for ${where} failed error: ${refusal}`);
+      } else this.event("Normal", "SuccessfulCreate", `create Claim ${name} ${where} success`);
+    }
+    if (errors.length === 0) return true;
+    const message = errors.length > 1 ? `[${errors.join(", ")}]` : errors.join("");
+    this.refusal ??= new ApiError(409, "Conflict", message);
+    this.event("Warning", "FailedCreate", this.wording.refused(message, pod));
+    return false;
+  }
+
+  #setClaimOwners(ordinal: number): void {
+    const pod = this.#pods.get(ordinal);
+    // The garbage collector is taking the references off the dependents of a set that is being orphaned.
+    if (!pod || !this.rules.statefulSetDeletesClaims || isTerminating(this.object)) return;
+    applyRetentionPolicy(this.api, this.object, pod, this.#condemned.all.has(ordinal));
   }
 
   #delete(ordinal: number): void {
