@@ -1,6 +1,6 @@
 import type { Cause, Timer } from "../clock/clock";
 import { Signal } from "../clock/coroutine";
-import type { Container } from "../objects/types";
+import type { Container, ResourceRequirements } from "../objects/types";
 import { Course } from "../process/course";
 import type { Exec } from "../process/exec";
 import type { FileChange } from "../process/files";
@@ -8,6 +8,7 @@ import type { Forecast } from "../process/forecast";
 import type { Program } from "../process/program";
 import { reactionToHook } from "../process/reactions";
 import type { SentSignal } from "../process/signals";
+import { usageLine, type UsageLine, type UsedResource } from "../process/usage";
 import type { ExecRequest } from "../runtime/adapter";
 import type { Environment } from "../trace/environment";
 import type { AboutContainer, EndedBy, ProbeKind } from "../trace/records";
@@ -47,7 +48,11 @@ export class ContainerRun {
   lastChange: Cause;
   /** What it waits for before its command begins. */
   blockedBy: Dependency | undefined;
+  /** Those of its cgroup, which a resize changes. */
+  resources: ResourceRequirements;
 
+  /** Absent if its behaviour declares neither. */
+  readonly #usage: Readonly<Record<UsedResource, UsageLine>> | undefined;
   #beganAt: number | undefined;
   #endNeedsWatch: (() => void) | undefined;
   #ending: Timer | undefined;
@@ -62,6 +67,10 @@ export class ContainerRun {
     const { clock, trace } = environment;
     const { about, program, needs, restartCount, node, startError } = spec;
     this.startedAt = clock.now;
+    this.resources = spec.container.resources;
+    const { memory, disk } = program.declared;
+    if ((memory ?? disk) !== undefined)
+      this.#usage = { memory: usageLine(memory, clock.now), disk: usageLine(disk, clock.now) };
     this.health = new Health(clock, program, needs);
     if (startError) {
       const { code = 0, because } = program.ending ?? {};
@@ -92,6 +101,14 @@ export class ContainerRun {
     const { files } = this.spec.program.commands;
     if (!this.exit || files.lasting.length === 0) return [];
     return this.course.leftFiles(this.exit.at - (this.#beganAt ?? this.exit.at));
+  }
+
+  get declaresUsage(): boolean {
+    return this.#usage !== undefined;
+  }
+
+  uses(resource: UsedResource): UsageLine {
+    return this.#usage?.[resource] ?? [];
   }
 
   get hung(): boolean {

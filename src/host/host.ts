@@ -1,6 +1,7 @@
 import type { Pod } from "../objects/types";
 import type { RuntimeClient } from "../runtime/client";
 import type { Environment } from "../trace/environment";
+import { MachineUsage } from "./machine-usage";
 import { Sandbox, type HostServices, type SandboxHost } from "./sandbox";
 
 /** A machine: its power, its network, and what runs on it. */
@@ -11,6 +12,7 @@ export class Host implements SandboxHost {
   readonly sandboxes = new Map<string, Sandbox>();
   /** Those that had to be pulled. Any other image is on the machine from the start. */
   readonly pulledImages = new Set<string>();
+  readonly usage: MachineUsage;
 
   constructor(
     readonly environment: Environment,
@@ -18,7 +20,9 @@ export class Host implements SandboxHost {
     readonly name: string,
     readonly ip: string,
     readonly runtime: RuntimeClient,
-  ) {}
+  ) {
+    this.usage = new MachineUsage(environment.clock, this.sandboxes);
+  }
 
   sandboxFor(pod: Pod): Sandbox {
     const sandbox = this.sandboxes.get(pod.metadata.uid) ?? new Sandbox(this, pod);

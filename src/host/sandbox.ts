@@ -1,7 +1,7 @@
 import { hex } from "../apiserver/identity";
 import { hash } from "../clock/random";
 import { containerMemoryFault, podMemoryFault } from "../objects/memory-limit";
-import type { Container, KubeObject, Pod } from "../objects/types";
+import type { Container, KubeObject, Pod, PodSpec, ResourceRequirements } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import type { Answers, Behaviors, Placement } from "../process/behaviors";
 import { guessesAbout, type Guess } from "../process/guesses";
@@ -13,6 +13,7 @@ import type { Environment } from "../trace/environment";
 import type { AboutPod } from "../trace/records";
 import { ContainerRun, type Exit } from "./container-run";
 import type { FindDependency } from "./dependency";
+import type { MachineUsage } from "./machine-usage";
 import { needsOf } from "./needs";
 
 export interface EndedRun {
@@ -25,6 +26,7 @@ export interface EndedRun {
 export interface ContainerRecord {
   readonly run: ContainerRun;
   readonly exit: Exit | undefined;
+  readonly resources: ResourceRequirements;
   readonly previous: EndedRun | undefined;
   /** Which of the pod's sandboxes it ran in, counting from 1. */
   readonly attempt: number;
@@ -56,6 +58,7 @@ export interface SandboxHost {
   readonly ip: string;
   readonly powered: boolean;
   readonly runtime: RuntimeClient;
+  readonly usage: Pick<MachineUsage, "changed">;
 }
 
 const NOTHING_YET: RuntimeStatus = { attempt: 0, ready: false, ip: undefined, containers: [] };
@@ -84,6 +87,8 @@ class LivePlacement implements Placement {
 /** A pod as the container runtime has it: its network and its processes. They outlive a kubelet. */
 export class Sandbox {
   status = NOTHING_YET;
+  /** The spec whose resources the kubelet has granted. It keeps that on disk. */
+  allocated: PodSpec;
   readonly about: AboutPod;
   /** The ids of the assumptions that bear on this pod. */
   readonly assumptions: string[];
@@ -99,6 +104,7 @@ export class Sandbox {
     public pod: Pod,
   ) {
     const { namespace = "", name, uid } = pod.metadata;
+    this.allocated = pod.spec;
     this.about = { namespace, pod: name, uid };
     this.assumptions = host.environment.assumptions.about(uid);
     this.#owners = host.services.behaviors.ownersOf(pod);
@@ -128,7 +134,7 @@ export class Sandbox {
 
   /** Returns the runtime's error, if it cannot. */
   start(): string | undefined {
-    if (podMemoryFault(this.pod.spec)) return this.host.runtime.startError(OUT_OF_MEMORY);
+    if (podMemoryFault(this.allocated)) return this.host.runtime.startError(OUT_OF_MEMORY);
     const ip = this.pod.spec.hostNetwork ? this.host.ip : this.host.services.allocatePodIp();
     this.#update({ ...this.status, attempt: this.status.attempt + 1, ready: true, ip });
     return undefined;
@@ -136,6 +142,20 @@ export class Sandbox {
 
   stop(): void {
     if (this.status.ready) this.#update({ ...this.status, ready: false });
+  }
+
+  allocate(spec: PodSpec): void {
+    this.allocated = spec;
+    this.host.usage.changed(this);
+  }
+
+  /** Changes the cgroup of a running container. */
+  resize({ name, resources }: Container): void {
+    const run = this.run(name);
+    if (!run || run.exit) return;
+    run.resources = resources;
+    const containers = this.status.containers.map((record) => (record.run === run ? { ...record, resources } : record));
+    this.#update({ ...this.status, containers });
   }
 
   losePower(): void {
@@ -178,7 +198,7 @@ export class Sandbox {
   #replaceRecord(run: ContainerRun): void {
     const old = findRecord(this.status, run.spec.container.name);
     const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit };
-    const record = { run, exit: run.exit, previous, attempt: this.status.attempt };
+    const record = { run, exit: run.exit, resources: run.resources, previous, attempt: this.status.attempt };
     const containers = this.status.containers.filter((each) => each !== old).concat(record);
     this.#update({ ...this.status, containers }, run);
   }
@@ -194,7 +214,9 @@ export class Sandbox {
   }
 
   #update(status: RuntimeStatus, run?: ContainerRun): void {
+    const hasChanged = status !== this.status;
     this.status = status;
+    if (hasChanged) this.host.usage.changed(this);
     this.onChange?.(run);
     for (const watcher of this.host.services.watchers) watcher(this);
   }

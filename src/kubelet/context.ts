@@ -6,6 +6,7 @@ import type { Sandbox } from "../host/sandbox";
 import type { Environment } from "../trace/environment";
 import type { Rules } from "../versions/rules";
 import type { KubeletClient } from "./client";
+import type { EvictionConfig } from "./eviction/thresholds";
 import type { Pleg } from "./pleg";
 
 export interface ShutdownGroup {
@@ -24,6 +25,7 @@ export interface KubeletConfig {
   readonly maxContainerRestartPeriod: number | undefined;
   /** Lowest priority first. With none, a shutdown is not graceful. */
   readonly shutdownGroups: readonly ShutdownGroup[];
+  readonly eviction: EvictionConfig;
 }
 
 /** What the parts of one kubelet process share. */

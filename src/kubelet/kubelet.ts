@@ -15,14 +15,18 @@ import {
 import { formatTime } from "../objects/time";
 import type { Draft, Node, Pod } from "../objects/types";
 import type { Rules } from "../versions/rules";
-import { checkFit, checkOs, type Rejection } from "./admit-pod";
+import { Admission, type Rejection } from "./admit-pod";
 import type { KubeletClient, Watchers } from "./client";
 import type { KubeletConfig, KubeletContext } from "./context";
+import { EvictionManager } from "./eviction/manager";
+import { Pressure } from "./eviction/pressure";
 import { shutDownPods, shutdownRejection } from "./node-shutdown";
 import { NodeStatus } from "./node-status";
 import { Pleg } from "./pleg";
 import { PodWorker } from "./pod-worker";
-import { checkSysctls } from "./sysctls";
+import { preemptFor } from "./preemption";
+import { withAllocation } from "./resize/allocation";
+import { PendingResizes } from "./resize/pending-resizes";
 
 /** What stays the same when a node's kubelet is replaced by a new process. */
 export interface KubeletSetup {
@@ -64,9 +68,13 @@ function differsInSpecOrMetadata({ spec, metadata: a }: Pod, other: Pod): boolea
 export class Kubelet implements Watchers {
   readonly context: KubeletContext;
   readonly #nodeStatus: NodeStatus;
+  readonly #admission: Admission;
+  readonly #evictions: EvictionManager;
+  readonly #resizes: PendingResizes;
   /** By pod UID. */
   readonly #workers = new Map<string, PodWorker>();
-  readonly #rejected = new Set<string>();
+  /** Those that were rejected, or for which room is being made. */
+  readonly #withoutWorker = new Set<string>();
   #delayedList: Timer | undefined;
 
   constructor(
@@ -100,7 +108,21 @@ export class Kubelet implements Watchers {
     };
     const updates = timed(config.nodeStatusUpdateFrequency * HEARTBEAT_DRIFT);
     const renewals = timed((config.nodeLeaseDuration / 4) * HEARTBEAT_DRIFT);
-    this.#nodeStatus = new NodeStatus(this.context, registration, updates, renewals);
+    const pressure = new Pressure(config.eviction);
+    const activeWorkers = (): PodWorker[] => this.#activeWorkers();
+    this.#nodeStatus = new NodeStatus(this.context, registration, pressure, updates, renewals);
+    this.#admission = new Admission(this.context, pressure, activeWorkers);
+    this.#resizes = new PendingResizes(this.context, this.#admission);
+    this.#evictions = new EvictionManager(this.context, {
+      pressure,
+      activeWorkers,
+      looks: timed(10 * SECOND),
+      diskMeasurements: timed(10 * SECOND),
+      pressureChanged: () => {
+        this.#nodeStatus.updateSoon();
+        this.#resizes.retryLater();
+      },
+    });
   }
 
   /** The API can be reached. The pods are listed after `listDelay`, and watched from then on. */
@@ -109,6 +131,7 @@ export class Kubelet implements Watchers {
     if (client.isConnected) return;
     client.connect();
     this.#nodeStatus.connected();
+    this.#evictions.nodeChanged();
     if (listDelay === 0) this.#listPods();
     else this.#delayedList = scope.after(listDelay, () => this.#listPods());
   }
@@ -124,6 +147,7 @@ export class Kubelet implements Watchers {
   stop(): void {
     this.disconnect();
     this.context.scope.close();
+    this.context.host.usage.onChange = undefined;
     for (const { sandbox } of this.#workers.values()) sandbox.onChange = undefined;
   }
 
@@ -145,6 +169,8 @@ export class Kubelet implements Watchers {
 
   nodeChanged(node: Node): void {
     this.#nodeStatus.nodeChanged(node);
+    this.#evictions.nodeChanged();
+    this.#resizes.retryLater();
   }
 
   /** No sync is triggered. The next periodic one will find a volume that can no longer be refreshed. */
@@ -160,6 +186,7 @@ export class Kubelet implements Watchers {
     const known = worker.sandbox.pod;
     worker.sandbox.pod = pod;
     if (worker.status.isWriting) return;
+    if (pod.spec !== known.spec) this.#resizes.request(worker);
     if (differsInSpecOrMetadata(pod, known)) worker.update(pod);
     else if (pod.spec.readinessGates && pod.status !== known.status) worker.requestSync();
     if (pod.status !== known.status) worker.status.reconcile();
@@ -168,13 +195,15 @@ export class Kubelet implements Watchers {
   /** @param gracePeriodSeconds Overrides what the kubelet last knew of the pod. */
   podRemoved(uid: string, gracePeriodSeconds?: number): void {
     const worker = this.#workers.get(uid);
-    this.#rejected.delete(uid);
+    this.#withoutWorker.delete(uid);
     if (!worker) return;
     const { clock, host, housekeeping, scope } = this.context;
     const drop = (): void => {
       this.#workers.delete(uid);
       host.sandboxes.delete(uid);
     };
+    worker.isRemoved = true;
+    this.#resizes.retry();
     if (worker.finished.fired) return drop();
     worker.finished.subscribe(drop);
     worker.terminate({ reason: "Deleted", gracePeriodSeconds });
@@ -201,38 +230,50 @@ export class Kubelet implements Watchers {
       if (worker?.finished.fired) worker.status.flush();
       else worker?.status.reconcile();
     }
+    // Only now does it know all that holds room.
+    for (const worker of this.#workers.values()) this.#resizes.request(worker);
   }
 
   #add(pod: Pod): void {
     const { uid } = pod.metadata;
-    if (this.#rejected.has(uid) && !isTerminating(pod)) return;
-    const rejection = isTerminal(pod) || isTerminating(pod) ? undefined : this.#admit(pod);
-    if (rejection) {
-      this.#rejected.add(uid);
-      this.context.scope.after(0, () => this.#reject(pod, rejection));
-      return;
-    }
+    if (this.#withoutWorker.has(uid) && !isTerminating(pod)) return;
+    const verdict = isTerminal(pod) || isTerminating(pod) ? [] : this.#admit(pod);
+    if (Array.isArray(verdict) && verdict.length === 0) return this.#startWorker(pod);
+    const { scope } = this.context;
+    this.#withoutWorker.add(uid);
+    scope.after(0, () =>
+      Array.isArray(verdict) ? scope.spawn(this.#preempt(pod, verdict)) : this.#reject(pod, verdict),
+    );
+  }
+
+  #admit(pod: Pod): Rejection | PodWorker[] {
+    const { host, rules } = this.context;
+    if (this.#nodeStatus.isShuttingDown) return shutdownRejection(rules);
+    return this.#admission.check(withAllocation(pod, host.sandboxes.get(pod.metadata.uid)?.allocated ?? pod.spec));
+  }
+
+  #startWorker(pod: Pod): void {
     const worker = new PodWorker(this.context, pod);
-    this.#workers.set(uid, worker);
+    this.#workers.set(pod.metadata.uid, worker);
     // As a real kubelet does, so that they are there if a partition comes before a container needs them.
     for (const { kind, name } of configReferences(pod.spec))
       this.context.client.getConfig(kind, pod.metadata.namespace, name);
     worker.update(pod);
+    worker.terminated.subscribe(this.#onPodEnded);
   }
 
-  #admit(pod: Pod): Rejection | undefined {
-    const { client, config, rules } = this.context;
-    if (this.#nodeStatus.isShuttingDown) return shutdownRejection(rules);
-    const others = { atMost: this.#workers.size, list: () => this.#activeWorkers().map(({ sandbox }) => sandbox.pod) };
-    const { node } = client;
-    return (
-      checkSysctls(pod.spec, config, rules) ?? (node && (checkOs(pod, node) ?? checkFit(pod, node, others, rules)))
-    );
+  readonly #onPodEnded = (): void => this.#resizes.retryLater();
+
+  *#preempt(pod: Pod, victims: readonly PodWorker[]): Coroutine {
+    const { uid } = pod.metadata;
+    yield* preemptFor(pod, victims);
+    const isStillWanted = this.#withoutWorker.delete(uid) && !this.#workers.has(uid);
+    if (isStillWanted) this.#startWorker(this.context.client.getPod(pod) ?? pod);
   }
 
   #reject(pod: Pod, { reason, message }: Rejection): void {
     const { client, clock, rules } = this.context;
-    if (!client.getPod(pod)) return void this.#rejected.delete(pod.metadata.uid);
+    if (!client.getPod(pod)) return void this.#withoutWorker.delete(pod.metadata.uid);
     client.recordEvent(pod, "Warning", reason, message);
     client.updatePodStatus(pod, {
       phase: "Failed",

@@ -5,10 +5,10 @@ import type { PodStatus } from "../objects/types";
 import type { Rules } from "../versions/rules";
 import type { Rejection } from "./admit-pod";
 import type { KubeletContext } from "./context";
+import { killWait } from "./fail-pod";
 import type { PodWorker } from "./pod-worker";
 
 const TERMINATED = { reason: "Terminated", message: "Pod was terminated in response to imminent node shutdown." };
-const SHORTEST_KILL_WAIT = 10 * SECOND;
 
 export function shutdownRejection(rules: Rules): Rejection {
   return rules.shutdownReasonIsTerminated
@@ -40,7 +40,7 @@ function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): C
   if (deletes) client.deletePod(pod, Math.max(1, gracePeriodSeconds));
   yield {
     signal: deletes ? worker.finished : worker.terminated,
-    atMost: Math.max(SHORTEST_KILL_WAIT, 1.5 * gracePeriodSeconds * SECOND),
+    atMost: killWait(gracePeriodSeconds),
   };
 }
 

@@ -1,19 +1,35 @@
 import type { Timer } from "../clock/clock";
 import type { Grid } from "../clock/grid";
-import { findCondition, transitionTime } from "../objects/conditions";
+import { findCondition, isConditionTrue, transitionTime } from "../objects/conditions";
 import { formatTime } from "../objects/time";
 import type { Condition, Draft, Node } from "../objects/types";
 import type { KubeletContext } from "./context";
+import type { Pressure } from "./eviction/pressure";
 
 function condition(type: string, status: Condition["status"], reason: string, message: string): Condition {
   return { type, status, reason, message };
 }
 
-const NO_PRESSURE = [
-  condition("MemoryPressure", "False", "KubeletHasSufficientMemory", "kubelet has sufficient memory available"),
-  condition("DiskPressure", "False", "KubeletHasNoDiskPressure", "kubelet has no disk pressure"),
-  condition("PIDPressure", "False", "KubeletHasSufficientPID", "kubelet has sufficient PID available"),
-];
+const ENOUGH_MEMORY = condition(
+  "MemoryPressure",
+  "False",
+  "KubeletHasSufficientMemory",
+  "kubelet has sufficient memory available",
+);
+const LOW_MEMORY = condition(
+  "MemoryPressure",
+  "True",
+  "KubeletHasInsufficientMemory",
+  "kubelet has insufficient memory available",
+);
+const ENOUGH_DISK = condition("DiskPressure", "False", "KubeletHasNoDiskPressure", "kubelet has no disk pressure");
+const LOW_DISK = condition("DiskPressure", "True", "KubeletHasDiskPressure", "kubelet has disk pressure");
+const ENOUGH_PIDS = condition(
+  "PIDPressure",
+  "False",
+  "KubeletHasSufficientPID",
+  "kubelet has sufficient PID available",
+);
 const READY = condition("Ready", "True", "KubeletReady", "kubelet is posting ready status");
 const SHUTTING_DOWN = condition("Ready", "False", "KubeletNotReady", "node is shutting down");
 
@@ -28,6 +44,7 @@ export class NodeStatus {
   constructor(
     private readonly kubelet: KubeletContext,
     private readonly registration: Draft<Node>,
+    private readonly pressure: Pressure,
     private readonly updates: Grid,
     private readonly renewals: Grid,
   ) {
@@ -37,6 +54,13 @@ export class NodeStatus {
 
   get #ready(): Condition {
     return this.isShuttingDown ? SHUTTING_DOWN : READY;
+  }
+
+  get #pressures(): Condition[] {
+    return [
+      this.pressure.isOn("memory") ? LOW_MEMORY : ENOUGH_MEMORY,
+      this.pressure.isOn("disk") ? LOW_DISK : ENOUGH_DISK,
+    ];
   }
 
   connected(): void {
@@ -56,8 +80,13 @@ export class NodeStatus {
 
   /** Someone has written the Node. If it no longer says what the kubelet knows, the next update corrects it. */
   nodeChanged(node: Node): void {
-    if (findCondition(node.status, "Ready")?.status !== this.#ready.status)
-      this.#update.setNoLaterThan(this.updates.after(this.kubelet.clock.now));
+    const differs = ({ type, status }: Condition): boolean => findCondition(node.status, type)?.status !== status;
+    if (differs(this.#ready) || this.#pressures.some(differs)) this.updateSoon();
+  }
+
+  /** At the next periodic update. Until then the scheduler knows nothing of it. */
+  updateSoon(): void {
+    this.#update.setNoLaterThan(this.updates.after(this.kubelet.clock.now));
   }
 
   /** A kubelet registers only once, so a Node that is deleted stays away until the kubelet restarts. */
@@ -66,14 +95,25 @@ export class NodeStatus {
     if (!client.isConnected) return;
     const { node } = client;
     const lastHeartbeatTime = formatTime(clock.wallTime);
-    const conditions = [...NO_PRESSURE, this.#ready].map(({ type, status, reason, message }): Condition => {
-      const lastTransitionTime = transitionTime(node && findCondition(node.status, type), status, clock.wallTime);
-      return { type, status, reason, message, lastHeartbeatTime, lastTransitionTime };
-    });
+    const conditions = [...this.#pressures, ENOUGH_PIDS, this.#ready].map(
+      ({ type, status, reason, message }): Condition => {
+        const lastTransitionTime = transitionTime(node && findCondition(node.status, type), status, clock.wallTime);
+        return { type, status, reason, message, lastHeartbeatTime, lastTransitionTime };
+      },
+    );
     const others = node?.status.conditions?.filter(({ type }) => !conditions.some((own) => own.type === type)) ?? [];
     const status = { ...this.registration.status, ...node?.status, conditions: [...others, ...conditions] };
+    if (node) this.#reportPressureChanges(node);
     if (node) client.updateNodeStatus(node, status);
     else if (!this.#isRegistered) client.createNode({ ...this.registration, status });
     this.#isRegistered = true;
+  }
+
+  #reportPressureChanges(node: Node): void {
+    for (const { type, status, reason = "" } of this.#pressures) {
+      if (isConditionTrue(node.status, type) === (status === "True")) continue;
+      const event = reason.replace("Kubelet", "Node");
+      this.kubelet.client.recordEvent(node, "Normal", event, `Node ${node.metadata.name} status is now: ${event}`);
+    }
   }
 }

@@ -4,6 +4,7 @@ import { isSidecar } from "../objects/pod";
 import type { Container, PodSpec } from "../objects/types";
 import type { KillReason } from "../trace/records";
 import type { ProbeResults } from "./prober/results";
+import { resizeOf } from "./resize/allocation";
 import { restartsOnFailure, shouldRestart } from "./restart-policy";
 
 export interface Kill {
@@ -58,6 +59,7 @@ function faultOf({ probes }: PodFacts, container: Container, run: ContainerRun):
   if (probes.resultFor(run, "liveness") === "failure")
     return { reason: "LivenessProbe", what: "failed liveness probe" };
   if (probes.resultFor(run, "startup") === "failure") return { reason: "StartupProbe", what: "failed startup probe" };
+  if (resizeOf(container, run) === "restart") return { reason: "Resize", what: "resize requires restart" };
   return undefined;
 }
 
@@ -80,7 +82,7 @@ function planInitContainers(facts: PodFacts, actions: PodActions): boolean {
       actions.kill.push({
         run: record.run,
         reason: fault.reason,
-        message: `Init container ${sidecar.name} ${fault.what}`,
+        message: `${fault.reason === "Resize" ? "Container" : "Init container"} ${sidecar.name} ${fault.what}`,
       });
     if (fault || !record || record.exit) actions.start.push(sidecar);
   }
@@ -108,8 +110,9 @@ function planRegularContainers(facts: PodFacts, actions: PodActions): void {
     const fault = record && !record.exit && faultOf(facts, container, record.run);
     let starts = !record || (record.exit !== undefined && shouldRestart(spec, container, record.exit.code));
     if (fault) {
-      starts = fault.reason === "DefinitionChanged" || restartsOnFailure(spec, container);
-      const message = `Container ${container.name} ${fault.what}${starts ? ", will be restarted" : ""}`;
+      const isResize = fault.reason === "Resize";
+      starts = isResize || fault.reason === "DefinitionChanged" || restartsOnFailure(spec, container);
+      const message = `Container ${container.name} ${fault.what}${starts && !isResize ? ", will be restarted" : ""}`;
       actions.kill.push({ run: record.run, reason: fault.reason, message });
     }
     if (starts) actions.start.push(container);

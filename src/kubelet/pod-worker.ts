@@ -3,12 +3,15 @@ import { Signal, type Coroutine } from "../clock/coroutine";
 import { MINUTE, SECOND } from "../clock/duration";
 import type { Random } from "../clock/random";
 import type { RuntimeStatus, Sandbox } from "../host/sandbox";
+import { findCondition } from "../objects/conditions";
 import { isTerminal, isTerminating } from "../objects/pod";
 import { parseTime } from "../objects/time";
 import type { Pod } from "../objects/types";
 import type { KubeletContext } from "./context";
 import type { Relisted } from "./pleg";
 import { Prober, type ProbedPod } from "./prober/prober";
+import { withAllocation } from "./resize/allocation";
+import { RESIZE_IN_PROGRESS, ResizeConditions } from "./resize/conditions";
 import { StartHistory } from "./start-history";
 import { StatusManager, type StatusOwner } from "./status/manager";
 import type { SyncContext } from "./sync-context";
@@ -39,6 +42,8 @@ const JITTER = 0.5;
 /** Syncs one pod, one sync at a time. Requests that arrive meanwhile collapse into one. */
 export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted {
   state: WorkerState = "SyncPod";
+  /** Its object has gone from the API. */
+  isRemoved = false;
   readonly sandbox: Sandbox;
   runtimeStatus: RuntimeStatus;
   readonly status: StatusManager;
@@ -46,6 +51,8 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
   readonly starts = new StartHistory();
   readonly random: Random;
   readonly volumes: PodVolumes;
+  /** Absent until the pod is first resized. */
+  resize: ResizeConditions | undefined;
   /** Fires when no container of the pod runs any more. */
   readonly terminated = new Signal();
   readonly finished = new Signal();
@@ -72,6 +79,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     this.status = new StatusManager(kubelet, this);
     this.prober = new Prober(kubelet, this);
     this.volumes = new PodVolumes(this, this.#stopRequested);
+    if (findCondition(status, RESIZE_IN_PROGRESS)) this.resize = new ResizeConditions(this);
     this.random = kubelet.random.fork(`${metadata.namespace}/${metadata.name}@${clock.now}`);
     this.#startTime = status.startTime ? parseTime(status.startTime) - clock.epoch : seconds.atOrBefore(clock.now);
     this.#wakeUp = scope.timer(() => scope.spawn(this.#work()));
@@ -103,8 +111,8 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     const offers = [earlier?.gracePeriodSeconds, termination.gracePeriodSeconds];
     const gracePeriodSeconds = effectiveGracePeriod(this.sandbox.pod, offers, this.kubelet.rules);
     const isTemporary = termination.isTemporary && !earlier;
-    const reason = earlier?.reason ?? termination.reason;
-    this.#termination = { ...termination, reason, gracePeriodSeconds, isTemporary };
+    const { reason, because } = earlier ?? termination;
+    this.#termination = { ...termination, reason, because, gracePeriodSeconds, isTemporary };
     if (this.state === "SyncPod") this.#advanceTo("TerminatingPod");
     // The sync that will stop the pod is put down to this request, not to whatever was pending.
     if (!earlier) this.#pending = undefined;
@@ -140,7 +148,8 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     while (this.#pending && this.state !== "Finished") {
       // The work is taken before the wait, so a request that comes during it makes a further sync (pod_workers.go).
       const { cause } = this.#pending;
-      const work = { state: this.state, pod: this.sandbox.pod, termination: this.#termination };
+      const pod = withAllocation(this.sandbox.pod, this.sandbox.allocated);
+      const work = { state: this.state, pod, termination: this.#termination };
       this.#pending = undefined;
       const relist = pleg.relistAfter(this.#lastSyncEnd);
       if (relist) yield relist;

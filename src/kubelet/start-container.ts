@@ -1,6 +1,7 @@
 import type { Coroutine } from "../clock/coroutine";
 import { formatGoDuration } from "../clock/duration";
 import { findRecord, type RuntimeStatus } from "../host/sandbox";
+import { isEqual } from "../objects/plain";
 import type { Container, Pod } from "../objects/types";
 import { crashLoopPolicy, doubled, remembered } from "./back-off";
 import { formatPod } from "./client";
@@ -61,17 +62,22 @@ export function* startContainer(
 function checkCrashBackOff(
   { kubelet, sandbox: { pod }, starts }: SyncContext,
   runtime: RuntimeStatus,
-  { name, image }: Container,
+  container: Container,
 ): StartFailure | undefined {
+  const { name, image, resources } = container;
   const { client, clock, config, rules, trace } = kubelet;
   const record = findRecord(runtime, name);
   const exit = record?.exit ?? record?.previous?.exit;
   if (!record || !exit) return undefined;
 
   const history = starts.of(name);
-  const backOff = history.crashBackOff?.image === image ? remembered(history.crashBackOff, clock.now) : undefined;
+  const crashed = history.crashBackOff?.container;
+  const isAlike = crashed?.image === image && (!rules.resizeResetsBackOff || isEqual(crashed.resources, resources));
+  const backOff = isAlike ? remembered(history.crashBackOff, clock.now) : undefined;
   if (!backOff || clock.now >= exit.at + backOff.delay) {
-    starts.update(name, { crashBackOff: { ...doubled(backOff, crashLoopPolicy(rules, config), clock.now), image } });
+    starts.update(name, {
+      crashBackOff: { ...doubled(backOff, crashLoopPolicy(rules, config), clock.now), container },
+    });
     return undefined;
   }
 

@@ -1,4 +1,4 @@
-import type { ContainerState } from "../objects/types";
+import type { Container, ContainerState } from "../objects/types";
 import type { BackOff } from "./back-off";
 
 /** Why a container is waiting. */
@@ -7,7 +7,8 @@ export type Waiting = NonNullable<ContainerState["waiting"]>;
 export interface ContainerStarts {
   /** Why the last try failed. Status shows it one sync later. */
   failure?: Waiting;
-  crashBackOff?: BackOff & { readonly image: string };
+  /** It holds only while the container has this image and, from 1.34, these resources. */
+  crashBackOff?: BackOff & { readonly container: Container };
   pullBackOff?: BackOff & { readonly image: string; readonly error: string };
 }
 

@@ -3,6 +3,7 @@ import type { RuntimeStatus } from "../host/sandbox";
 import type { Pod, PodStatus } from "../objects/types";
 import type { PodContext } from "./context";
 import type { Prober } from "./prober/prober";
+import type { ResizeConditions } from "./resize/conditions";
 import type { StartHistory } from "./start-history";
 import { DEADLINE_EXCEEDED, generateStatus } from "./status/generate";
 import type { StatusManager } from "./status/manager";
@@ -16,6 +17,7 @@ export interface SyncContext extends PodContext {
   readonly prober: Prober;
   readonly starts: StartHistory;
   readonly volumes: PodVolumes;
+  readonly resize: ResizeConditions | undefined;
   readonly random: Random;
   /** When `activeDeadlineSeconds` is over. */
   readonly activeDeadline: number;
@@ -36,6 +38,7 @@ export function observeStatus(context: SyncContext, pod: Pod, runtime: RuntimeSt
     starts,
     probes: prober,
     cached: context.status.current,
+    resizeConditions: context.resize?.all,
     hostIP: host.ip,
     time: clock,
     isTerminal,

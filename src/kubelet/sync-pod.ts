@@ -5,6 +5,7 @@ import { noteAbsentObjects } from "./absent-objects";
 import { rpcError } from "./calls";
 import { killContainer, killPod } from "./kill";
 import { computePodActions } from "./pod-actions";
+import { isResizing, resizeInPlace } from "./resize/actuate";
 import { startContainer } from "./start-container";
 import { observeStatus, type SyncContext } from "./sync-context";
 import { noteUnmodelled } from "./unmodelled";
@@ -23,6 +24,7 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   const { kubelet, runtimeStatus: runtime, prober, sandbox, starts, volumes } = context;
   const { client, clock, latencies, rules } = kubelet;
 
+  if (context.resize && !isResizing(sandbox)) context.resize.complete();
   const status = observeStatus(context, pod, runtime);
   context.status.set(status);
   if (isTerminalPhase(status.phase)) return { outcome: "terminal" };
@@ -60,6 +62,11 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   }
 
   const retries: (number | undefined)[] = [];
+  const resizeError = context.resize && resizeInPlace(context, pod.spec);
+  if (resizeError) {
+    context.resize?.fail(resizeError);
+    retries.push(undefined);
+  }
   for (const container of actions.start) {
     const failure = yield* startContainer(context, pod, runtime, container);
     if (failure || starts.of(container.name).failure)

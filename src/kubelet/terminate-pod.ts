@@ -11,6 +11,8 @@ import { observeStatus, type SyncContext } from "./sync-context";
 /** Why a pod is being stopped, and on what terms. */
 export interface Termination {
   readonly reason: StopReason;
+  /** Why, as a clause, where the reason does not say enough. */
+  readonly because?: string;
   /** Overrides the pod's own. */
   readonly gracePeriodSeconds?: number;
   /** Changes the status that is published as the kill begins. */
@@ -37,9 +39,15 @@ export function effectiveGracePeriod(
 export function* syncTerminatingPod(context: SyncContext, pod: Pod, termination: Termination): Coroutine<boolean> {
   const { kubelet, prober, sandbox, status } = context;
   const { rules, trace } = kubelet;
-  const { reason, gracePeriodSeconds, amendStatus = (same) => same, isTemporary } = termination;
+  const { reason, because, gracePeriodSeconds, amendStatus = (same) => same, isTemporary } = termination;
   const shown = gracePeriodSeconds ?? pod.metadata.deletionGracePeriodSeconds ?? pod.spec.terminationGracePeriodSeconds;
-  trace.record({ type: "pod.stopping", ...sandbox.about, reason, gracePeriodSeconds: shown });
+  trace.record({
+    type: "pod.stopping",
+    ...sandbox.about,
+    reason,
+    gracePeriodSeconds: shown,
+    ...(because && { because }),
+  });
   status.set(amendStatus(observeStatus(context, pod, context.runtimeStatus)));
   prober.beginTermination();
 

@@ -27,7 +27,11 @@ export function containerMemoryFault({ resources }: Container): string | undefin
 }
 
 /** The pod's own cgroup, which holds its sandbox, has a limit only if every container has one (cm/helpers_linux.go). */
-export function podMemoryFault(spec: PodSpec): string | undefined {
+export function podMemoryLimit(spec: PodSpec): Quantity | undefined {
   const isLimited = limitIn(spec.resources) ?? allContainers(spec).every(({ resources }) => limitIn(resources));
-  return isLimited ? whyTooSmall(podLimits(spec).get("memory")) : undefined;
+  return isLimited ? podLimits(spec).get("memory") : undefined;
+}
+
+export function podMemoryFault(spec: PodSpec): string | undefined {
+  return whyTooSmall(podMemoryLimit(spec));
 }

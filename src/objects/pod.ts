@@ -32,6 +32,14 @@ export function isActive(pod: Pod): boolean {
   return !isTerminal(pod) && !isTerminating(pod);
 }
 
+/** The lowest priority of the system's own classes. */
+export const CRITICAL_PRIORITY = 2_000_000_000;
+
+/** A kubelet never evicts such a pod, and stops others to make room for it. */
+export function isCritical({ spec }: Pod): boolean {
+  return (spec.priority ?? 0) >= CRITICAL_PRIORITY;
+}
+
 export function isReady(pod: Pod): boolean {
   return isConditionTrue(pod.status, "Ready");
 }

@@ -116,3 +116,19 @@ export function subtractResources(a: Resources, b: Resources): Map<string, Quant
 export function maxResources(a: Resources, b: Resources): Map<string, Quantity> {
   return combine(a, b, (first, second) => (second.nanos > first.nanos ? second : first));
 }
+
+/** A quantity as a number of bytes, rounded up. */
+export function bytesOf(text: string | number): number {
+  return Number((parseQuantity(text).nanos + NANOS_PER_UNIT - 1n) / NANOS_PER_UNIT);
+}
+
+/** As the kubelet prints what it has measured, to the kibibyte. */
+export function formatBytes(bytes: number): string {
+  return formatQuantity({ nanos: BigInt(Math.round(bytes / 1024)) * 1024n * NANOS_PER_UNIT, format: "BinarySI" });
+}
+
+/** For a reader: to the mebibyte, from one up. */
+export function formatRoughBytes(bytes: number): string {
+  const mebibyte = 2 ** 20;
+  return formatBytes(bytes < mebibyte ? bytes : Math.round(bytes / mebibyte) * mebibyte);
+}

@@ -50,12 +50,17 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return `unknown field. ${didYouMean(issue.keys[0] ?? "", known) ?? `Known here: ${known.slice(0, 20).join(", ")}.`}`;
 }
 
+/** A misspelt key also makes its right spelling missing, and is the better thing to name. */
+function mostTelling(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue | undefined {
+  return issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+}
+
 /** Of a union's branches, the one that the user meant is the one whose type they got right. */
 function explain(issue: z.core.$ZodIssue): { path: PropertyKey[]; problem: string } {
   if (issue.code === "unrecognized_keys") return { path: [...issue.path, issue.keys[0] ?? ""], problem: issue.message };
   if (issue.code !== "invalid_union")
     return { path: issue.path, problem: issue.message.replace(/^Invalid (input|option): /, "") };
-  const branches = issue.errors.flatMap((branch) => branch.slice(0, 1));
+  const branches = issue.errors.flatMap((branch) => mostTelling(branch) ?? []);
   const meant = branches.find(({ code, path }) => path.length > 0 || code === "unrecognized_keys" || code === "custom");
   if (meant) return { path: [...issue.path, ...explain(meant).path], problem: explain(meant).problem };
   const expected = branches.map((branch) => explain(branch).problem.replace(/^expected |, received.*/g, ""));
@@ -69,11 +74,7 @@ function explain(issue: z.core.$ZodIssue): { path: PropertyKey[]; problem: strin
 export function parseSettings<T>(schema: z.ZodType<T>, input: unknown, root: string): T {
   const result = schema.safeParse(input, { jitless: true, error: wordIssue });
   if (result.success) return result.data;
-  // A misspelt key also makes its right spelling missing, and is the better thing to name.
-  const { issues } = result.error;
-  const { path, problem } = explain(
-    issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue),
-  );
+  const { path, problem } = explain(mostTelling(result.error.issues) as z.core.$ZodIssue);
   const rest = formatPath(path);
   throw new InputError(root && /^\w/.test(rest) ? `${root}.${rest}` : root + rest, problem);
 }

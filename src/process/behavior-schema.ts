@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { didYouMean } from "../objects/hints";
+import { tryParseQuantity } from "../objects/quantity";
 import { durationSchema, lazily, parseSettings, type DurationSchema } from "../objects/settings";
-import type { Behavior, Need } from "./behavior";
+import type { Behavior, Need, Usage } from "./behavior";
 import { isSignalName, SIGNAL_NAMES, signalNamed } from "./signals";
 
 /** A Service's name, alone or as the cluster's DNS has it. */
@@ -21,6 +22,24 @@ function needsSchema(): z.ZodType<Need | Need[], Need | Need[]> {
     .refine(({ external, atLeast }) => !external || !atLeast, { path: ["atLeast"], error: "is only for a `service`" });
   const need = z.union([z.string(), dependency]) as z.ZodType<Need, Need>;
   return z.union([z.string(), dependency, z.array(need)]) as z.ZodType<Need | Need[], Need | Need[]>;
+}
+
+/** `128m` is a slip for `128Mi`, and so a part of a byte is refused. */
+function isAmountOfBytes(value: string | number): boolean {
+  const nanos = tryParseQuantity(String(value))?.nanos;
+  return nanos !== undefined && nanos >= 0n && !String(value).endsWith("m");
+}
+
+function usageSchema(duration: DurationSchema): z.ZodType<Usage<number>, Usage> {
+  const error = 'must be an amount of bytes, such as "256Mi"';
+  const amount = z.union([z.string(), z.number()], { error }).refine(isAmountOfBytes, { error });
+  const isInOrder = (points: readonly { at: number }[]): boolean =>
+    points.every(({ at }, index) => at > (points[index - 1]?.at ?? -1));
+  const points = z
+    .array(z.strictObject({ at: duration, uses: amount }))
+    .refine((all) => all.length > 0, { error: "must have at least one point" })
+    .refine(isInOrder, { error: "must be in order, each `at` later than the one before" });
+  return z.union([amount, points], { error: `${error}, or a list of { at, uses }` });
 }
 
 function signalFault(name: string): string {
@@ -60,6 +79,8 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
     error: ({ code, input }) => (code === "invalid_key" ? signalFault(String(input)) : undefined),
   });
 
+  const usage = usageSchema(duration).optional();
+
   const run = z.strictObject({
     listensAfter: time,
     ports: z.array(z.int().min(1).max(65535)).optional(),
@@ -81,6 +102,8 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
     shell: z.enum(["dash", "bash", "busybox", "none"]).optional(),
     unkillableFor: time,
     requestTakes: time,
+    memory: usage,
+    disk: usage,
     needs: needsSchema().optional(),
   });
   const labels = z.record(z.string(), z.string()).optional();

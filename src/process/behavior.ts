@@ -81,6 +81,9 @@ export interface ExternalNeed {
 /** A name alone is another container of the pod: requests to this one fail while that is down. */
 export type Need = string | ServiceNeed | ExternalNeed;
 
+/** A quantity such as `"256Mi"`, or points that are joined by straight lines and flat outside them. */
+export type Usage<Time = Duration> = string | number | readonly { readonly at: Time; readonly uses: string | number }[];
+
 /** What one run of a container's process does. Times count from the start of the process. */
 export interface RunBehavior<Time = Duration> {
   /** Until then the port is closed and every probe fails, exec probes too. */
@@ -109,6 +112,10 @@ export interface RunBehavior<Time = Duration> {
   readonly unkillableFor?: Time;
   /** How long the process takes over its longest request. */
   readonly requestTakes?: Time;
+  /** Its working set. The OOM killer ends it at its limit. */
+  readonly memory?: Usage<Time>;
+  /** What it has written to the container's writable layer. */
+  readonly disk?: Usage<Time>;
   /** Other containers of the pod, Services and external systems. */
   readonly needs?: Need | readonly Need[];
 }

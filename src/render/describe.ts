@@ -25,6 +25,8 @@ const POD_STOPS: Readonly<Record<StopReason, string>> = {
   Finished: "its work has ended",
   DeadlineExceeded: "its active deadline has passed",
   NodeShutdown: "the node is shutting down",
+  Evicted: "it is evicted",
+  Preempting: "a critical pod needs its room",
 };
 
 const KILLS: Readonly<Record<KillReason, string>> = {
@@ -33,6 +35,7 @@ const KILLS: Readonly<Record<KillReason, string>> = {
   StartupProbe: "stopping for its failed startup probe",
   PostStartHook: "stopping for its failed postStart hook",
   DefinitionChanged: "stopping for its changed definition",
+  Resize: "stopping to be resized",
 };
 
 /** How a shell came between the stop signal and the app. */
@@ -112,7 +115,7 @@ const PHRASES: { readonly [Type in TraceType]: (record: TraceRecord<Type>) => st
   "request.made": ({ verb }) => STEPS[verb] ?? `${verb} requested`,
   "request.refused": ({ code, message }) => `refuses with ${code}: ${message}`,
   "controller.decided": ({ message }) => message,
-  "pod.stopping": ({ reason }) => `the kubelet stops it, as ${POD_STOPS[reason]}`,
+  "pod.stopping": ({ reason, because }) => `the kubelet stops it, as ${because ?? POD_STOPS[reason]}`,
   "dependency.down": (record) => `is down for what needs it: it ${describeDown(record)}`,
   "dependency.up": () => "is up",
   "container.started": ({ restartCount }) => (restartCount > 0 ? `starts again (restart ${restartCount})` : "starts"),

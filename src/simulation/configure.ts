@@ -3,16 +3,16 @@ import { MINUTE, SECOND } from "../clock/duration";
 import type { ControllerManagerConfig } from "../controllers/control-plane";
 import { InputError } from "../errors";
 import type { KubeletConfig, ShutdownGroup } from "../kubelet/context";
+import { CRITICAL_PRIORITY } from "../objects/pod";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { containerd } from "../runtime/containerd";
 import { crio } from "../runtime/crio";
 import { ruleOfGate, type Rules } from "../versions/rules";
+import { evictionConfig } from "./eviction-settings";
 import { IGNORED_KUBELET_FIELDS } from "./kubelet-fields";
 import type { ControllerManagerOptions, KubeletOptions, RuntimeOption } from "./options";
 
 // From the user's settings to each component's configuration, with Kubernetes' defaults.
-
-const CRITICAL_PRIORITY = 2_000_000_000;
 
 export function withDefaults<T extends object>(defaults: T, given: Partial<T> | undefined): T {
   return given
@@ -57,6 +57,7 @@ export function kubeletConfig(options: KubeletOptions<number>, rules: Rules): Ku
     allowedUnsafeSysctls: options.allowedUnsafeSysctls ?? [],
     maxContainerRestartPeriod: options.crashLoopBackOff?.maxContainerRestartPeriod,
     shutdownGroups: shutdownGroups(options, rules),
+    eviction: evictionConfig(options),
   };
 }
 

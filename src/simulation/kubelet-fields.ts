@@ -2,8 +2,7 @@
 
 /** These can change what happens to a pod, so setting one is an assumption. */
 export const IGNORED_KUBELET_FIELDS: readonly string[] = `
-  evictionHard evictionSoft evictionSoftGracePeriod evictionMaxPodGracePeriod evictionMinimumReclaim
-  evictionPressureTransitionPeriod mergeDefaultEvictionSettings kubeReserved systemReserved reservedSystemCPUs podsPerCore
+  kubeReserved systemReserved reservedSystemCPUs podsPerCore
   podPidsLimit maxParallelImagePulls registryPullQPS registryBurst registerNode registerWithTaints singleProcessOOMKill
   staticPodPath staticPodURL topologyManagerPolicy`
   .trim()

@@ -4,6 +4,7 @@ import { DEFAULT_LATENCIES } from "../host/latencies";
 import { durationSchema, lazily, parseSettings, versionSchema, type DurationSchema } from "../objects/settings";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { RULE_NAMES } from "../versions/rules";
+import { evictionFields } from "./eviction-settings";
 import { IGNORED_KUBELET_FIELDS, IRRELEVANT_KUBELET_FIELDS } from "./kubelet-fields";
 import type { SimulationOptions } from "./options";
 
@@ -33,6 +34,7 @@ function kubeletSchema(duration: DurationSchema): z.ZodType {
     shutdownGracePeriod: time,
     shutdownGracePeriodCriticalPods: time,
     shutdownGracePeriodByPodPriority: z.array(group).optional(),
+    ...evictionFields(duration),
     ...fieldsOf([...IGNORED_KUBELET_FIELDS, ...IRRELEVANT_KUBELET_FIELDS], z.unknown()),
   });
 }

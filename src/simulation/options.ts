@@ -31,6 +31,15 @@ export interface KubeletOptions<Time = Duration> {
     readonly priority: number;
     readonly shutdownGracePeriodSeconds: number;
   }[];
+  /** By signal, as in `{ "memory.available": "500Mi", "nodefs.available": "10%" }`. */
+  readonly evictionHard?: Readonly<Record<string, string | number>>;
+  readonly evictionSoft?: Readonly<Record<string, string | number>>;
+  readonly evictionSoftGracePeriod?: Readonly<Record<string, Time>>;
+  readonly evictionMinimumReclaim?: Readonly<Record<string, string | number>>;
+  /** In seconds. */
+  readonly evictionMaxPodGracePeriod?: number;
+  readonly evictionPressureTransitionPeriod?: Time;
+  readonly mergeDefaultEvictionSettings?: boolean;
 }
 
 /** The flags of kube-controller-manager, in camel case. */

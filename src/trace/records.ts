@@ -19,10 +19,11 @@ interface AboutNode {
 }
 
 /** Why the kubelet stops a container. */
-export type KillReason = "PodStopping" | "LivenessProbe" | "StartupProbe" | "PostStartHook" | "DefinitionChanged";
+export type KillReason =
+  "PodStopping" | "LivenessProbe" | "StartupProbe" | "PostStartHook" | "DefinitionChanged" | "Resize";
 
 /** Why the kubelet stops a pod. `Finished`: its containers have ended for good. */
-export type StopReason = "Deleted" | "Finished" | "DeadlineExceeded" | "NodeShutdown";
+export type StopReason = "Deleted" | "Finished" | "DeadlineExceeded" | "NodeShutdown" | "Evicted" | "Preempting";
 
 /** What ended a process. `stopSignal`: it reacted in time. `SIGKILL`: it did not. */
 export type EndedBy = "itself" | "stopSignal" | "SIGKILL" | "oom" | "crash" | "powerLoss";
@@ -51,7 +52,12 @@ export interface TraceFields {
   /** What a controller did or waits for, where no Event says so. `subject` is `kind/name`. */
   "controller.decided": { readonly subject: string; readonly namespace?: string; readonly message: string };
 
-  "pod.stopping": AboutPod & { readonly reason: StopReason; readonly gracePeriodSeconds: number };
+  "pod.stopping": AboutPod & {
+    readonly reason: StopReason;
+    readonly gracePeriodSeconds: number;
+    /** For an eviction or a preemption: why, as a clause. */
+    readonly because?: string;
+  };
 
   /** It is recorded again when the reason changes. */
   "dependency.down": AboutDependency & { readonly reason: DownReason };
@@ -85,7 +91,7 @@ export interface TraceFields {
     readonly exitCode: number;
     readonly reason: string;
     readonly endedBy: EndedBy;
-    /** Why, as a clause, where its commands show that. */
+    /** Why, as a clause, where its commands or its memory show that. */
     readonly because?: string;
   };
   /** The kubelet refused a restart. It tries again at its first sync from `until` on. */

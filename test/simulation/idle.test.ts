@@ -49,3 +49,30 @@ it("fires none in a year of healthy pods with needs, after an outage too", () =>
   expect(eventsInAYear(sim)).toBe(0);
   expect(sim.list("pod").filter(({ metadata }) => sim.pod(metadata.name).ready)).toHaveLength(51);
 });
+
+it("fires none in a year of pods whose memory and disk have levelled off", () => {
+  const sim = new Simulation({ nodes: [{ allocatable: { memory: "16Gi", "ephemeral-storage": "100Gi" } }] });
+  const warmUp = [
+    { at: "0s", uses: "10Mi" },
+    { at: "5m", uses: "100Mi" },
+  ];
+  sim.behave({ memory: warmUp, disk: "50Mi" });
+  const resources = { limits: { memory: "128Mi", "ephemeral-storage": "100Mi" } };
+  sim.apply(Array.from({ length: 100 }, (_, index) => pod({ ...probed, resources }, {}, `web-${index}`)));
+  expect(eventsInAYear(sim)).toBe(0);
+  expect(sim.list("pod").filter(({ metadata }) => sim.pod(metadata.name).ready)).toHaveLength(100);
+});
+
+it("fires none while a leak of two years is on its way to the node's threshold", () => {
+  const sim = new Simulation({ nodes: [{ allocatable: { memory: "1Gi" } }] });
+  const leak = [
+    { at: "0s", uses: "0" },
+    { at: "730d", uses: "1100Mi" },
+  ];
+  sim.behave({ memory: leak, onSigterm: "ignore" });
+  sim.apply(pod(probed));
+  expect(eventsInAYear(sim)).toBe(0);
+  sim.advance("365d");
+  expect(sim.pod("web").object.status.reason).toBe("Evicted");
+  expect(eventsInAYear(sim)).toBe(0);
+});

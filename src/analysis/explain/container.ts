@@ -56,6 +56,8 @@ function whyKilled(evidence: Evidence, run: Run, name: string): string[] {
         whyHookFailed(run.find((record) => record.type === "hook.finished")),
       ),
     ];
+  if (killing.reason === "Resize")
+    return [sentence(stops, "its resizePolicy asks for a restart", following(evidence, killing))];
   if (killing.reason !== "DefinitionChanged") return [];
   return [sentence(stops, "its definition changed", following(evidence, killing))];
 }
@@ -80,11 +82,11 @@ function preStop(run: Run, name: string): string[] {
 
 function exitOf(exit: TraceRecord<"container.exited">): string {
   const { endedBy, exitCode } = exit;
+  const why = exit.because ? `, because ${exit.because}` : "";
   if (endedBy === "SIGKILL") return `was killed by SIGKILL ${when(exit)}, with exit code ${exitCode}`;
-  if (endedBy === "oom") return `was OOMKilled ${when(exit)}`;
+  if (endedBy === "oom") return `was OOMKilled ${when(exit)}${why}`;
   if (endedBy === "powerLoss") return `was lost with its node's power ${when(exit)}`;
   if (endedBy === "crash") return `was made to crash ${when(exit)}, with exit code ${exitCode}`;
-  const why = exit.because ? `, because ${exit.because}` : "";
   return `exited ${exitCode}${endedBy === "itself" ? " by itself" : ""} ${when(exit)}${why}`;
 }
 

@@ -3,7 +3,7 @@ import type { ContainerRun } from "../../host/container-run";
 import type { ContainerRecord, EndedRun, RuntimeStatus } from "../../host/sandbox";
 import { isTerminating, roleOf } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
-import type { Container, ContainerState, ContainerStatus, Pod, PodStatus } from "../../objects/types";
+import type { Condition, Container, ContainerState, ContainerStatus, Pod, PodStatus } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import type { ProbeResults } from "../prober/results";
 import { shouldRestart } from "../restart-policy";
@@ -18,6 +18,7 @@ export interface StatusFacts {
   readonly starts: Pick<StartHistory, "of">;
   readonly probes: ProbeResults;
   readonly rules: Rules;
+  readonly resizeConditions?: readonly Condition[];
   readonly hostIP: string;
   readonly time: Pick<Clock, "epoch" | "wallTime">;
   /** The pod has been killed for good, so its exit codes alone decide its phase. */
@@ -104,6 +105,7 @@ export function containerStatus(
     state = { waiting: failure };
   }
 
+  const showsResources = record && rules.inPlaceResize;
   return {
     name,
     state,
@@ -113,5 +115,7 @@ export function containerStatus(
     image: (run?.spec.container ?? container).image,
     containerID: run?.spec.id,
     started: isPlainInit && !rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
+    allocatedResources: showsResources ? container.resources.requests : undefined,
+    resources: showsResources ? (exit ? container : record).resources : undefined,
   };
 }

@@ -44,7 +44,9 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
 
   const condition = conditionMaker(pod, previous, rules, time.wallTime);
   const allReady = containersReady(spec, statusOf, outcome.phase);
+  const hasEnded = isTerminal || isTerminalPhase(outcome.phase);
   const conditions = [
+    ...((!hasEnded && facts.resizeConditions) || []),
     rules.readyToStartContainersCondition && condition("PodReadyToStartContainers", runtime.ready ? TRUE : FALSE),
     condition("Initialized", initialized(spec, statusOf, outcome.phase)),
     condition("Ready", ready(pod, allReady)),

@@ -3,6 +3,7 @@ import { findContainerStatus, isTerminal, isTerminalPhase, isTerminating } from 
 import { snapshot } from "../../objects/snapshot";
 import type { Condition, ContainerStatus, Pod, PodStatus } from "../../objects/types";
 import type { KubeletContext } from "../context";
+import { RESIZE_IN_PROGRESS, RESIZE_PENDING } from "../resize/conditions";
 import { conditionMaker, containersReady, ready } from "./conditions";
 
 export const OWNED_CONDITIONS = new Set([
@@ -11,6 +12,8 @@ export const OWNED_CONDITIONS = new Set([
   "Ready",
   "ContainersReady",
   "PodScheduled",
+  RESIZE_PENDING,
+  RESIZE_IN_PROGRESS,
 ]);
 
 function hasOnlyOwnedConditions({ conditions = [] }: PodStatus): boolean {

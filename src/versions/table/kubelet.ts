@@ -179,4 +179,29 @@ export const KUBELET_RULES = {
     since: "1.32",
     evidence: "source",
   },
+  evictionGivesThreshold: {
+    means: "An evicted pod's message gives the threshold, and what was available.",
+    since: "1.26",
+    evidence: "source",
+  },
+  softEvictionKeepsShorterGrace: {
+    means: "A soft eviction gives a pod its own grace period, if that is under `evictionMaxPodGracePeriod`.",
+    since: "1.32",
+    evidence: "source",
+  },
+  resizeResetsBackOff: {
+    means: "A container whose resources have changed starts at once, whatever its crash back-off.",
+    since: "1.34",
+    evidence: "source",
+  },
+  resizeReportsCompletion: {
+    means: "A finished resize makes a `ResizeCompleted` Event.",
+    since: "1.34",
+    evidence: "source",
+  },
+  resizeReportsEachStep: {
+    means: "A resize also makes an Event when it starts, waits or fails.",
+    since: "1.35",
+    evidence: "source",
+  },
 } as const satisfies RuleTable;
