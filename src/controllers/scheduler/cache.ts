@@ -59,7 +59,7 @@ export class SchedulerCache {
   setNode(name: string, node: Node | undefined): void {
     const info = getOrCreate(this.#byName, name, () => new NodeInfo());
     if (node?.status.allocatable !== info.node?.status.allocatable)
-      info.allocatable = parseResourceList(node?.status.allocatable);
+      info.setAllocatable(parseResourceList(node?.status.allocatable));
     if (!node || !info.node || node.metadata.labels !== info.node.metadata.labels) this.#nodes = undefined;
     if (!node) this.#takeOut(info);
     info.node = node;

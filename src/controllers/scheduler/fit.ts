@@ -52,12 +52,13 @@ export class Fit {
    * so the pod must fit both with them and without.
    */
   reject(info: KnownNode): Rejection | undefined {
-    const nominated = this.state.nominations.on(info.node.metadata.name);
-    if (nominated.length === 0) return this.#filter(info);
+    const { nominations } = this.state;
+    if (nominations.isEmpty) return this.#filter(info);
     const { pod } = this;
-    const ahead = nominated.filter(
-      (other) => priorityOf(other) >= priorityOf(pod) && other.metadata.uid !== pod.metadata.uid,
-    );
+    const ahead = nominations
+      .on(info.node.metadata.name)
+      .filter((other) => priorityOf(other) >= priorityOf(pod) && other.metadata.uid !== pod.metadata.uid);
+    if (ahead.length === 0) return this.#filter(info);
     this.suppose(ahead, info, 1);
     const rejection = this.#filter(info);
     this.suppose(ahead, info, -1);

@@ -4,6 +4,9 @@ import { NANOS_PER_UNIT, type Resources } from "../../objects/quantity";
 import type { ContainerPort, Node, Pod, PodSpec } from "../../objects/types";
 import { chargedRequests } from "../../objects/usage";
 
+const SCORED = ["cpu", "memory"] as const;
+export type ScoredResource = (typeof SCORED)[number];
+
 /** Adds to a count, and forgets the key at zero. */
 export function count<Key>(counts: Map<Key, number>, key: Key, change: number): void {
   const sum = (counts.get(key) ?? 0) + change;
@@ -16,38 +19,52 @@ export function priorityOf({ spec }: Pod): number {
 }
 
 /** How many of the pod's containers run with no request for the resource. */
-export function withoutRequest(spec: PodSpec, resource: "cpu" | "memory"): number {
+export function withoutRequest(spec: PodSpec, resource: ScoredResource): number {
   if (spec.resources?.requests?.[resource] !== undefined) return 0;
   let containers = 0;
   for (const { resources } of lastingContainers(spec)) if (resources.requests?.[resource] === undefined) containers++;
   return containers;
 }
 
+/** Of cpu or memory, as floats: scores need no more, and are worked out for hundreds of nodes a pod. */
+export interface Load {
+  capacity: number;
+  requested: number;
+  containersWithoutRequest: number;
+}
+
+function emptyLoad(): Load {
+  return { capacity: Infinity, requested: 0, containersWithoutRequest: 0 };
+}
+
 /** What a node offers, and what the pods that are bound to it and have not ended take. */
 export class NodeInfo {
   /** Absent while pods name a node that does not exist. */
   node: Node | undefined;
-  allocatable: Resources = new Map();
+  #allocatable: Resources = new Map();
+  maxPods = Infinity;
   pods = 0;
   readonly requested = new Map<string, bigint>();
-  /** The number of containers that do not request each. */
-  readonly withoutRequest = { cpu: 0, memory: 0 };
+  readonly cpu = emptyLoad();
+  readonly memory = emptyLoad();
   readonly hostPorts = new Map<ContainerPort, number>();
   /** The pods that are not terminating, by their controller's UID. */
   readonly replicas = new Map<string, number>();
 
-  get maxPods(): number {
-    const pods = this.allocatable.get("pods");
-    return pods ? Number(pods.nanos / NANOS_PER_UNIT) : Infinity;
+  setAllocatable(allocatable: Resources): void {
+    this.#allocatable = allocatable;
+    const pods = allocatable.get("pods");
+    this.maxPods = pods ? Number(pods.nanos / NANOS_PER_UNIT) : Infinity;
+    for (const resource of SCORED) this[resource].capacity = Number(allocatable.get(resource)?.nanos ?? 0n) || Infinity;
   }
 
   get statesItsSize(): boolean {
-    return this.allocatable.has("cpu") || this.allocatable.has("memory");
+    return this.#allocatable.has("cpu") || this.#allocatable.has("memory");
   }
 
   /** A node that states neither cpu nor memory has no bound on what it leaves out. Any other has none of it. */
   capacityFor(resource: string): bigint | undefined {
-    const stated = this.allocatable.get(resource)?.nanos;
+    const stated = this.#allocatable.get(resource)?.nanos;
     if (stated !== undefined || ["cpu", "memory", "ephemeral-storage"].includes(resource)) return stated;
     return this.statesItsSize ? 0n : undefined;
   }
@@ -57,8 +74,11 @@ export class NodeInfo {
     this.pods += change;
     for (const [resource, { nanos }] of chargedRequests(pod))
       this.requested.set(resource, (this.requested.get(resource) ?? 0n) + BigInt(change) * nanos);
-    this.withoutRequest.cpu += change * withoutRequest(pod.spec, "cpu");
-    this.withoutRequest.memory += change * withoutRequest(pod.spec, "memory");
+    for (const resource of SCORED) {
+      const load = this[resource];
+      load.requested = Number(this.requested.get(resource) ?? 0);
+      load.containersWithoutRequest += change * withoutRequest(pod.spec, resource);
+    }
     for (const port of hostPortsOf(pod.spec)) count(this.hostPorts, port, change);
   }
 }

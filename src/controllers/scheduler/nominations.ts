@@ -6,6 +6,10 @@ const NONE: readonly Pod[] = [];
 export class Nominations {
   readonly #byNode = new Map<string, readonly Pod[]>();
 
+  get isEmpty(): boolean {
+    return this.#byNode.size === 0;
+  }
+
   on(node: string): readonly Pod[] {
     return this.#byNode.get(node) ?? NONE;
   }

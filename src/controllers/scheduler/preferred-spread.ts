@@ -6,8 +6,9 @@ import { isEmptySelector, type Census } from "./census";
 import type { KnownNode } from "./node-info";
 import { constraintsOf, hasLabels, Spread } from "./topology-spread";
 
+const HOSTNAME = "kubernetes.io/hostname";
 const DEFAULT_SKEWS = [
-  { topologyKey: "kubernetes.io/hostname", maxSkew: 3 },
+  { topologyKey: HOSTNAME, maxSkew: 3 },
   { topologyKey: ZONE, maxSkew: 5 },
 ];
 
@@ -56,27 +57,23 @@ export class PreferredSpread {
 
   /** From 0 to 100 for each node, by upstream's formula (podtopologyspread/scoring.go). */
   score(candidates: readonly KnownNode[]): number[] {
-    const nodes = candidates.map(({ node }) => (hasLabels(node, this.#requiredKeys) ? node : undefined));
-    const scored = nodes.filter((node) => node !== undefined);
-    const measures = this.#spreads.map((spread) => crowdingBy(spread, scored));
-    const crowdingOf = (node: Node): number => Math.round(measures.reduce((sum, measure) => sum + measure(node), 0));
-    const crowding = nodes.map((node) => node && crowdingOf(node));
+    const isScored = candidates.map(({ node }) => hasLabels(node, this.#requiredKeys));
+    const scored = candidates.filter((_, index) => isScored[index]);
+    const parts = this.#spreads.map((spread) => crowdingBy(spread, scored));
+    const crowding = scored.map((_, index) => Math.round(parts.reduce((sum, part) => sum + (part[index] ?? 0), 0)));
 
-    const known = crowding.filter((each) => each !== undefined);
-    const [least, most] = [Math.min(...known), Math.max(...known)];
-    return crowding.map((each) => {
-      if (each === undefined) return 0;
-      return most === 0 ? 100 : Math.floor((100 * (most + least - each)) / most);
-    });
+    const [least, most] = [Math.min(...crowding), Math.max(...crowding)];
+    const scores = crowding.map((each) => (most === 0 ? 100 : Math.floor((100 * (most + least - each)) / most)));
+    let next = 0;
+    return isScored.map((is) => (is ? (scores[next++] ?? 0) : 0));
   }
 }
 
 /** A pod weighs more the more domains there are, and a larger `maxSkew` waters the differences down. */
-function crowdingBy(spread: Spread, nodes: readonly Node[]): (node: Node) => number {
-  const domains = new Set(nodes.map((node) => spread.domainOf(node)));
-  const weight = Math.log(domains.size + 2);
-  return (node) => {
-    const domain = spread.domainOf(node);
-    return domain === undefined ? 0 : spread.podsIn(domain) * weight + spread.constraint.maxSkew - 1;
-  };
+function crowdingBy(spread: Spread, candidates: readonly KnownNode[]): number[] {
+  const { topologyKey, maxSkew } = spread.constraint;
+  const domains = candidates.map(({ node }) => spread.domainOf(node));
+  const size = topologyKey === HOSTNAME ? domains.length : new Set(domains).size;
+  const weight = Math.log(size + 2);
+  return domains.map((domain) => (domain === undefined ? 0 : spread.podsIn(domain) * weight + maxSkew - 1));
 }
