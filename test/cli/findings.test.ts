@@ -233,6 +233,16 @@ describe("a rollout and a drain", () => {
     expect([found, figures.rolloutTakes > 0, figures.drainTakes > 0]).toEqual([[], true, true]);
   });
 
+  it("have the zones of a spread, and do without the pods that it must be near", async () => {
+    const over = (app) => ({ topologyKey: "topology.kubernetes.io/zone", labelSelector: { matchLabels: { app } } });
+    const pod = {
+      topologySpreadConstraints: [{ ...over("web"), maxSkew: 1, minDomains: 3, whenUnsatisfiable: "DoNotSchedule" }],
+      affinity: { podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [over("cache")] } },
+    };
+    const { found, figures } = await check([workload({ replicas: 5, pod }), budget({ maxUnavailable: 1 })]);
+    expect([found, figures.rolloutTakes > 0, figures.drainTakes > 0]).toEqual([[], true, true]);
+  });
+
   it("find a rollout that has no node for its extra pod", async () => {
     const web = workload({ replicas: 3, pod: { affinity: onePerNode } });
     const { found, findings } = await check(web, { flags: ["--nodes", "3"] });
