@@ -30,7 +30,7 @@ const LEVELS = {
   routingLag: "guess",
   /** A routing setting that traffic does not model, such as `externalTrafficPolicy: Local`. */
   routing: "guess",
-  /** A scheduling feature that is not modelled, such as preemption or topology spread. */
+  /** A scheduling feature that is not modelled, such as another scheduler. */
   scheduling: "guess",
   /** A field or setting that bears on the lifecycle, and that the simulator or this Kubernetes version ignores. */
   ignored: "guess",

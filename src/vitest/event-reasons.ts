@@ -12,7 +12,9 @@ function all(reasons: string, questions: readonly Question[]): [string, readonly
 /** Each with the questions whose guesses can decide it. */
 const OF_PODS = new Map([
   ...all("Scheduled FailedScheduling Pulling Pulled Created Started", ["placement"]),
-  ...all("Killing BackOff", ["restarts"]),
+  ...all("BackOff", ["restarts"]),
+  ...all("Killing", ["restarts", "survival"]),
+  ...all("Preempted", ["survival"]),
   ...all("FailedPreStopHook FailedKillPod", ["stop"]),
   ...all("Unhealthy FailedPostStartHook", ["readiness"]),
   ...all("Failed ErrImageNeverPull SandboxChanged DeadlineExceeded NodeAffinity NodePorts NodeShutdown Shutdown", ANY),

@@ -157,6 +157,7 @@ export function toHaveBeenKilled(this: MatcherState, received: unknown): Matcher
   const stoppedAt = lastOf(evidence.about(pod.object), "pod.stopping")?.at ?? Infinity;
   const questions: Question[] =
     (answer.at ?? -1) > stoppedAt && pod.object.metadata.deletionTimestamp ? ["stop"] : ["stop", "restarts"];
+  if (stoppedAt === Infinity) questions.push("survival");
   const guesses = decidingGuesses(evidence, pod, questions);
   return conclude(this, evidence, { subject: pod, expected: "to have been killed by SIGKILL", guesses, ...answer });
 }
@@ -200,12 +201,13 @@ export function toHaveFailedNoRequest(this: MatcherState, received: unknown): Ma
         `From ${formatDuration(from)} to ${formatDuration(to)}, ${counted(requests, "request")}${pod ? ` to pod/${pod}` : ""} failed (${outcome}): ${cause}`,
     );
   const more = windows.length - causes.length;
-  return conclude(this, new Evidence(simulation), {
+  const evidence = new Evidence(simulation);
+  return conclude(this, evidence, {
     subject: { ref: `the traffic to ${ref}`, simulation },
     expected: "to have failed no request",
     holds: failed === 0,
     found: `${failed.toLocaleString("en-US")} of ${counted(sent, "request")} failed`,
-    guesses: guessesDecidingTraffic(traffic),
+    guesses: guessesDecidingTraffic(evidence, traffic),
     causes: failed === 0 ? ["No request failed."] : [...causes, ...(more > 0 ? [`…and ${more} more.`] : [])],
     at: windows[0] && Math.min(simulation.now, windows[0].to),
   });

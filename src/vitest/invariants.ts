@@ -43,9 +43,10 @@ export function toKeepReady(this: MatcherState, received: unknown, atLeast: numb
 
   const hasEnough = (): boolean => readyPods(workload) >= atLeast;
   const describe = (): string => `it had ${counted(readyPods(workload), "Ready pod")}`;
+  const from = workload.simulation.now;
   const answer = watch(workload.simulation, time, hasEnough, describe);
   const expected = `to keep at least ${counted(atLeast, "pod")} Ready for ${formatDuration(time)}`;
-  return judge(this, workload, "rollout", { expected, ...answer });
+  return judge(this, workload, "rollout", { expected, ...answer }, from);
 }
 
 /** Were a forgotten `return` taken for false, the negation would pass. */
@@ -70,6 +71,7 @@ export function toSatisfyFor(
 
   const simulation = subject instanceof Simulation ? subject : subject.simulation;
   const holds = (): boolean => asBoolean(predicate(subject as never));
+  const from = simulation.now;
   const answer = watch(simulation, time, holds, () => "the predicate was false");
   const claim = { expected: `to satisfy the predicate for ${formatDuration(time)}`, ...answer };
 
@@ -82,6 +84,6 @@ export function toSatisfyFor(
       guesses: simulation.assumptions.filter(isOpen),
       causes: describeWaiting(worldOf(simulation).cluster),
     });
-  const guesses = decidingGuesses(evidence, subject, ["readiness", "restarts", "stop", "rollout"]);
+  const guesses = decidingGuesses(evidence, subject, ["readiness", "restarts", "stop", "rollout"], from);
   return conclude(this, evidence, { ...claim, subject, guesses });
 }

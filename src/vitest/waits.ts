@@ -39,16 +39,18 @@ function refuseStale({ ref }: Subject, state: string, isSo: boolean, options: Wa
   );
 }
 
+/** @param from The start of the time that the answer is about. */
 export function judge(
   state: MatcherState,
   subject: Subject,
   question: Question | undefined,
   answer: Pick<Verdict, "expected" | "holds" | "found" | "at">,
+  from = subject.simulation.now,
 ): MatcherResult {
   const evidence = new Evidence(subject.simulation);
   return conclude(state, evidence, {
     subject,
-    guesses: decidingGuesses(evidence, subject, question ? [question] : []),
+    guesses: decidingGuesses(evidence, subject, question ? [question] : [], from),
     ...answer,
   });
 }
@@ -69,9 +71,10 @@ export function toBecomeReadyWithin(
   refuseStale(pod, "Ready", pod.ready, options);
   const expected = `to become Ready within ${formatDuration(within)}`;
   if (pod.deleted) return judge(this, pod, undefined, { expected, holds: undefined, found: "it had already gone" });
+  const from = pod.simulation.now;
   const took = wait(pod.simulation, () => pod.ready, within);
   const found = took === undefined ? "it did not become Ready" : `it became Ready after ${formatDuration(took)}`;
-  return judge(this, pod, "readiness", { expected, holds: took !== undefined, found });
+  return judge(this, pod, "readiness", { expected, holds: took !== undefined, found }, from);
 }
 
 export function toStayReadyFor(this: MatcherState, received: unknown, duration: Duration): MatcherResult {
@@ -80,12 +83,13 @@ export function toStayReadyFor(this: MatcherState, received: unknown, duration: 
   const expected = `to stay Ready for ${formatDuration(time)}`;
   if (!pod.ready)
     return judge(this, pod, "readiness", { expected, holds: undefined, found: "it was not Ready to begin with" });
+  const from = pod.simulation.now;
   const took = wait(pod.simulation, () => !pod.ready, time);
   const found =
     took === undefined
       ? "it stayed Ready"
       : `it stopped being Ready after ${formatDuration(took)}, ${when({ at: pod.simulation.now })}`;
-  return judge(this, pod, "readiness", { expected, holds: took === undefined, found });
+  return judge(this, pod, "readiness", { expected, holds: took === undefined, found }, from);
 }
 
 /** Whether `kubectl rollout status` would exit with an error now, or a Job has failed. */
@@ -111,19 +115,19 @@ export function toRollOutWithin(
     return judge(this, workload, undefined, { expected, holds: undefined, found: "it had already gone" });
 
   const { simulation } = workload;
-  const end = simulation.now + within;
+  const from = simulation.now;
   const took = wait(simulation, () => workload.rolledOut || hasFailed(workload), within);
   if (took === undefined)
-    return judge(this, workload, "rollout", { expected, holds: false, found: "it did not roll out" });
+    return judge(this, workload, "rollout", { expected, holds: false, found: "it did not roll out" }, from);
   if (workload.rolledOut) {
     const found = `it rolled out after ${formatDuration(took)}`;
-    return judge(this, workload, "rollout", { expected, holds: true, found });
+    return judge(this, workload, "rollout", { expected, holds: true, found }, from);
   }
 
   const failed = took === 0 ? "it had already failed" : `it failed after ${formatDuration(took)}`;
   const found = `${failed}: ${workload.rolloutStatus}`;
   const at = simulation.now;
   // A test that expects no rollout goes on from here, and counts on the time having passed.
-  if (this.isNot) wait(simulation, () => workload.rolledOut, end - at);
-  return judge(this, workload, "rollout", { expected, holds: false, found, at });
+  if (this.isNot) wait(simulation, () => workload.rolledOut, from + within - at);
+  return judge(this, workload, "rollout", { expected, holds: false, found, at }, from);
 }

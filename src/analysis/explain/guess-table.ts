@@ -10,8 +10,8 @@ import type { Simulation } from "../../simulation/simulation";
 import type { Assumption, GuessKind, Subject } from "../../trace/assumptions";
 import type { AboutContainer } from "../../trace/records";
 
-/** What a matcher asks of a pod or a workload. */
-export type Question = "placement" | "readiness" | "restarts" | "stop" | "rollout";
+/** What a matcher asks of a pod or a workload. `survival` is whether it is told to stop, and `stop` how it then does. */
+export type Question = "placement" | "readiness" | "restarts" | "survival" | "stop" | "rollout";
 
 export interface TrafficContext {
   readonly guess: Assumption;
@@ -35,8 +35,8 @@ type Row = Readonly<Record<Question, Decides>> & { readonly traffic: (context: T
 const always = (): boolean => true;
 const never = (): boolean => false;
 const either =
-  (...tests: Decides[]): Decides =>
-  (context) =>
+  <Given>(...tests: ((context: Given) => unknown)[]) =>
+  (context: Given): boolean =>
     tests.some((test) => test(context));
 const both =
   (...tests: Decides[]): Decides =>
@@ -48,13 +48,13 @@ const isAbout =
     parts.includes(subject.part ?? "");
 /** If the container is no longer known, it may have had anything. */
 const has =
-  (feature: (container: Container) => unknown): Decides =>
-  ({ containers }) =>
+  (feature: (container: Container) => unknown) =>
+  ({ containers }: Pick<Context, "containers">): boolean =>
     containers.length === 0 || containers.some(feature);
 
 const isKillable = has((each) => each.startupProbe ?? each.livenessProbe ?? each.lifecycle?.postStart);
-const bootCanKill = has((each) => each.startupProbe ?? each.livenessProbe ?? each.lifecycle?.postStart?.httpGet);
-const shellRuns = either(
+export const bootCanKill = has((each) => each.startupProbe ?? each.livenessProbe ?? each.lifecycle?.postStart?.httpGet);
+export const shellRuns = either(
   has((each) =>
     [each.startupProbe, each.livenessProbe, each.readinessProbe, each.lifecycle?.postStart].some((use) => use?.exec),
   ),
@@ -102,11 +102,9 @@ const waitsForOldPods: Decides = ({ handle: { object, namespace }, simulation, p
 };
 
 const isUnplaced = ({ spec }: Pod): boolean => !spec.nodeName;
-const isPreference = isAbout("preferredAffinity", "PreferNoSchedule");
-const placementMatters = (context: TrafficContext): boolean => !isPreference(context) || nodesWereDisturbed(context);
 const priorityMatters = (context: TrafficContext): boolean =>
   context.pods.some(isUnplaced) || nodesWereDisturbed(context);
-const bootShows = either(
+export const bootShows = either(
   bootCanKill,
   has((each) => each.readinessProbe),
 );
@@ -123,11 +121,12 @@ const everything = (test: Row["traffic"] = always): Row => ({
   placement: test,
   readiness: test,
   restarts: test,
+  survival: test,
   stop: test,
   rollout: test,
   traffic: test,
 });
-const OF_A_PROCESS: Row = { ...everything(), placement: never };
+const OF_A_PROCESS: Row = { ...everything(), placement: never, survival: never };
 const OF_A_PROXY: Row = { ...everything(never), traffic: always };
 
 /** Through which of a pod's needs a guess about another pod can decide a question. */
@@ -135,6 +134,7 @@ export const NEEDS_THAT_DECIDE: Readonly<Record<Question, readonly NeededFor[]>>
   placement: [],
   readiness: TO_LISTEN,
   restarts: ["start", "startup", "liveness"],
+  survival: [],
   stop: [],
   rollout: TO_LISTEN,
 };
@@ -171,8 +171,8 @@ export const DECIDES: Readonly<Record<GuessKind, Row>> = {
   hang: { ...OF_A_PROCESS, restarts: isAbout("liveness", "startup"), stop: never },
   // What a container really uses moves the start of the pressure, and the order of the victims.
   memory: everything(),
-  priorityClass: { ...everything(priorityMatters), restarts: never, stop: nodesWereDisturbed },
-  scheduling: { ...everything(placementMatters), restarts: nodesWereDisturbed, stop: never },
+  priorityClass: { ...everything(priorityMatters), restarts: never, survival: never, stop: nodesWereDisturbed },
+  scheduling: { ...everything(), restarts: nodesWereDisturbed, survival: nodesWereDisturbed, stop: never },
   autoscaler: { ...everything(never), rollout: always, traffic: always },
   routingLag: OF_A_PROXY,
   routing: OF_A_PROXY,
@@ -181,6 +181,7 @@ export const DECIDES: Readonly<Record<GuessKind, Row>> = {
     // With one more node a pod might have been evicted, or placed. One on a lost node could not have been more ready.
     readiness: both(mayHaveSeenTheLoss, ({ pods }) => pods.some((pod) => isReady(pod) || isUnplaced(pod))),
     restarts: mayHaveSeenTheLoss,
+    survival: mayHaveSeenTheLoss,
     stop: never,
     rollout: mayHaveSeenTheLoss,
     traffic: always,

@@ -1,6 +1,8 @@
 // Finds the open guesses that can decide an answer.
-import { assumptionsAbout, providersOf } from "../../host/providers";
+import { assumptionsAbout, providersOf, TO_LISTEN } from "../../host/providers";
+import { referenceTo } from "../../kubectl/references";
 import { allContainers, isPod } from "../../objects/pod";
+import { matchesLabels } from "../../objects/selector";
 import type { Pod } from "../../objects/types";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import { worldOf, type Simulation } from "../../simulation/simulation";
@@ -8,6 +10,9 @@ import type { Traffic } from "../../simulation/traffic-handle";
 import { isOpen, type Assumption, type GuessKind, type Subject } from "../../trace/assumptions";
 import type { Evidence } from "./evidence";
 import { DECIDES, NEEDS_THAT_DECIDE, type Question } from "./guess-table";
+import { reachOf, type Inquiry } from "./neighbours";
+import { Neighbourhood } from "./neighbours/neighbourhood";
+import type { Stay } from "./neighbours/stay";
 
 function guessesWhere(simulation: Simulation, test: (subject: Subject) => boolean): Assumption[] {
   const { cluster, hosts } = worldOf(simulation);
@@ -38,11 +43,20 @@ function deciding(
     );
 }
 
-/** The open guesses that can decide any of the questions about a pod or a workload. */
-export function decidingGuesses(evidence: Evidence, handle: Handle, questions: readonly Question[]): Assumption[] {
+/**
+ * The open guesses that can decide any of the questions about a pod or a workload.
+ * @param from The start of the time that is asked about.
+ */
+export function decidingGuesses(
+  evidence: Evidence,
+  handle: Handle,
+  questions: readonly Question[],
+  from = 0,
+): Assumption[] {
   const { object, simulation, namespace } = handle;
   const present = isPod(object) ? [] : (handle as WorkloadHandle).pods.map((pod) => pod.object);
-  const pods = [...new Set([...evidence.familyOf(object).filter(isPod), ...present])];
+  const family = evidence.familyOf(object);
+  const pods = [...new Set([...family.filter(isPod), ...present])];
   const hasGap = evidence.gapFor(object) !== undefined;
   const ofQuotas = isPod(object) ? [] : quotaGuesses(simulation, namespace);
   const candidates = [...handle.assumptions, ...clusterWideGuesses(simulation), ...ofQuotas];
@@ -51,34 +65,62 @@ export function decidingGuesses(evidence: Evidence, handle: Handle, questions: r
     const context = { guess, subject, simulation, handle, pods, containers, hasGap };
     return questions.some((question) => DECIDES[kind][question](context));
   });
-  return [...new Set([...own, ...providersGuesses(simulation, pods, questions, hasGap)])];
+  const owners = family.filter((member) => !isPod(member));
+  return withOthers(evidence, own, hasGap, (all) => ({ stays: all.staysOf(pods), owners, questions, from }));
+}
+
+/** Adds the guesses about other pods: those that these need, and their neighbours. */
+function withOthers(
+  evidence: Evidence,
+  own: readonly Assumption[],
+  hasGap: boolean,
+  inquire: (all: Neighbourhood) => Inquiry,
+): Assumption[] {
+  const { simulation } = evidence;
+  if (simulation.assumptions.filter(isOpen).every((guess) => own.includes(guess))) return [...own];
+  const { hosts } = worldOf(simulation);
+  const all = new Neighbourhood(evidence);
+  const inquiry = inquire(all);
+  const pods = inquiry.stays.map(({ pod }) => pod);
+  const direct = reachOf(all, inquiry);
+  const uses = inquiry.questions.flatMap((question) => NEEDS_THAT_DECIDE[question]);
+  const providers = [...providersOf(hosts, pods, uses), ...providersOf(hosts, direct.awaited, TO_LISTEN)];
+  const indirect =
+    providers.length > 0 &&
+    reachOf(all, { stays: all.staysOf(providers), owners: [], questions: ["readiness"], from: 0 });
+  const others = [...providersGuesses(simulation, providers, hasGap), ...direct.guesses];
+  return [...new Set([...own, ...others, ...(indirect ? indirect.guesses : [])])];
 }
 
 /** Whether a Service is up turns on the same guesses as whether it serves requests. */
-function providersGuesses(
-  simulation: Simulation,
-  dependents: readonly Pod[],
-  questions: readonly Question[],
-  hasGap: boolean,
-): Assumption[] {
+function providersGuesses(simulation: Simulation, pods: readonly Pod[], hasGap: boolean): Assumption[] {
   const { cluster, hosts } = worldOf(simulation);
-  const pods = providersOf(
-    hosts,
-    dependents,
-    questions.flatMap((question) => NEEDS_THAT_DECIDE[question]),
-  );
   const candidates = assumptionsAbout(hosts, pods).flatMap((id) => cluster.assumptions.get(id) ?? []);
   return deciding(simulation, candidates, (guess, kind, subject) =>
     DECIDES[kind].traffic({ guess, subject, simulation, pods, hasGap }),
   );
 }
 
+/** Whether requests to the Service, the workload or the pod are meant for this pod. */
+function isTarget({ simulation, ref, namespace }: Traffic, { pod, owner }: Stay): boolean {
+  if (pod.metadata.namespace !== namespace) return false;
+  if (!ref.startsWith("service/")) return ref === referenceTo(owner) || ref === referenceTo(pod);
+  const service = worldOf(simulation).cluster.api.of("Service").get(namespace, ref.replace("service/", ""));
+  return service?.spec.selector !== undefined && matchesLabels(service.spec.selector, pod.metadata.labels);
+}
+
 /** The open guesses that can decide what became of a request. */
-export function guessesDecidingTraffic({ simulation, namespace, assumptions }: Traffic): Assumption[] {
+export function guessesDecidingTraffic(evidence: Evidence, traffic: Traffic): Assumption[] {
+  const { simulation, namespace, assumptions } = traffic;
   const pods = simulation.list("pod", { namespace });
   const hasGap = simulation.settings.trace === "off" || simulation.trace[0]?.type === "trace.truncated";
   const candidates = [...assumptions, ...clusterWideGuesses(simulation), ...quotaGuesses(simulation, namespace)];
-  return deciding(simulation, candidates, (guess, kind, subject) =>
+  const own = deciding(simulation, candidates, (guess, kind, subject) =>
     DECIDES[kind].traffic({ guess, subject, simulation, pods, hasGap }),
   );
+  return withOthers(evidence, own, hasGap, (all) => {
+    const stays = all.stays.filter((stay) => isTarget(traffic, stay));
+    const owners = [...new Set(stays.map(({ owner }) => owner))].flatMap((owner) => evidence.familyOf(owner));
+    return { stays, owners: owners.filter((owner) => !isPod(owner)), questions: ["rollout"], from: 0 };
+  });
 }

@@ -7,6 +7,7 @@ import { checkContainer, ObjectView, type PodHandle, type WorkloadHandle } from 
 import { resolve } from "../../simulation/queries";
 import { Simulation, worldOf } from "../../simulation/simulation";
 import { isOpen, type Assumption } from "../../trace/assumptions";
+import { explainDeletion } from "./deletion";
 import { Evidence, sentence } from "./evidence";
 import { decidingGuesses, quotaGuesses } from "./guesses";
 import { explainPod } from "./pod";
@@ -27,13 +28,15 @@ export const WORKLOAD_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "Replic
 export function causesOf(evidence: Evidence, subject: Subject | KubeObject, container?: string): string[] {
   const object = subject instanceof ObjectView ? (subject as Subject).object : (subject as KubeObject);
   const gap = evidence.gapFor(object);
-  const lines = isPod(object)
-    ? explainPod(evidence, object, container)
-    : object.kind === "ResourceQuota"
-      ? explainQuota(evidence, object as ResourceQuota)
-      : WORKLOAD_KINDS.includes(object.kind)
-        ? explainWorkload(evidence, subject as WorkloadHandle)
-        : explainObject(evidence, object);
+  const lines =
+    explainDeletion(evidence, object) ??
+    (isPod(object)
+      ? explainPod(evidence, object, container)
+      : object.kind === "ResourceQuota"
+        ? explainQuota(evidence, object as ResourceQuota)
+        : WORKLOAD_KINDS.includes(object.kind)
+          ? explainWorkload(evidence, subject as WorkloadHandle)
+          : explainObject(evidence, object));
   return [...lines, ...(gap ? [sentence(`causes may be missing, because ${gap}`)] : [])].map(printable);
 }
 
@@ -45,9 +48,10 @@ function guessesBehind(evidence: Evidence, subject: Subject | KubeObject): Assum
       : [];
   }
   const handle = subject as Subject;
-  if (isPod(handle.object)) return decidingGuesses(evidence, handle, ["readiness", "restarts"]);
+  const { now } = handle.simulation;
+  if (isPod(handle.object)) return decidingGuesses(evidence, handle, ["readiness", "restarts"], now);
   const isStopping = (handle as WorkloadHandle).pods.some(({ terminating }) => terminating);
-  return decidingGuesses(evidence, handle, isStopping ? ["rollout", "stop"] : ["rollout"]);
+  return decidingGuesses(evidence, handle, isStopping ? ["rollout", "stop"] : ["rollout"], now);
 }
 
 function find(simulation: Simulation, reference: unknown, namespace: string | undefined): Subject | KubeObject {

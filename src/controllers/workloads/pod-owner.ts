@@ -81,9 +81,10 @@ export abstract class PodOwner<T extends KubeObject> extends Reconciler<T> {
       for (let nth = start; nth < Math.min(start + size, total); nth++) succeeded = create(nth) && succeeded;
   }
 
-  /** False if the pod was refused, or has to wait. Either way another sync follows. */
+  /** False if the pod was refused, or has to wait. Another sync follows, if one could help. */
   protected createPod(template: PodTemplateSpec, variation: PodVariation = {}): boolean {
-    if (!this.#mayCreate()) return false;
+    // A refusal by a terminating Namespace is passed over, and not tried again.
+    if (!this.api.namespaces.accepts(this.object.metadata.namespace) || !this.#mayCreate()) return false;
     const { name, namespace } = this.object.metadata;
     const { labels, annotations, finalizers } = template.metadata;
     const ownerReferences = (this.#ownerReferences ??= snapshot([controllerReference(this.object)]));

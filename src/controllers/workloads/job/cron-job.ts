@@ -120,6 +120,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
   }
 
   #createJob(due: number): void {
+    if (!this.api.namespaces.accepts(this.object.metadata.namespace)) return;
     const job = attempt(() => this.api.create(this.#draftJob(due)));
     const lastScheduleTime = formatTime(due);
     if (!(job instanceof ApiError)) {

@@ -199,6 +199,6 @@ export class JobReconciler extends PodOwner<Job> {
     const { ttlSecondsAfterFinished: ttl = Infinity } = this.object.spec;
     const expiry = parseTime(finishedAt) + ttl * SECOND;
     if (expiry > this.clock.wallTime) this.syncAtWallTime(expiry);
-    else if (!isTerminating(this.object)) this.api.delete(this.object);
+    else if (!isTerminating(this.object)) this.api.delete(this.object, { cascade: "foreground" });
   }
 }

@@ -1,0 +1,124 @@
+// Follows the ways in which a guess about one pod reaches another, and from that one a third.
+import { isReady, isTerminal } from "../../../objects/pod";
+import type { KubeObject, Pod } from "../../../objects/types";
+import type { Assumption } from "../../../trace/assumptions";
+import type { Question } from "../guess-table";
+import { canBeKeptOut, claimTies, orderTies, quotaTies, refusalTies, roomTies, topologyTies } from "./arrival";
+import type { Influence } from "./influences";
+import type { Neighbourhood, Tie } from "./neighbourhood";
+import { Room } from "./room";
+import type { Stay } from "./stay";
+import { budgetTies, preemptionTies, pressureTies, siblingTies } from "./survival";
+
+/** The parts of a pod's life that other pods can decide. `node` is which node it gets, and not only that it gets one. */
+type Part = "arrival" | "node" | "survival" | "pressure";
+
+const BEHIND_QUESTION: Readonly<Record<Question, readonly Part[]>> = {
+  placement: ["arrival"],
+  readiness: ["arrival", "survival", "pressure"],
+  survival: ["survival", "pressure"],
+  restarts: ["pressure"],
+  stop: ["pressure"],
+  rollout: ["arrival", "survival", "pressure"],
+};
+
+const BEHIND_INFLUENCE: Readonly<Record<Influence, readonly Part[]>> = {
+  readiness: BEHIND_QUESTION.readiness,
+  lifetime: ["survival"],
+  place: ["node"],
+  scheduler: [],
+  stopTime: [],
+  replicas: [],
+  priority: [],
+  memory: [],
+};
+
+export interface Inquiry {
+  /** The pods that the question is about. */
+  readonly stays: readonly Stay[];
+  /** Their controllers, if it is about those too. What such pods do to one another is then the workload's own affair. */
+  readonly owners: readonly KubeObject[];
+  readonly questions: readonly Question[];
+  /** Nothing before this instant is asked about. */
+  readonly from: number;
+}
+
+export interface Reach {
+  readonly guesses: readonly Assumption[];
+  /** The other pods whose readiness matters, and so also whatever they need. */
+  readonly awaited: readonly Pod[];
+}
+
+function tiesOf(all: Neighbourhood, room: Room, stay: Stay, part: Part, withSiblings: boolean): Tie[] {
+  switch (part) {
+    case "node":
+      return [...roomTies(all, stay, room.contestForItsNode(stay)), ...topologyTies(all, stay)];
+    case "arrival":
+      return [
+        ...roomTies(all, stay, room.contestOf(stay)),
+        ...topologyTies(all, stay),
+        ...claimTies(all, stay),
+        ...quotaTies(all, stay),
+        ...(withSiblings ? orderTies(all, stay) : []),
+      ];
+    case "survival":
+      return [
+        ...preemptionTies(all, room, stay),
+        ...budgetTies(all, stay),
+        ...(withSiblings ? siblingTies(all, stay) : []),
+      ];
+    case "pressure":
+      return pressureTies(all, stay);
+  }
+}
+
+/** A pod that a quota refused is not there to have ties of its own. */
+function tiesOfRefusals(all: Neighbourhood, owner: KubeObject): Tie[] {
+  const refusals = all.evidence
+    .eventsOf(owner)
+    .filter(({ object }) => object.reason === "FailedCreate" && object.message.includes("exceeded quota"));
+  const [first, last] = [refusals[0], refusals.at(-1)];
+  return first && last ? refusalTies(all, owner.metadata.namespace, first.at, last.at) : [];
+}
+
+/** Whether the pods had been at rest for longer than all the delays together, before the time that is asked about. */
+function haveOutlasted({ stays, from }: Inquiry, delayers: readonly Stay[]): boolean {
+  const isAtRest = ({ pod, stoppedAt, endedAt }: Stay): boolean =>
+    endedAt < Infinity || isTerminal(pod) || (isReady(pod) && stoppedAt === Infinity);
+  const lastChange = stays.reduce((last, { changedAt }) => Math.max(last, changedAt), 0);
+  const delay = delayers.reduce((sum, { longestStop }) => sum + longestStop, 0);
+  return stays.every(isAtRest) && lastChange + delay <= from;
+}
+
+export function reachOf(all: Neighbourhood, inquiry: Inquiry): Reach {
+  const room = new Room(all);
+  const own = new Set(inquiry.owners.length > 0 ? inquiry.stays : []);
+  const followed = new Set<string>();
+  const pending: [Stay, Part][] = [];
+  const follow = (stay: Stay, parts: readonly Part[]): void => {
+    for (const part of parts) {
+      const key = `${stay.pod.metadata.uid} ${part}`;
+      if (!followed.has(key)) pending.push([stay, part]);
+      followed.add(key);
+    }
+  };
+
+  const [guesses, delayers, awaited] = [new Set<Assumption>(), new Set<Stay>(), new Set<Pod>()];
+  const heed = ({ to, by, onlyDelays }: Tie): void => {
+    if (!onlyDelays) for (const guess of all.guessesOn(to, by)) guesses.add(guess);
+    else if (all.isUnknown(to, by)) delayers.add(to);
+    if (by === "readiness") awaited.add(to.pod);
+    follow(to, BEHIND_INFLUENCE[by]);
+  };
+  const parts = inquiry.questions.flatMap((question) => BEHIND_QUESTION[question]);
+  for (const stay of inquiry.stays) follow(stay, parts);
+  if (parts.includes("arrival")) inquiry.owners.flatMap((owner) => tiesOfRefusals(all, owner)).forEach(heed);
+  for (const [stay, part] of pending) tiesOf(all, room, stay, part, !own.has(stay)).forEach(heed);
+
+  const delaying = haveOutlasted(inquiry, [...delayers]) ? [] : [...delayers];
+  for (const guess of delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"))) guesses.add(guess);
+  const isUntold = (stay: Stay): boolean => all.evidence.gapFor(stay.pod) !== undefined && canBeKeptOut(all, stay);
+  if (parts.includes("arrival") && inquiry.stays.some(isUntold))
+    for (const guess of all.guessesOnForgotten) guesses.add(guess);
+  return { guesses: [...guesses], awaited: [...awaited] };
+}

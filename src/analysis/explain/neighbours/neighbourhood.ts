@@ -1,0 +1,157 @@
+import { SECOND } from "../../../clock/duration";
+import { getOrCreate } from "../../../objects/plain";
+import { isPod } from "../../../objects/pod";
+import type { Deployment, KubeObject, Node } from "../../../objects/types";
+import { assumptionsAbout } from "../../../host/providers";
+import { worldOf } from "../../../simulation/simulation";
+import { isOpen, ownerNamed, type Assumption, type GuessKind, type Owner } from "../../../trace/assumptions";
+import type { TraceRecord } from "../../../trace/records";
+import { ofType, type Evidence } from "../evidence";
+import { isAboutAnEnd, leavesOpen, type Influence } from "./influences";
+import { revisionOf, stayOf, type Stay } from "./stay";
+
+/** Something about another pod that can change what happens to this one. */
+export interface Tie {
+  readonly to: Stay;
+  readonly by: Influence;
+  /** It can only put off this pod's start, by no more than the other's grace period. */
+  readonly onlyDelays?: boolean;
+}
+
+export function tiesTo(stays: readonly Stay[], ...influences: Influence[]): Tie[] {
+  return stays.flatMap((to) => influences.map((by) => ({ to, by })));
+}
+
+function keyOf({ kind, namespace, name }: Owner): string {
+  return `${kind} ${namespace}/${name}`;
+}
+
+/** Every pod that there has been, and what the open guesses leave unknown about each. */
+export class Neighbourhood {
+  /** Oldest first. */
+  readonly stays: readonly Stay[];
+  readonly nodes: readonly Node[];
+  readonly steps: readonly TraceRecord<"request.made">[];
+  readonly #byUid = new Map<string, Stay>();
+  readonly #byNode = new Map<string | undefined, Stay[]>();
+  readonly #byOwner = new Map<KubeObject, Stay[]>();
+  readonly #guessesByOwner = new Map<string, Assumption[]>();
+  readonly #guesses = new Map<Stay, Assumption[]>();
+  readonly #latestEnds = new Map<Stay, number>();
+
+  constructor(readonly evidence: Evidence) {
+    const { simulation } = evidence;
+    const { api, assumptions } = worldOf(simulation).cluster;
+    const objects = new Map<string, KubeObject>();
+    for (const record of simulation.trace)
+      if ("object" in record) objects.set(record.object.metadata.uid, record.object);
+    for (const object of [...api.nodes.list(), ...api.pods.list().flatMap((pod) => api.lineage(pod))])
+      objects.set(object.metadata.uid, object);
+
+    const all = [...objects.values()];
+    this.nodes = all.filter(({ kind, apiVersion }) => kind === "Node" && apiVersion === "v1") as Node[];
+    this.steps = ofType(simulation.trace, "request.made");
+    this.stays = all.filter(isPod).map((pod) => stayOf(evidence, pod, objects));
+    for (const stay of this.stays) {
+      this.#byUid.set(stay.pod.metadata.uid, stay);
+      getOrCreate(this.#byNode, stay.node, () => []).push(stay);
+      getOrCreate(this.#byOwner, stay.owner, () => []).push(stay);
+    }
+    for (const guess of assumptions.all.filter(isOpen))
+      for (const { owner } of assumptions.subjectsOf(guess))
+        if (owner) getOrCreate(this.#guessesByOwner, keyOf(owner), () => []).push(guess);
+  }
+
+  staysOf(pods: readonly KubeObject[]): Stay[] {
+    return pods.flatMap(({ metadata }) => this.#byUid.get(metadata.uid) ?? []);
+  }
+
+  onNode(name: string): readonly Stay[] {
+    return this.#byNode.get(name) ?? [];
+  }
+
+  /** The other pods of its workload. */
+  siblingsOf(stay: Stay): Stay[] {
+    return (this.#byOwner.get(stay.owner) ?? []).filter((other) => other !== stay);
+  }
+
+  nodeAt(node: Node, time: number): Node | undefined {
+    const versions = this.evidence.versionsOf(node);
+    const version = versions.findLast(({ at }) => at <= time);
+    if (version) return version.type === "object.deleted" ? undefined : version.object;
+    // The first nodes are older than the trace.
+    return versions[0]?.type === "object.added" ? undefined : (versions[0]?.object ?? node);
+  }
+
+  /** The open guesses that leave this unknown. How long a pod takes to stop matters only once it is told to. */
+  guessesOn(stay: Stay, influence: Influence): Assumption[] {
+    if (influence === "stopTime" && stay.stoppedAt === Infinity) return [];
+    const { assumptions } = worldOf(this.evidence.simulation).cluster;
+    return getOrCreate(this.#guesses, stay, () => this.#allGuessesOn(stay)).filter((guess) =>
+      assumptions
+        .subjectsOf(guess)
+        .some((subject) => leavesOpen(guess.kind as GuessKind, subject, stay.pod, influence)),
+    );
+  }
+
+  /** Those about how pods ended, where a gap in the trace has lost the pods. */
+  get guessesOnForgotten(): Assumption[] {
+    const known = new Set(this.stays.flatMap((stay) => this.#allGuessesOn(stay)));
+    return [...this.#guessesByOwner.values()].flat().filter((guess) => isAboutAnEnd(guess) && !known.has(guess));
+  }
+
+  isUnknown(stay: Stay, influence: Influence): boolean {
+    return this.guessesOn(stay, influence).length > 0;
+  }
+
+  /** How many more like it an autoscaler may ask for. */
+  furtherReplicas(stay: Stay): number {
+    if (!this.isUnknown(stay, "replicas")) return 0;
+    const { kind, metadata, spec } = stay.owner as Deployment;
+    const autoscaler = this.evidence.simulation
+      .list("horizontalpodautoscaler", { namespace: metadata.namespace })
+      .find(({ spec: { scaleTargetRef: target } }) => target.kind === kind && target.name === metadata.name);
+    return autoscaler ? Math.max(0, autoscaler.spec.maxReplicas - spec.replicas) : 0;
+  }
+
+  /** Until when it may hold its place, if the guesses are wrong. */
+  latestEnd(stay: Stay): number {
+    return getOrCreate(this.#latestEnds, stay, () => {
+      if (this.isUnknown(stay, "lifetime") || this.#mayBeReplacedLater(stay)) return this.#latestDeletion(stay);
+      return this.isUnknown(stay, "stopTime")
+        ? Math.max(stay.endedAt, stay.stoppedAt + stay.longestStop)
+        : stay.endedAt;
+    });
+  }
+
+  /** Whether it was there, or may have been, at some time between the two. */
+  mayBeThere(stay: Stay, from: number, to: number): boolean {
+    return stay.createdAt <= to && this.latestEnd(stay) >= from;
+  }
+
+  #latestDeletion({ deletedBy, changedAt, pod, endedAt }: Stay): number {
+    return deletedBy === "step"
+      ? Math.max(endedAt, changedAt + pod.spec.terminationGracePeriodSeconds * SECOND)
+      : Infinity;
+  }
+
+  /** A rollout deleted it once a new pod was Ready, and when that was is a guess. */
+  #mayBeReplacedLater(stay: Stay): boolean {
+    return stay.deletedBy === "cluster" && this.successorsOf(stay).some((next) => this.isUnknown(next, "readiness"));
+  }
+
+  /** The pods of another revision that came while it was still wanted. */
+  successorsOf(stay: Stay): Stay[] {
+    const isMeanwhile = ({ createdAt }: Stay): boolean => createdAt >= stay.createdAt && createdAt < stay.stoppedAt;
+    return this.siblingsOf(stay).filter((other) => isMeanwhile(other) && revisionOf(other) !== revisionOf(stay));
+  }
+
+  /** A pod that has gone has taken its own list with it, so those of its workload stand in. */
+  #allGuessesOn({ pod, owner }: Stay): Assumption[] {
+    const { cluster, hosts } = worldOf(this.evidence.simulation);
+    if (!cluster.api.latest(pod)) return this.#guessesByOwner.get(keyOf(ownerNamed(owner))) ?? [];
+    return assumptionsAbout(hosts, [pod])
+      .flatMap((id) => cluster.assumptions.get(id) ?? [])
+      .filter(isOpen);
+  }
+}

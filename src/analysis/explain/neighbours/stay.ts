@@ -1,0 +1,87 @@
+import { SECOND } from "../../../clock/duration";
+import { findCondition } from "../../../objects/conditions";
+import { controllerOf, isTerminal, isTerminating } from "../../../objects/pod";
+import { parseTime } from "../../../objects/time";
+import type { KubeObject, Pod } from "../../../objects/types";
+import { worldOf } from "../../../simulation/simulation";
+import { ofType, type Evidence } from "../evidence";
+import { stepBehind } from "../origin";
+
+/** A process gets 2 s after a hook that used up its grace, and the kubelet takes a moment to report. */
+const AFTER_GRACE = 5 * SECOND;
+const DELETING_STEPS = new Set(["delete", "evict", "drain"]);
+
+/** One pod's time in the cluster, as the simulation had it. What has not happened is at `Infinity`. */
+export interface Stay {
+  /** Its last version. */
+  readonly pod: Pod;
+  /** Its outermost controller, or the pod itself. */
+  readonly owner: KubeObject;
+  readonly node: string | undefined;
+  readonly createdAt: number;
+  readonly placedAt: number;
+  /** When it was deleted, or its kubelet began to stop it. */
+  readonly stoppedAt: number;
+  /** When it gave up its place. */
+  readonly endedAt: number;
+  /** The longest that it could take to stop. */
+  readonly longestStop: number;
+  readonly deletedBy: "step" | "cluster" | undefined;
+  readonly changedAt: number;
+}
+
+/** @param objects The last version of each object that there has been, by UID. */
+export function stayOf(evidence: Evidence, pod: Pod, objects: ReadonlyMap<string, KubeObject>): Stay {
+  const { api, clock } = worldOf(evidence.simulation).cluster;
+  const versions = evidence.versionsOf(pod);
+  /** Where the trace does not tell, it happened at some time up to now. */
+  const since = (holds: (version: Pod) => unknown): number =>
+    holds(pod) ? (versions.find(({ object }) => holds(object))?.at ?? clock.now) : Infinity;
+
+  const deletion = versions.find(({ object, type }) => isTerminating(object) || type === "object.deleted");
+  const step = deletion && stepBehind(evidence, deletion);
+  const isByStep = step && DELETING_STEPS.has(step.verb) && (step.verb === "drain" || step.at === deletion.at);
+  const [stopping] = ofType(evidence.about(pod), "pod.stopping");
+  const goneAt = api.latest(pod) ? Infinity : (versions.at(-1)?.at ?? clock.now);
+  const grace = stopping?.gracePeriodSeconds ?? pod.spec.terminationGracePeriodSeconds;
+  return {
+    pod,
+    owner: outermostOf(pod, objects),
+    node: pod.spec.nodeName,
+    createdAt:
+      versions[0]?.type === "object.added" ? versions[0].at : parseTime(pod.metadata.creationTimestamp) - clock.epoch,
+    placedAt: Math.min(
+      since(({ spec }) => spec.nodeName),
+      scheduledBy(pod) - clock.epoch,
+    ),
+    stoppedAt: Math.min(since(isTerminating), stopping?.at ?? Infinity, goneAt),
+    endedAt: Math.min(since(isTerminal), goneAt),
+    longestStop: grace * SECOND + AFTER_GRACE,
+    deletedBy: isByStep ? "step" : deletion || isTerminating(pod) ? "cluster" : undefined,
+    changedAt: versions.at(-1)?.at ?? clock.now,
+  };
+}
+
+/** In wall-clock time. A condition's time is cut to the second. */
+function scheduledBy({ status }: Pod): number {
+  const { status: isScheduled, lastTransitionTime } = findCondition(status, "PodScheduled") ?? {};
+  return isScheduled === "True" && lastTransitionTime ? parseTime(lastTransitionTime) + SECOND : Infinity;
+}
+
+function outermostOf(pod: Pod, objects: ReadonlyMap<string, KubeObject>): KubeObject {
+  const chain = new Set<KubeObject>([pod]);
+  for (const each of chain) {
+    const owner = objects.get(controllerOf(each)?.uid ?? "");
+    if (owner) chain.add(owner);
+  }
+  return [...chain].at(-1) ?? pod;
+}
+
+/** Until when it looked for a node. */
+export function searchedUntil({ placedAt, endedAt }: Stay): number {
+  return Math.min(placedAt, endedAt);
+}
+
+export function revisionOf({ pod: { metadata } }: Stay): string | undefined {
+  return metadata.labels?.["pod-template-hash"] ?? metadata.labels?.["controller-revision-hash"];
+}
