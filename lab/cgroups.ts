@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const CGROUP_ROOT = "/sys/fs/cgroup";
 const NEEDED = ["cpu", "cpuacct", "cpuset", "memory", "devices", "freezer", "blkio", "pids", "name=systemd"];
+/** For a whole cluster and its pods, in bytes. */
+const MEMORY_LIMIT = 4 * 2 ** 30;
 
 export interface Hierarchy {
   controllers: string[];
@@ -38,6 +40,7 @@ export function createGroups(name: string): string[] {
     if (controllers.includes("cpuset"))
       for (const file of ["cpuset.cpus", "cpuset.mems"])
         writeFileSync(join(group, file), readFileSync(join(own, file)));
+    if (controllers.includes("memory")) writeFileSync(join(group, "memory.limit_in_bytes"), String(MEMORY_LIMIT));
     return group;
   });
 }

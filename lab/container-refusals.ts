@@ -3,10 +3,11 @@ import { APP, commandLineOf, needsShell, treatmentOfContainer, treatmentOfHandle
 import type { DescribedContainer } from "./containers";
 import { handlersOf, PROBES, UNREACHABLE_REGISTRY } from "./kinds";
 import type { Behavior, Conduct } from "./scenario";
+import { MOST_BYTES, pointsOf } from "./usage";
 
 /** These go into the pod's spec or its image, before a workload's pod has a name. */
 const FIXED_BY_THE_TEMPLATE = ["ports", "missingPrograms", "imageUser", "entrypoint", "stopSignal"] as const;
-const ACTED_BY_THE_APP = ["listensAfter", "exit", "onSigterm", "onSignal"] as const;
+const ACTED_BY_THE_APP = ["listensAfter", "exit", "onSigterm", "onSignal", "memory", "disk"] as const;
 
 export const conductsOf = ({ identity }: DescribedContainer, behaviors: Behavior[]): Conduct[] =>
   behaviorsFitting(behaviors, identity).flatMap((one) => [one, ...(one.runs ?? [])]);
@@ -46,6 +47,14 @@ function* beyondImage({ container, behavior }: DescribedContainer, conducts: Con
     yield `imagePull.fails without an image under ${UNREACHABLE_REGISTRY}, or the reverse`;
 }
 
+function* beyondUsage({ container }: DescribedContainer, conducts: Conduct[]): Iterable<string> {
+  for (const field of ["memory", "disk"] as const)
+    if (conducts.some((conduct) => pointsOf(conduct[field] ?? 0).some(({ bytes }) => bytes > MOST_BYTES)))
+      yield `more than 1Gi of ${field}`;
+  if (container.securityContext?.readOnlyRootFilesystem && conducts.some(({ disk }) => disk))
+    yield "disk with a read-only root filesystem";
+}
+
 /** What the lab cannot act out of one container. */
 export function* beyondContainer(described: DescribedContainer, behaviors: Behavior[]): Iterable<string> {
   const { container, identity } = described;
@@ -53,6 +62,7 @@ export function* beyondContainer(described: DescribedContainer, behaviors: Behav
   yield* beyondCommand(described, conducts);
   yield* beyondHandlers(described, conducts);
   yield* beyondImage(described, conducts);
+  yield* beyondUsage(described, conducts);
   if (conducts.some(({ exit }) => exit?.oom) && !container.resources?.limits?.memory)
     yield "exit.oom with no memory limit";
   if (identity.pod) return;

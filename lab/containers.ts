@@ -24,6 +24,6 @@ export function containersIn(object: ManifestOrPatch, behaviors: Behavior[]): De
 }
 
 export function everyContainerIn(scenario: Scenario): DescribedContainer[] {
-  const patches = scenario.steps.map((step) => step.with ?? {});
+  const patches = scenario.steps.map((step) => (step.patch && step.with) || {});
   return [...manifestsOf(scenario), ...patches].flatMap((object) => containersIn(object, scenario.behaviors));
 }

@@ -1,9 +1,16 @@
 import { join } from "node:path";
-import { program } from "commander";
+import { Option, program } from "commander";
 import { stringify } from "yaml";
 import { Folder } from "../test/conformance/folder";
 import { closestSeed, SEEDS } from "../test/conformance/simulate";
-import { generateScenarios, INGREDIENT_NAMES, ingredientsOf, type GeneratedScenario } from "../test/generator";
+import {
+  generateScenarios,
+  INGREDIENT_NAMES,
+  ingredientsOf,
+  THEMES,
+  type GeneratedScenario,
+  type Theme,
+} from "../test/generator";
 import { LabError, runCommand } from "./error";
 import { readPlayable } from "./refusals";
 import type { Scenario } from "./scenario";
@@ -15,7 +22,9 @@ interface Options extends LabOptions {
   kubernetes: string;
   seeds: number;
   out?: string;
+  theme: Theme;
   compareOnly?: boolean;
+  recordOnly?: boolean;
 }
 
 function printIngredients(scenarios: GeneratedScenario[]): void {
@@ -26,7 +35,7 @@ function printIngredients(scenarios: GeneratedScenario[]): void {
 
 /** Returns the names of the scenarios that were recorded. */
 async function generateAndRecord(folder: Folder, options: Options): Promise<string[]> {
-  const generated = generateScenarios(options.seed, options.count, options.kubernetes);
+  const generated = generateScenarios(options.seed, options.count, options.kubernetes, options.theme);
   printIngredients([...generated.values()]);
   const scenarios = [...generated].map(([name, scenario]): [string, Scenario] => {
     const text = stringify(scenario);
@@ -62,7 +71,7 @@ function compare(folder: Folder, names: string[], seeds: number): void {
 async function differential(options: Options): Promise<void> {
   const folder = new Folder(options.out ?? join(".generated", `${options.kubernetes}-seed-${options.seed}`));
   const names = options.compareOnly ? folder.namesIn("recordings") : await generateAndRecord(folder, options);
-  compare(folder, names, options.seeds);
+  if (!options.recordOnly) compare(folder, names, options.seeds);
 }
 
 withLabOptions(program, 2)
@@ -71,8 +80,10 @@ withLabOptions(program, 2)
   .option("--seed <number>", "of the generator", atLeast(0), 1)
   .option("--count <number>", "of scenarios", atLeast(1), 40)
   .option("--kubernetes <version>", "to play them on", "1.34.3")
+  .addOption(new Option("--theme <name>", "of the scenarios").choices(Object.keys(THEMES)).default("any"))
   .option("--seeds <count>", "how many of its seeds the simulator may try", atLeast(1), SEEDS)
   .option("--out <folder>", "for scenarios/, takes/ and recordings/ (default: .generated/VERSION-seed-SEED)")
   .option("--compare-only", "record nothing, and compare with every recording in the folder")
+  .option("--record-only", "leave the simulator out")
   .action((options: Options) => runCommand(() => differential(options)));
 await program.parseAsync();

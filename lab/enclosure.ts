@@ -26,6 +26,9 @@ export interface Outcome {
   trace?: TraceLine[];
 }
 
+/** A line from the process inside the namespaces. */
+export type Report = "started" | Outcome;
+
 /** What the process inside the namespaces reads from its standard input. */
 export interface Assignment extends Programme {
   /** Becomes its /var/lib. */
@@ -62,7 +65,7 @@ function spawnEnclosed(groups: string[], path: string[]): ChildProcessByStdio<Wr
 export async function perform(
   programme: Programme,
   { path, keepLogs }: { path: string[]; keepLogs?: boolean },
-  onOutcome: (outcome: Outcome) => void,
+  onReport: (report: Report) => void,
 ): Promise<void> {
   const varLib = mkdtempSync(join(tmpdir(), "kubelet-lab-"));
   const stop = new AbortController();
@@ -78,7 +81,7 @@ export async function perform(
     const assignment: Assignment = { ...programme, varLib, outerMountNamespace: readlinkSync("/proc/self/ns/mnt") };
     // A child that dies before it has read this is reported below, by its exit code.
     child.stdin.on("error", () => {}).write(`${JSON.stringify(assignment)}\n`);
-    for await (const line of createInterface(child.stdout)) if (!stop.signal.aborted) onOutcome(JSON.parse(line));
+    for await (const line of createInterface(child.stdout)) if (!stop.signal.aborted) onReport(JSON.parse(line));
     const [code] = await ended;
     if (stop.signal.aborted) throw new LabError("interrupted");
     failed = code !== 0;

@@ -10,6 +10,9 @@ export const API_VERSIONS: Record<string, string> = {
   limitrange: "v1",
   configmap: "v1",
   secret: "v1",
+  persistentvolume: "v1",
+  persistentvolumeclaim: "v1",
+  storageclass: "storage.k8s.io/v1",
   deployment: "apps/v1",
   replicaset: "apps/v1",
   statefulset: "apps/v1",
@@ -21,7 +24,7 @@ export const API_VERSIONS: Record<string, string> = {
 };
 
 export const isClusterScoped = (kind: string): boolean =>
-  ["node", "namespace", "priorityclass"].includes(kind.toLowerCase());
+  ["node", "namespace", "priorityclass", "persistentvolume", "storageclass"].includes(kind.toLowerCase());
 
 interface Nesting {
   spec?: Nesting;

@@ -1,11 +1,13 @@
 import { parseDuration, SECOND } from "../src/clock/duration";
 import { compareFact, isIgnored, type Recording } from "../test/conformance/compare";
-import { factsOf, type Fact } from "../test/conformance/facts";
+import { factsOf, type Fact, type Facts, type Topic } from "../test/conformance/facts";
+import { NAMES_A_PLACE } from "../test/conformance/placement";
 import type { TraceLine } from "../test/conformance/trace";
+import { commonWording } from "../test/conformance/wording";
 import { treatmentOfContainer } from "./commands";
 import { everyContainerIn } from "./containers";
 import { PROBES } from "./kinds";
-import { minorOf, type Scenario } from "./scenario";
+import { hasKubelet, minorOf, type Scenario } from "./scenario";
 
 // In seconds.
 const USUAL_TOLERANCE = 2;
@@ -17,6 +19,27 @@ const FLEETING = 2.5;
 
 const MARGIN = 1.5;
 const TIMED_BY_THE_PROCESS = / (sigterms|exits|preStop hooks)$/;
+
+const UNSEEN_WITHOUT_KUBELETS = [
+  { pattern: "^(pod|app)/[^ ]+/", why: "no container runs on a node with no kubelet" },
+  {
+    pattern: "^(pod|app)/.* (phase|reason|Initialized|(Containers)?Ready|ready|Succeeded|Failed|removedAs)$|^service/",
+    why: "the lab writes the status of a pod on a node with no kubelet",
+  },
+  { pattern: " event (Killing|FailedMount)$", why: "only a kubelet reports it" },
+];
+
+/** The scheduler breaks a tie by chance, so where pods are is a fact only if every take puts them in the same places. */
+function leftToChance(stories: Facts[]): Recording["ignore"] {
+  const settled = (fact: Fact = []): string =>
+    String(fact.filter(([at], index) => (fact[index + 1]?.[0] ?? Infinity) - at > FLEETING).map(([, value]) => value));
+  const patterns = stories.flatMap(Object.keys).flatMap((key) => {
+    const [, subject, verb] = NAMES_A_PLACE.exec(key) ?? [];
+    const paths = new Set(stories.map((story) => settled(story[key])));
+    return subject && paths.size > 1 ? `^${subject} ${verb}( |$)` : [];
+  });
+  return [...new Set(patterns)].map((pattern) => ({ pattern, why: "the takes chose different nodes" }));
+}
 
 function unseenIn(scenario: Scenario): Recording["ignore"] {
   const containers = everyContainerIn(scenario);
@@ -52,8 +75,9 @@ function toleranceOf(key: string, takes: Fact[], until: number): number {
 /** Makes a recording of two takes or more. */
 export function pack(scenario: Scenario, traces: TraceLine[][], recordedOn: string): Recording {
   const until = parseDuration(scenario.until) / SECOND;
-  const ignore = unseenIn(scenario);
-  const stories = traces.map(factsOf);
+  const topics: Topic[] = hasKubelet(scenario) ? ["decisions"] : ["decisions", "placement"];
+  const stories = traces.map((trace) => factsOf(trace, topics));
+  const ignore = hasKubelet(scenario) ? unseenIn(scenario) : [...UNSEEN_WITHOUT_KUBELETS, ...leftToChance(stories)];
   const facts: Recording["facts"] = {};
   for (const key of new Set(stories.flatMap(Object.keys))) {
     if (isIgnored(key, ignore)) continue;
@@ -61,5 +85,9 @@ export function pack(scenario: Scenario, traces: TraceLine[][], recordedOn: stri
     const tolerance = toleranceOf(key, takes, until);
     facts[key] = tolerance === USUAL_TOLERANCE ? { takes } : { tolerance, takes };
   }
-  return { recordedOn, until, tolerance: USUAL_TOLERANCE, ignore, facts };
+  return { recordedOn, until, tolerance: USUAL_TOLERANCE, topics, ignore, facts };
 }
+
+/** What every take said. The facts judge which of several nodes a pod was given. */
+export const wordingFor = (scenario: Scenario, traces: TraceLine[][]): string[] =>
+  commonWording(traces).filter((line) => hasKubelet(scenario) || !line.startsWith("Pod Normal Scheduled:"));

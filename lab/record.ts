@@ -30,8 +30,9 @@ async function verify(folder: Folder, scenarios: [string, Scenario][], options: 
   const unrecorded = scenarios.find(([name]) => !folder.namesIn("recordings").includes(name));
   if (unrecorded) throw new LabError(`${folder.path} has no recording of ${unrecorded[0]}`);
   let passed = 0;
-  await playEach(scenarios, options, ({ name, trace }) => {
-    const problems = mismatches(factsOf(trace), folder.readRecording(name));
+  await playEach([scenarios], options, ({ name, trace }) => {
+    const recording = folder.readRecording(name);
+    const problems = mismatches(factsOf(trace, recording.topics), recording);
     if (problems.length === 0) passed++;
     else console.log([`FAIL ${name}`, ...problems].join("\n  "));
   });

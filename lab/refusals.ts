@@ -8,8 +8,9 @@ import { beyondContainer, conductsOf } from "./container-refusals";
 import { containersIn, everyContainerIn } from "./containers";
 import { LabError } from "./error";
 import { API_VERSIONS, podSpecOf } from "./kinds";
+import { beyondNodes } from "./node-refusals";
 import { referencesOf } from "./references";
-import { manifestsOf, playable, type Manifest, type Scenario } from "./scenario";
+import { hasKubelet, manifestsOf, playable, type Manifest, type Scenario } from "./scenario";
 import { SHORTEST_UPTIME } from "./timing";
 
 const VOLUME_TYPES = ["configMap", "secret", "projected", "downwardAPI", "emptyDir", "persistentVolumeClaim"];
@@ -71,7 +72,8 @@ function* beyondManifests(scenario: Scenario): Iterable<string> {
     if (exists && !scenario.steps.some((step) => step.delete === reference))
       yield `a second apply of ${reference} (use patch)`;
     appliedByNamespace.set(namespace, applied.add(reference));
-    if (kind === "daemonset" && scenario.nodes.length > 1) yield "a DaemonSet beside nodes that have no kubelet";
+    if (kind === "daemonset" && hasKubelet(scenario) && scenario.nodes.length > 1)
+      yield "a DaemonSet beside nodes that have no kubelet";
     if (kind === "cronjob" && (manifest.spec?.schedule !== "* * * * *" || !scenario.startTime))
       yield `${reference}, unless its schedule is "* * * * *" and the scenario has a startTime`;
     yield* beyondPodSecurity(manifest);
@@ -89,11 +91,12 @@ function* beyondSteps(scenario: Scenario): Iterable<string> {
   );
   for (const step of scenario.steps) {
     if (step.apply && step.namespace) yield "namespace in an apply step (put it in each object)";
-    const reference = step.delete ?? step.evict ?? step.patch ?? step.rolloutRestart;
+    const reference = step.delete ?? step.evict ?? step.patch ?? step.resize ?? step.rolloutRestart;
     if (!reference) continue;
     const [kind = "", name = ""] = reference.toLowerCase().split("/");
     if (!Object.hasOwn(API_VERSIONS, kind)) yield `the kind in ${reference}`;
     if (step.delete === "namespace/default") yield "deleting namespace/default";
+    if (step.resize) continue;
     const patch = step.with ?? {};
     yield* beyondPodSecurity(patch);
     yield* beyondReferences(scenario, patch, applied);
@@ -106,6 +109,7 @@ function* beyondTheLab(scenario: Scenario): Iterable<string> {
   const { controllersUptime } = scenario;
   if (controllersUptime && parseDuration(controllersUptime) < SHORTEST_UPTIME)
     yield `a controllersUptime under ${SHORTEST_UPTIME}ms`;
+  yield* beyondNodes(scenario);
   yield* beyondManifests(scenario);
   yield* beyondSteps(scenario);
 }

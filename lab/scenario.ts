@@ -23,7 +23,12 @@ const reaction = z.union([
   some({ exitAfter: duration, code: z.number(), closesPort: z.boolean() }),
 ]);
 
+const amount = z.union([z.string(), z.number()]);
+const usage = z.union([amount, z.array(z.strictObject({ at: duration, uses: amount }))]);
+
 const conduct = some({
+  memory: usage,
+  disk: usage,
   listensAfter: duration,
   exit: some({ after: duration, code: z.number(), oom: z.boolean() }),
   onSigterm: reaction,
@@ -57,7 +62,7 @@ const manifest = z.looseObject({
 });
 
 export const NODE_FAULTS = ["shutdown", "powerOff", "boot", "partition", "heal", "restartKubelet"] as const;
-const realNode = z.literal("node-1");
+const nodeName = z.string();
 
 const step = some({
   apply: z.array(manifest),
@@ -65,20 +70,37 @@ const step = some({
   delete: z.string(),
   labels: z.record(z.string(), z.string()),
   gracePeriodSeconds: z.number(),
+  cascade: z.enum(["background", "foreground", "orphan"]),
   evict: z.string(),
+  resize: z.string(),
   patch: z.string(),
   with: anyFields,
+  type: z.enum(["strategic", "merge"]),
   rolloutRestart: z.string(),
-  drain: realNode,
-  shutdown: realNode,
-  powerOff: realNode,
-  boot: realNode,
-  partition: realNode,
-  heal: realNode,
-  restartKubelet: realNode,
+  drain: nodeName,
+  shutdown: nodeName,
+  powerOff: nodeName,
+  boot: nodeName,
+  partition: nodeName,
+  heal: nodeName,
+  restartKubelet: nodeName,
 }).extend({ at: duration });
 
-const standByNode = z.strictObject({ name: z.string(), unschedulable: z.literal(true) });
+const node = some({
+  labels: z.record(z.string(), z.string()),
+  taints: z.array(anyFields),
+  allocatable: z.record(z.string(), amount),
+  unschedulable: z.boolean(),
+}).extend({ name: nodeName });
+
+/** The lab's disk is the machine's, which it must not fill. */
+const thresholds = some({ "memory.available": z.string().regex(/^[^%]*$/, "a percentage") });
+const kubelet = z.looseObject({
+  featureGates: z.record(z.string(), z.boolean()).optional(),
+  evictionHard: thresholds.optional(),
+  evictionSoft: thresholds.optional(),
+});
+
 const runtimeName = z.enum(["containerd", "cri-o"]);
 
 export const playable = z.strictObject({
@@ -92,13 +114,11 @@ export const playable = z.strictObject({
       some({ version: z.string(), drainExecSyncIoTimeout: duration }).extend({ name: runtimeName }),
     )
     .default({ name: "containerd" }),
-  kubelet: z.looseObject({ featureGates: z.record(z.string(), z.boolean()).optional() }).default({}),
+  kubelet: kubelet.default({}),
   controllerManager: anyFields.default({}),
   controllersUptime: duration.optional(),
   startTime: z.string().optional(),
-  nodes: z
-    .union([z.tuple([]), z.tuple([z.strictObject({ name: realNode })], standByNode)])
-    .default([{ name: "node-1" }]),
+  nodes: z.array(node).default([{ name: "node-1" }]),
   namespace: z.string().default("default"),
   assumeObjectsExist: z.boolean().default(true),
   manifests: z.array(manifest).default([]),
@@ -113,6 +133,9 @@ export type Step = z.infer<typeof step>;
 export type Behavior = z.infer<typeof behavior>;
 export type Signal = z.infer<typeof signal>;
 export type Conduct = z.infer<typeof conduct>;
+export type Amount = z.infer<typeof amount>;
+export type Usage = z.infer<typeof usage>;
+export type NodeSettings = z.infer<typeof node>;
 
 /** What the scenarios that share a cluster agree on. */
 export type Settings = Pick<
@@ -124,6 +147,10 @@ export function settingsOf(scenario: Scenario): Settings {
   const { kubernetesVersion, runtime, kubelet, controllerManager, controllersUptime, nodes } = scenario;
   return { kubernetesVersion, runtime, kubelet, controllerManager, controllersUptime, nodes };
 }
+
+/** There is one real kubelet, for node-1. If pods can go to another node too, then no node has a kubelet. */
+export const hasKubelet = ({ nodes }: Pick<Settings, "nodes">): boolean =>
+  nodes.slice(1).every(({ unschedulable }) => unschedulable);
 
 export const minorOf = ({ kubernetesVersion }: Pick<Settings, "kubernetesVersion">): number =>
   Number(kubernetesVersion.split(".")[1]);

@@ -1,16 +1,19 @@
+import { availableParallelism } from "node:os";
 import { InvalidArgumentError, type Command } from "commander";
 import { parseDuration } from "../src/clock/duration";
 import type { Folder } from "../test/conformance/folder";
-import { commonWording } from "../test/conformance/wording";
 import { perform, type Outcome, type Programme } from "./enclosure";
-import { pack } from "./pack";
-import { manifestsOf, NODE_FAULTS, settingsOf, type Scenario } from "./scenario";
+import { pack, wordingFor } from "./pack";
+import { inPool } from "./pool";
+import { settingsOf, type Scenario } from "./scenario";
+import { needsOwnCluster } from "./sharing";
 import { checkMachine, searchPath } from "./tools";
 
 const TRIES = 3;
 
 export interface LabOptions {
   takes: number;
+  clusters: number;
   resume?: boolean;
   runtimeBin?: string;
   podTable?: number;
@@ -32,22 +35,11 @@ function period(text: string): number {
 export const withLabOptions = (command: Command, takes: number): Command =>
   command
     .option("--takes <count>", "how often to play each scenario", atLeast(2), takes)
+    .option("--clusters <count>", "how many may run at once", atLeast(1), 2 * availableParallelism())
     .option("--resume", "keep the takes that the folder already has")
     .option("--runtime-bin <folder>", "the programs of another container runtime")
     .option("--pod-table <period>", "add what kubectl get pods prints to the takes, this often", period)
     .option("--keep-logs", "keep the logs of the cluster's components");
-
-/** Whether it changes, or depends on, something outside its own namespaces. */
-function needsOwnCluster(scenario: Scenario): boolean {
-  const references = scenario.steps.map((step) => step.patch ?? step.delete ?? "");
-  const kinds = [...manifestsOf(scenario).map(({ kind }) => kind), ...references.map((one) => one.replace(/\/.*/, ""))];
-  return (
-    kinds.some((kind) => ["node", "priorityclass"].includes(kind.toLowerCase())) ||
-    scenario.steps.some((step) => step.drain ?? NODE_FAULTS.some((fault) => step[fault])) ||
-    scenario.controllersUptime !== undefined ||
-    "terminatedPodGcThreshold" in scenario.controllerManager
-  );
-}
 
 function intoProgrammes(scenarios: Named, podTableEvery?: number): Programme[] {
   const programmes = new Map<string, Programme>();
@@ -68,24 +60,33 @@ const shuffled = (scenarios: Named): Named =>
     .sort((a, b) => a.rank - b.rank)
     .map(({ one }) => one);
 
-/** Plays each scenario once, and again if the machine was too busy, and hands over the good takes. */
+/**
+ * Plays each round of scenarios, and again those for which the machine was too busy, and hands over the good takes.
+ * No cluster serves two rounds.
+ */
 export async function playEach(
-  scenarios: Named,
+  rounds: Named[],
   options: LabOptions,
-  onTake: (take: Required<Outcome>) => void,
+  onTake: (take: Required<Outcome>, round: number) => void,
 ): Promise<void> {
-  const left = new Map(scenarios);
+  const unplayed = rounds.map((scenarios) => new Map(scenarios));
+  let played = 0;
   for (let tries = 0; tries < TRIES; tries++) {
-    for (const programme of intoProgrammes(shuffled([...left]), options.podTable)) {
+    const jobs = unplayed.flatMap((left, round) =>
+      intoProgrammes(shuffled([...left]), options.podTable).map((programme) => ({ programme, left, round })),
+    );
+    await inPool(jobs, options.clusters, async ({ programme, left, round }, onUnderWay) => {
       const path = searchPath(programme.settings, options.runtimeBin);
       console.error(`starting ${checkMachine(programme.settings, path)} for ${programme.scenarios.length} to play`);
-      await perform(programme, { path, keepLogs: options.keepLogs }, ({ name, trace }) => {
+      await perform(programme, { path, keepLogs: options.keepLogs }, (report) => {
+        if (report === "started") return onUnderWay();
+        const { name, trace } = report;
         if (!trace) return console.error(`  ${name}: discarded, the machine was too busy`);
         left.delete(name);
-        console.error(`  ${name}: played (${scenarios.length - left.size} of ${scenarios.length})`);
-        onTake({ name, trace });
+        console.error(`  ${name}: played (${++played} of ${rounds.flat().length})`);
+        onTake({ name, trace }, round);
       });
-    }
+    });
   }
 }
 
@@ -99,11 +100,8 @@ export async function recordInto(folder: Folder, scenarios: Named, options: LabO
 
   const numbers = Array.from({ length: options.takes }, (_, index) => index + 1);
   if (!options.resume) for (const [name] of scenarios) folder.removeTakes(name);
-  for (const take of numbers) {
-    console.error(`take ${take} of ${options.takes}`);
-    const wanted = scenarios.filter(([name]) => !folder.hasTake(name, take));
-    await playEach(wanted, options, ({ name, trace }) => folder.writeTake(name, take, trace));
-  }
+  const rounds = numbers.map((take) => scenarios.filter(([name]) => !folder.hasTake(name, take)));
+  await playEach(rounds, options, ({ name, trace }, round) => folder.writeTake(name, round + 1, trace));
 
   const incomplete: string[] = [];
   for (const { name, scenario, recordedOn } of checked) {
@@ -113,7 +111,7 @@ export async function recordInto(folder: Folder, scenarios: Named, options: LabO
       continue;
     }
     folder.writeRecording(name, pack(scenario, traces, recordedOn));
-    folder.writeWording(name, commonWording(traces));
+    folder.writeWording(name, wordingFor(scenario, traces));
   }
   return incomplete;
 }

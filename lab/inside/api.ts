@@ -8,7 +8,12 @@ import { API_VERSIONS, isClusterScoped } from "../kinds";
 export const API_PORT = 6443;
 export const TOKEN = "lab";
 
-const VERSIONS: Record<string, string> = { ...API_VERSIONS, event: "v1", endpointslice: "discovery.k8s.io/v1" };
+const VERSIONS: Record<string, string> = {
+  ...API_VERSIONS,
+  event: "v1",
+  endpointslice: "discovery.k8s.io/v1",
+  volumeattachment: "storage.k8s.io/v1",
+};
 // The server signs its own certificate, and nothing else lives on this network.
 const agent = new Agent({ keepAlive: true, rejectUnauthorized: false });
 
@@ -19,11 +24,20 @@ export function pathOf(kind: string, namespace?: string): string {
   return `${root}${scope}/${name}${name.endsWith("s") ? "es" : "s"}`;
 }
 
-function send(method: string, path: string, body?: object): Promise<IncomingMessage> {
+/** `MERGE` is a PATCH that replaces lists whole. */
+export type Method = "GET" | "POST" | "DELETE" | "PATCH" | "MERGE";
+
+const PATCH_TYPES: Partial<Record<Method, string>> = {
+  PATCH: "application/strategic-merge-patch+json",
+  MERGE: "application/merge-patch+json",
+};
+
+function send(verb: Method, path: string, body?: object): Promise<IncomingMessage> {
+  const method = verb === "MERGE" ? "PATCH" : verb;
   const payload = body ? JSON.stringify(body) : "";
   const headers = {
     Authorization: `Bearer ${TOKEN}`,
-    "Content-Type": method === "PATCH" ? "application/strategic-merge-patch+json" : "application/json",
+    "Content-Type": PATCH_TYPES[verb] ?? "application/json",
     "Content-Length": Buffer.byteLength(payload),
   };
   return new Promise((resolve, reject) => {
@@ -42,7 +56,7 @@ export class Refusal extends Error {
   }
 }
 
-export async function api<Reply = unknown>(method: string, path: string, body?: object): Promise<Reply> {
+export async function api<Reply = unknown>(method: Method, path: string, body?: object): Promise<Reply> {
   const response = await send(method, path, body);
   const { statusCode = 0, headers } = response;
   const content = await text(response);

@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
 import { minorOf, type Settings } from "../scenario";
-import { api, API_PORT, pathOf, TOKEN } from "./api";
+import { api, API_PORT, TOKEN } from "./api";
 import { daemon, NODE_IP, run, waitFor, WORK, writeWorkFile } from "./system";
 
 const ETCD = "http://127.0.0.1:2379";
@@ -64,15 +64,4 @@ export async function startControlPlane(settings: Settings): Promise<Kubectl> {
   daemon("kube-controller-manager", [...common, ...flags]);
   daemon("kube-scheduler", common);
   return (...args) => run("kubectl", [kubeconfig, `--cache-dir=${WORK}/kubectl`, ...args]);
-}
-
-/** A cordoned, healthy node with no kubelet: Kubernetes evicts nothing when every node is down. */
-export async function addStandByNode(name: string): Promise<void> {
-  await api("POST", pathOf("node"), { metadata: { name }, spec: { unschedulable: true } });
-  const heartbeat = (): Promise<unknown> => {
-    const ready = { type: "Ready", status: "True", reason: "KubeletReady", lastHeartbeatTime: new Date() };
-    return api("PATCH", `${pathOf("node")}/${name}/status`, { status: { conditions: [ready] } });
-  };
-  await heartbeat();
-  setInterval(heartbeat, 10_000);
 }

@@ -39,6 +39,9 @@ function addBusybox(root: string): void {
 
 async function writeFiles(root: string, image: Image): Promise<void> {
   copyInto(root, `${WORK}/puppet`, "/puppet");
+  // Where the puppet uses disk, as any user.
+  mkdirSync(join(root, "scratch"));
+  chmodSync(join(root, "scratch"), 0o1777);
   if (image.user && !/^\d+$/.test(image.user)) {
     mkdirSync(join(root, "etc"));
     writeFileSync(join(root, "etc/passwd"), `${image.user}:x:${ID_OF_NAMED_USER}:${ID_OF_NAMED_USER}::/:/puppet\n`);

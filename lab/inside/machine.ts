@@ -6,6 +6,7 @@ import { labProgram, PYTHON } from "../tools";
 import { CERTIFICATES, kubeconfigFlag } from "./control-plane";
 import type { Archive } from "./images";
 import { Link, LINK_PORT } from "./link";
+import { countOnlyPods, shrinkMachine, sizeSettings } from "./node-size";
 import { configurePodNetwork, startRuntime, type Runtime } from "./runtime";
 import { daemon, logFile, NODE_IP, waitFor, writeWorkFile } from "./system";
 
@@ -54,7 +55,9 @@ export class Machine {
     const machine = new Machine(settings, images, await startLogind());
     configurePodNetwork();
     machine.runtime = await startRuntime(settings.runtime, images);
+    if (settings.kubelet.evictionSoft) await shrinkMachine(settings);
     if (settings.nodes.length > 0) machine.join();
+    if (settings.kubelet.evictionSoft) await countOnlyPods();
     return machine;
   }
 
@@ -111,6 +114,7 @@ export class Machine {
       eventRecordQPS: 50,
       eventBurst: 100,
       ...this.settings.kubelet,
+      ...sizeSettings(this.settings),
     });
     this.kubelet = daemon("kubelet", [
       `--config=${config}`,
@@ -119,7 +123,8 @@ export class Machine {
       `--node-ip=${NODE_IP}`,
       ...(minorOf(this.settings) < 24 ? ["--container-runtime=remote"] : []),
       `--container-runtime-endpoint=unix://${this.runtime?.socket}`,
-      "--housekeeping-interval=10m",
+      // Measuring every container is costly, and only an eviction for memory needs it.
+      ...(this.settings.nodes[0]?.allocatable?.memory ? [] : ["--housekeeping-interval=10m"]),
       "-v=2",
     ]);
   }

@@ -17,6 +17,11 @@ export class Namespaces {
     return name === "default" ? this.own : `${this.own}-${name}`;
   }
 
+  /** The same for a class or a volume, unless it is one that every cluster has. */
+  realClusterScoped(name: string): string {
+    return name.startsWith("system-") ? name : `${this.own}-${name}`;
+  }
+
   has(realName = ""): boolean {
     return realName.startsWith(this.own);
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { KubernetesObject, V1Node } from "@kubernetes/client-node";
+import type { KubernetesObject, V1Node, V1NodeList } from "@kubernetes/client-node";
 import { MINUTE, parseDuration } from "../../src/clock/duration";
 import type { Observation, TraceLine } from "../../test/conformance/trace";
 import { manifestsOf, type Scenario } from "../scenario";
@@ -8,7 +8,7 @@ import type { Namespaces } from "./namespaces";
 import { Puppeteer } from "./puppeteer";
 import { takeStep, type Stage } from "./steps";
 
-const KEPT_OF_SPEC = ["nodeName", "taints", "unschedulable", "replicas", "hard"];
+const KEPT_OF_SPEC = ["nodeName", "taints", "unschedulable", "replicas", "hard", "volumeName"];
 const MACHINE_FIELDS = ["managedFields", "imageID", "user", "volumeMounts"];
 /** Owners before what they own, so that nothing is replaced. */
 const CLEARING_ORDER = ["cronjob", "deployment", "replicaset", "statefulset", "daemonset", "job", "pod"];
@@ -17,8 +17,10 @@ const CLEARING_ORDER = ["cronjob", "deployment", "replicaset", "statefulset", "d
 export function trimmed(object: KubernetesObject): KubernetesObject {
   const copy = JSON.parse(JSON.stringify(object, (key, value) => (MACHINE_FIELDS.includes(key) ? undefined : value)));
   copy.spec &&= Object.fromEntries(Object.entries(copy.spec).filter(([key]) => KEPT_OF_SPEC.includes(key)));
-  if (copy.kind === "Node")
-    copy.status = { conditions: (copy as V1Node).status?.conditions?.filter(({ type }) => type === "Ready") };
+  if (copy.kind !== "Node") return copy;
+  const { conditions, volumesAttached, volumesInUse } = (copy as V1Node).status ?? {};
+  const kept = conditions?.filter(({ type, status }) => type === "Ready" || status === "True");
+  copy.status = { conditions: kept, volumesAttached, volumesInUse };
   return copy;
 }
 
@@ -35,7 +37,7 @@ export class Play {
 
   constructor(
     private readonly scenario: Scenario,
-    place: Pick<Stage, "namespaces" | "machine" | "kubectl">,
+    place: Pick<Stage, "namespaces" | "machine" | "standIns" | "kubectl">,
   ) {
     const observe = (observation: Observation): void => this.observe(observation);
     this.puppeteer = new Puppeteer(scenario.behaviors, observe);
@@ -51,11 +53,10 @@ export class Play {
   async run(podTableEvery?: number): Promise<TraceLine[]> {
     await api("POST", pathOf("namespace"), { metadata: { name: this.namespaces.real("default") } });
     const minutesAhead = await this.awaitStartTime();
-    const hasNode = this.scenario.nodes.length > 0;
-    const node = hasNode && (await api<KubernetesObject>("GET", `${pathOf("node")}/node-1`));
+    const { items: nodes } = await api<V1NodeList>("GET", pathOf("node"));
     this.disturbed = false;
     this.began = performance.now();
-    if (node) this.observe({ type: "object.added", object: trimmed(node) });
+    for (const node of nodes) this.observe({ type: "object.added", object: trimmed({ kind: "Node", ...node }) });
     // Not awaited: a drain or a shutdown may outlast the scenario. A failure in either ends the whole run.
     void this.takeSteps();
     if (podTableEvery) void this.takePodTables(podTableEvery);

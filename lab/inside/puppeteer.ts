@@ -7,6 +7,7 @@ import type { Observation } from "../../test/conformance/trace";
 import { conductOf } from "../behaviors";
 import type { HOOKS, PROBES } from "../kinds";
 import type { Behavior, Signal } from "../scenario";
+import { bytesAt } from "../usage";
 import { Cast, SOCKET_FOLDER } from "./cast";
 
 type ProbeName = (typeof PROBES)[number];
@@ -41,6 +42,7 @@ interface Answer {
 }
 
 const SOCKET = `${SOCKET_FOLDER}/puppets.sock`;
+const USAGE_PERIOD = 100;
 
 const ms = (duration = "0s"): number => parseDuration(duration);
 
@@ -115,6 +117,7 @@ export class Puppeteer {
 
     for (const each of ports) setTimeout(() => run.portClosed || order(`listen ${each}`), ms(listensAfter));
     if (exit) setTimeout(order, ms(exit.after), exit.oom ? "oom" : `exit ${exit.code ?? 0}`);
+    for (const resource of ["memory", "disk"] as const) void followUsage(run, resource, order);
     const reactions = { SIGTERM: onSigterm, ...onSignal };
     puppet.onSignal((signal) => {
       const reaction = reactions[signal] ?? {};
@@ -159,6 +162,15 @@ export class Puppeteer {
     const runs = this.runsByContainer.get(`${uid}/${container}`) ?? [];
     this.runsByContainer.set(`${uid}/${container}`, runs);
     return runs;
+  }
+}
+
+async function followUsage(run: Run, resource: "memory" | "disk", order: (text: string) => void): Promise<void> {
+  const usage = run.conduct[resource];
+  for (let ordered = 0; usage && !run.ended; await sleep(USAGE_PERIOD)) {
+    const bytes = bytesAt(usage, performance.now() - run.began);
+    if (bytes !== ordered) order(`${resource} ${bytes}`);
+    ordered = bytes;
   }
 }
 

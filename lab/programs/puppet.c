@@ -8,20 +8,22 @@
  *   server ...                   the app, started by a command line
  */
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_PORTS = 8 };
-enum { EXIT_NO_PROGRAM = 96, EXIT_NO_PORT = 97, EXIT_NO_ORDER = 98, EXIT_NO_LAB = 99 };
+enum { MOST_PORTS = 8, MOST_BYTES = 1 << 30, PAGE = 4096 };
+enum { EXIT_NO_ROOM = 95, EXIT_NO_PROGRAM = 96, EXIT_NO_PORT = 97, EXIT_NO_ORDER = 98, EXIT_NO_LAB = 99 };
 
 static int report(const char *role, const char *name) {
   struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "/lab/puppets.sock"};
@@ -81,7 +83,30 @@ static int open_port(int port) {
 }
 
 static void exhaust_memory(void) {
-  for (volatile char *page; (page = sbrk(4096)) != (void *)-1;) *page = 1;
+  for (volatile char *page; (page = sbrk(PAGE)) != (void *)-1;) *page = 1;
+}
+
+/* Small pages, so that the use follows the order closely. A child that serves a request gets none of them. */
+static void use_memory(int bytes) {
+  static char *region;
+  static int used;
+  if (!region) {
+    region = mmap(NULL, MOST_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (region == MAP_FAILED) _exit(EXIT_NO_ROOM);
+    madvise(region, MOST_BYTES, MADV_NOHUGEPAGE);
+    madvise(region, MOST_BYTES, MADV_DONTFORK);
+  }
+  int wanted = bytes / PAGE * PAGE;
+  if (wanted < used) madvise(region + wanted, used - wanted, MADV_DONTNEED);
+  for (; used < wanted; used += PAGE) region[used] = 1;
+  used = wanted;
+}
+
+/* The blocks are taken and never written, so they use no memory. */
+static void use_disk(int bytes) {
+  int file = open("/scratch/used", O_WRONLY | O_CREAT, 0600);
+  if (file < 0 || ftruncate(file, bytes) || (bytes && fallocate(file, 0, 0, bytes))) _exit(EXIT_NO_ROOM);
+  close(file);
 }
 
 static void close_ports(struct pollfd *listeners) {
@@ -96,6 +121,8 @@ static void obey(const char *order, struct pollfd *listeners) {
   int number;
   if (sscanf(order, "exit %d", &number) == 1) _exit(number);
   if (sscanf(order, "listen %d", &number) == 1 && opened < MOST_PORTS) listeners[opened++].fd = open_port(number);
+  if (sscanf(order, "memory %d", &number) == 1) use_memory(number);
+  if (sscanf(order, "disk %d", &number) == 1) use_disk(number);
   if (!strcmp(order, "oom")) exhaust_memory();
   if (!strcmp(order, "close")) close_ports(listeners);
 }

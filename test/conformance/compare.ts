@@ -1,11 +1,12 @@
 import type { Value } from "./describe";
-import type { Fact, Facts } from "./facts";
+import type { Fact, Facts, Topic } from "./facts";
 
 /** What several takes of one scenario showed. Times are in seconds. */
 export interface Recording {
   recordedOn: string;
   until: number;
   tolerance: number;
+  topics?: Topic[];
   ignore: { pattern: string; why: string }[];
   facts: Record<string, { tolerance?: number; takes: Fact[] }>;
 }

@@ -15,17 +15,20 @@ export type Value = string | number | true;
 export type Statement = [key: string, value: Value];
 
 /** A statement that is dropped if its value is empty, zero or false. */
-type Draft = [key: string, value: Value | false | undefined];
+export type Draft = [key: string, value: Value | false | undefined];
 
 interface Conditioned {
   status?: { conditions?: { type: string; status: string; reason?: string }[] };
 }
 
-const condition = (object: Conditioned, type: string) => object.status?.conditions?.find((one) => one.type === type);
-const isTrue = (object: Conditioned, type: string) => condition(object, type)?.status === "True";
-const reasonIfTrue = (object: Conditioned, type: string) => isTrue(object, type) && condition(object, type)?.reason;
+export const condition = (object: Conditioned, type: string) =>
+  object.status?.conditions?.find((one) => one.type === type);
+export const isTrue = (object: Conditioned, type: string) => condition(object, type)?.status === "True";
+export const reasonIfTrue = (object: Conditioned, type: string) =>
+  isTrue(object, type) && condition(object, type)?.reason;
 
-const hasRandomName = (pod: V1Pod) => pod.metadata?.ownerReferences?.some((owner) => owner.kind !== "StatefulSet");
+export const hasRandomName = (pod: V1Pod) =>
+  pod.metadata?.ownerReferences?.some((owner) => owner.kind !== "StatefulSet");
 
 /** What facts call a pod. Those with random names are counted together, by their `app` label. */
 export const subjectOf = (pod: V1Pod): string =>
@@ -52,10 +55,12 @@ function* describeNamedPod(pod: V1Pod): Iterable<Draft> {
   const { metadata, status } = pod;
   const subject = subjectOf(pod);
   yield [`${subject} phase`, status?.phase];
-  yield [`${subject} reason`, status?.reason && `${status.reason}: ${status.message}`];
+  // The rest of an eviction's message holds measurements.
+  const message = status?.reason === "Evicted" ? status.message?.split(".")[0] : status?.message;
+  yield [`${subject} reason`, status?.reason && `${status.reason}: ${message}`];
   yield [`${subject} deletionGrace`, metadata?.deletionGracePeriodSeconds?.toString()];
   for (const type of ["Initialized", "ContainersReady", "Ready"]) yield [`${subject} ${type}`, isTrue(pod, type)];
-  yield [`${subject} DisruptionTarget`, reasonIfTrue(pod, "DisruptionTarget")];
+  for (const type of ["DisruptionTarget", "PodResizePending"]) yield [`${subject} ${type}`, reasonIfTrue(pod, type)];
   for (const container of containersOf(pod)) {
     yield [`${subject}/${container.name} state`, stateOf(container)];
     for (const field of ["ready", "started", "restartCount"] as const)
@@ -67,7 +72,8 @@ function* describeNode(node: V1Node): Iterable<Draft> {
   // The lab's other nodes have no kubelet.
   if (node.metadata?.name !== "node-1") return;
   yield ["node/node-1 notReady", !isTrue(node, "Ready") && condition(node, "Ready")?.status];
-  for (const { key, effect } of node.spec?.taints ?? []) yield [`node/node-1 ${key}`, effect === "NoExecute"];
+  for (const { key, effect } of node.spec?.taints ?? [])
+    yield [`node/node-1 ${key}`, effect === "NoExecute" || key.endsWith("-pressure")];
 }
 
 function* describeQuota({ metadata, status }: V1ResourceQuota): Iterable<Draft> {
@@ -102,7 +108,7 @@ const BY_KIND: Record<string, (object: never) => Iterable<Draft>> = {
   Job: describeJob,
 };
 
-const stated = (drafts: Iterable<Draft>) => [...drafts].filter((draft): draft is Statement => Boolean(draft[1]));
+export const stated = (drafts: Iterable<Draft>) => [...drafts].filter((draft): draft is Statement => Boolean(draft[1]));
 
 /** What is so while the API holds this version of the object. */
 export const describeObject = (object: KubernetesObject): Statement[] =>

@@ -1,12 +1,19 @@
-import type { CoreV1Event, KubernetesObject } from "@kubernetes/client-node";
-import { describeObject, describeRemoval, subjectOf, type Statement, type Value } from "./describe";
+import type { CoreV1Event, KubernetesObject, V1Pod } from "@kubernetes/client-node";
+import { DECISION_EVENTS, describeDecisions } from "./decisions";
+import { containersOf, describeObject, describeRemoval, subjectOf, type Statement, type Value } from "./describe";
+import { Placement } from "./placement";
 import type { Observation, TraceLine } from "./trace";
 
 /** A value over time, `null` before the first step. A key that ends in "probes" has one step for each run instead. */
 export type Fact = [second: number, value: Value | null][];
 export type Facts = Record<string, Fact>;
 
-const EVENT_REASONS = ["Killing", "FailedPreStopHook", "FailedPostStartHook", "FailedCreate", "FailedMount"];
+/** Further facts, which a simulation is held to only by a recording that names them. */
+export type Topic = "decisions" | "placement";
+
+const EVENT_REASONS = "Killing FailedPreStopHook FailedPostStartHook FailedCreate FailedMount Preempted Evicted".split(
+  " ",
+);
 const COUNTED_AS = { "container.started": "starts", "container.signaled": "sigterms", "container.exited": "exits" };
 
 /** Follows a trace. Each line costs only as much as the object that it changes. */
@@ -14,7 +21,11 @@ class Observer {
   readonly facts = new Map<string, Fact>();
   private readonly statementsByObject = new Map<string, Statement[]>();
   private readonly subjectsByPod = new Map<string, string>();
+  private readonly firstLimits = new Map<string, string>();
+  private readonly placement = new Placement();
   private second = 0;
+
+  constructor(private readonly topics: Topic[]) {}
 
   observe(line: TraceLine & Observation): void {
     this.second = Math.round(line.at / 100) / 10;
@@ -43,13 +54,14 @@ class Observer {
 
   private observeEvent({ involvedObject: { kind, name = "" }, reason = "" }: CoreV1Event): void {
     const subject = kind === "Pod" ? this.subjectsByPod.get(name) : "controller";
-    if (subject && EVENT_REASONS.includes(reason)) this.set(`${subject} event ${reason}`, true);
+    const reasons = this.topics.includes("decisions") ? [...EVENT_REASONS, ...DECISION_EVENTS] : EVENT_REASONS;
+    if (subject && reasons.includes(reason)) this.set(`${subject} event ${reason}`, true);
   }
 
   private observeObject(object: KubernetesObject, deleted: boolean): void {
     const name = object.metadata?.name ?? "";
     const id = `${object.kind}/${name}`;
-    const statements = deleted ? [] : describeObject(object);
+    const statements = deleted ? [] : this.describe(object);
     for (const [key, value] of this.statementsByObject.get(id) ?? []) {
       if (typeof value === "number") this.add(key, -value);
       else this.set(key, null);
@@ -60,9 +72,27 @@ class Observer {
     }
     this.statementsByObject.set(id, statements);
 
+    if (this.topics.includes("placement"))
+      for (const [key, value] of this.placement.after(object, deleted)) this.set(key, value);
+
     if (object.kind !== "Pod") return;
+    this.observeResize(object as V1Pod);
     this.subjectsByPod.set(name, subjectOf(object));
     if (deleted) for (const [key, value] of describeRemoval(object)) this.set(key, value);
+  }
+
+  private describe(object: KubernetesObject): Statement[] {
+    return [...describeObject(object), ...(this.topics.includes("decisions") ? describeDecisions(object) : [])];
+  }
+
+  private observeResize(pod: V1Pod): void {
+    for (const { name, resources } of containersOf(pod)) {
+      const key = `${subjectOf(pod)}/${name} resizedTo`;
+      const limit = resources?.limits?.memory;
+      if (!limit) continue;
+      if (!this.firstLimits.has(key)) this.firstLimits.set(key, limit);
+      if (limit !== this.firstLimits.get(key)) this.set(key, limit);
+    }
   }
 
   private processOf({ pod, container }: { pod: string; container: string }): string {
@@ -92,8 +122,8 @@ class Observer {
 }
 
 /** The story that a trace tells, real or simulated, in a form that can be compared. */
-export function factsOf(trace: Iterable<TraceLine>): Facts {
-  const observer = new Observer();
+export function factsOf(trace: Iterable<TraceLine>, topics: Topic[] = []): Facts {
+  const observer = new Observer(topics);
   for (const line of trace) observer.observe(line as TraceLine & Observation);
   return Object.fromEntries([...observer.facts].filter(([, fact]) => fact.length > 0));
 }

@@ -19,7 +19,7 @@ export interface Verdict {
 export function closestSeed(scenario: string, recording: Recording, seeds: number = SEEDS): Verdict {
   const play = (seed: number): Verdict => ({
     seed,
-    problems: mismatches(factsOf(runScenario(scenario, { seed }).trace), recording),
+    problems: mismatches(factsOf(runScenario(scenario, { seed }).trace, recording.topics), recording),
   });
   let best = play(1);
   for (let seed = 2; seed <= seeds && best.problems.length > 0; seed++) {
@@ -43,8 +43,9 @@ export function disagreements(folder: Folder, name: string, options: ScenarioOpt
   const sim = runScenario(folder.readScenario(name), options);
   const said = saidBy(sim);
   const unsaid = folder.readWording(name).filter((line) => !said.has(line));
+  const recording = folder.readRecording(name);
   return [
-    ...mismatches(factsOf(sim.trace), folder.readRecording(name)),
+    ...mismatches(factsOf(sim.trace, recording.topics), recording),
     ...unsaid.map((line) => `never says: ${line}`),
   ];
 }

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { generateScenarios, INGREDIENT_NAMES, ingredientsOf } from "./index";
+import { ENDING_NAMES, generateScenarios, INGREDIENT_NAMES, ingredientsOf } from "./index";
 
 const ingredientsOn = (version: string) =>
-  new Set([...generateScenarios(1, 400, version).values()].flatMap(ingredientsOf));
+  new Set([...generateScenarios(1, 1000, version).values()].flatMap(ingredientsOf));
 const lackingOn = (version: string) => {
   const used = ingredientsOn(version);
   return INGREDIENT_NAMES.filter((name) => !used.has(name));
@@ -10,8 +10,13 @@ const lackingOn = (version: string) => {
 
 it("uses every ingredient that the version has, and no other", () => {
   expect(lackingOn("1.34.3")).toEqual([]);
-  expect(lackingOn("1.29.4")).toEqual(["sleep action"]);
-  expect(lackingOn("1.25.3")).toEqual(["sidecar", "sleep action"]);
+  expect(lackingOn("1.29.4")).toEqual(["sleep action", ...ENDING_NAMES]);
+  expect(lackingOn("1.25.3")).toEqual(["sidecar", "sleep action", ...ENDING_NAMES]);
+});
+
+it("puts an ending in every scenario of that theme", () => {
+  const hasEnding = (scenario) => ingredientsOf(scenario).some((name) => ENDING_NAMES.includes(name));
+  expect([...generateScenarios(1, 300, "1.34.3", "endings").values()].filter((one) => !hasEnding(one))).toEqual([]);
 });
 
 it("gives the same first scenarios for a seed, whatever the count", () => {

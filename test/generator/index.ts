@@ -1,2 +1,12 @@
-export { INGREDIENT_NAMES, ingredientsOf } from "./ingredients";
-export { anyScenario, deploymentScenario, generateScenarios, podScenario, type GeneratedScenario } from "./scenarios";
+export { endingScenario } from "./endings";
+export { ENDING_NAMES, INGREDIENT_NAMES, ingredientsOf } from "./ingredients";
+export type { GeneratedScenario } from "./parts";
+export {
+  anyScenario,
+  deploymentScenario,
+  generateScenarios,
+  lifecycleScenario,
+  podScenario,
+  THEMES,
+  type Theme,
+} from "./scenarios";

@@ -1,4 +1,4 @@
-import type { GeneratedScenario } from "./scenarios";
+import type { GeneratedScenario } from "./parts";
 
 /** Every leaf of a value as `path=value`, with no array indexes: `manifests.spec.containers.name=app`. */
 function leavesOf(value: unknown, path = ""): string[] {
@@ -7,7 +7,9 @@ function leavesOf(value: unknown, path = ""): string[] {
 }
 
 /** Each ingredient is a pattern that some leaf fits, or a function of all the leaves. */
-const INGREDIENTS: Record<string, RegExp | ((leaves: string[], scenario: GeneratedScenario) => boolean)> = {
+type Ingredients = Record<string, RegExp | ((leaves: string[], scenario: GeneratedScenario) => boolean)>;
+
+const OF_LIFECYCLE: Ingredients = {
   "bare pod": /^manifests\.kind=Pod$/,
   Deployment: /kind=Deployment$/,
   Service: /kind=Service$/,
@@ -61,6 +63,36 @@ const INGREDIENTS: Record<string, RegExp | ((leaves: string[], scenario: Generat
   scaling: /^steps\.with\.spec\.replicas/,
 };
 
+const OF_ENDINGS: Ingredients = {
+  "memory line": /^behaviors\.(runs\.)?memory\./,
+  "pod-level limit": /spec\.resources\.limits/,
+  "disk line": /^behaviors\.disk\./,
+  "node pressure": /^kubelet\.evictionHard/,
+  resize: /^steps\.resize/,
+  "resize with a restart": /restartPolicy=RestartContainer$/,
+  "resize of cpu": /^steps\.with\..*requests\.cpu/,
+  priority: /priorityClassName/,
+  "preemptionPolicy Never": /preemptionPolicy=Never$/,
+  budget: /kind=PodDisruptionBudget$/,
+  "pod affinity": /podAffinity/,
+  "pod anti-affinity": /podAntiAffinity/,
+  "topology spread": /topologySpreadConstraints/,
+  matchLabelKeys: /matchLabelKeys/,
+  claim: /kind=PersistentVolumeClaim$/,
+  ReadWriteOncePod: /=ReadWriteOncePod$/,
+  "claim template": /volumeClaimTemplates/,
+  "foreground delete": /cascade=foreground$/,
+  "orphaning delete": /cascade=orphan$/,
+  "Namespace delete": /delete=namespace\//,
+  backoffLimitPerIndex: /backoffLimitPerIndex/,
+  maxFailedIndexes: /maxFailedIndexes/,
+  successPolicy: /successPolicy/,
+  managedBy: /managedBy/,
+};
+
+const INGREDIENTS = { ...OF_LIFECYCLE, ...OF_ENDINGS };
+
+export const ENDING_NAMES = Object.keys(OF_ENDINGS);
 export const INGREDIENT_NAMES = Object.keys(INGREDIENTS);
 
 export function ingredientsOf(scenario: GeneratedScenario): string[] {

@@ -1,19 +1,9 @@
 import fc from "fast-check";
 import { between, flag, sometimes, weighted, type Plain } from "./choices";
+import { endingScenario, FIRST_MINOR_WITH_ENDINGS } from "./endings";
 import { PORT } from "./handlers";
+import { finished, minorOf, type GeneratedScenario, type TimedStep } from "./parts";
 import { podRecipe, type PodRecipe } from "./pods";
-
-export interface GeneratedScenario {
-  kubernetesVersion: string;
-  manifests: Plain[];
-  behaviors: Plain[];
-  steps: Plain[];
-  until: string;
-}
-
-type TimedStep = [second: number, step: Plain];
-
-const minorOf = (version: string) => Number(version.split(".")[1]);
 
 const service = (app: string) =>
   flag(12).map((publishNotReadyAddresses) => ({
@@ -23,7 +13,7 @@ const service = (app: string) =>
     spec: { selector: { app }, ports: [{ port: 80, targetPort: PORT }], publishNotReadyAddresses },
   }));
 
-/** Runs on well past the last step. Going through JSON drops every `undefined` and shares nothing. */
+/** Runs on well past the last step. */
 function assemble(
   kubernetesVersion: string,
   manifests: (Plain | undefined)[],
@@ -32,9 +22,7 @@ function assemble(
   shortest: number,
 ): GeneratedScenario {
   const until = Math.min(80, Math.max(shortest, ...timed.map(([second]) => second + 36)));
-  const steps = timed.toSorted(([a], [b]) => a - b).map(([second, step]) => ({ at: `${second}s`, ...step }));
-  const scenario = { kubernetesVersion, manifests: manifests.filter(Boolean), behaviors, steps, until: `${until}s` };
-  return JSON.parse(JSON.stringify(scenario));
+  return finished(kubernetesVersion, { manifests, behaviors, steps: timed, until });
 }
 
 const deleteWith = (grace: fc.Arbitrary<number | undefined>) =>
@@ -142,13 +130,23 @@ export function deploymentScenario(kubernetesVersion: string): fc.Arbitrary<Gene
     });
 }
 
-/** Any scenario that both the lab and the simulator can play on that version. */
-export const anyScenario = (kubernetesVersion = "1.34.3") =>
+/** Probes, hooks, restarts, deletes and rollouts. */
+export const lifecycleScenario = (kubernetesVersion: string) =>
   weighted([4, podScenario(kubernetesVersion)], [1, deploymentScenario(kubernetesVersion)]);
 
+/** Any scenario that both the lab and the simulator can play on that version. */
+export const anyScenario = (kubernetesVersion = "1.34.3") =>
+  weighted(
+    [2, lifecycleScenario(kubernetesVersion)],
+    [minorOf(kubernetesVersion) >= FIRST_MINOR_WITH_ENDINGS ? 1 : 0, endingScenario(kubernetesVersion)],
+  );
+
+export const THEMES = { any: anyScenario, lifecycle: lifecycleScenario, endings: endingScenario };
+export type Theme = keyof typeof THEMES;
+
 /** Scenarios by name. A larger count only adds to those of a smaller one. */
-export function generateScenarios(seed: number, count: number, kubernetesVersion: string) {
-  const scenarios = fc.sample(anyScenario(kubernetesVersion), { seed, numRuns: count, unbiased: true });
+export function generateScenarios(seed: number, count: number, kubernetesVersion: string, theme: Theme = "any") {
+  const scenarios = fc.sample(THEMES[theme](kubernetesVersion), { seed, numRuns: count, unbiased: true });
   const nameOf = (index: number) => `generated-${seed}-${String(index + 1).padStart(3, "0")}`;
   return new Map(scenarios.map((scenario, index) => [nameOf(index), scenario]));
 }

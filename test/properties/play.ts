@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { ApiError, Simulation, UsageError } from "kubelet-sim";
 import { parseDuration } from "../../src/clock/duration";
-import { anyScenario, deploymentScenario } from "../generator";
+import { deploymentScenario, lifecycleScenario } from "../generator";
 
 const VERSIONS = ["1.34.3", "1.34.3", "1.34.3", "1.29.4", "1.25.3", "1.37"];
 const RECOVERIES = { shutdown: "boot", powerOff: "boot", partition: "heal", restartKubelet: undefined };
@@ -29,7 +29,7 @@ const withFaults = (scenarios) =>
       until: "10m",
     }));
 
-export const anyCase = withFaults(fc.constantFrom(...VERSIONS).chain(anyScenario));
+export const anyCase = withFaults(fc.constantFrom(...VERSIONS).chain(lifecycleScenario));
 export const deploymentCase = withFaults(deploymentScenario("1.34.3"));
 
 function take(sim, step) {
