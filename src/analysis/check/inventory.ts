@@ -151,30 +151,36 @@ export class Inventory {
     }
   }
 
+  of(...kinds: string[]): Entry[] {
+    return kinds.flatMap((kind) => this.#byKind.get(kind) ?? []);
+  }
+
   /** @param isOneNamespace The user has said where the objects that name no namespace go. */
   surroundingsOf(workload: Workload, isOneNamespace: boolean): Surroundings {
     const near = <T extends Entry>(entries: readonly T[], bears: (entry: T) => boolean): T[] =>
       entries.filter((entry) => bears(entry) && this.#goTogether(workload, entry));
-    const all = (...kinds: string[]): Entry[] => kinds.flatMap((kind) => this.#byKind.get(kind) ?? []);
 
-    const budgets = near(all("PodDisruptionBudget"), (budget) => selects(budget, workload));
+    const budgets = near(this.of("PodDisruptionBudget"), (budget) => selects(budget, workload));
     const siblings = near(
       budgets.length > 0 ? this.workloads : [],
       (other) => keyOf(other) !== keyOf(workload) && budgets.some((budget) => selects(budget, other)),
     );
-    const policies = near(all(...POLICIES), ({ namespace = workload.namespace }) => namespace === workload.namespace);
+    const policies = near(
+      this.of(...POLICIES),
+      ({ namespace = workload.namespace }) => namespace === workload.namespace,
+    );
     // A quota selects nothing, and a ConfigMap's name is often a common one, so only its place says whose it is.
     const isStray = (entry: Entry): boolean => entry.namesNoNamespace && !isOneNamespace && !liesUnder(workload, entry);
     const leftOut = policies.filter(isStray);
     const references = configReferences(workload.podSpec);
-    const related = near(all(...RELATED), (entry) => isRelated(entry, workload, references) && !isStray(entry));
+    const related = near(this.of(...RELATED), (entry) => isRelated(entry, workload, references) && !isStray(entry));
     return {
       policies: policies.filter((policy) => !leftOut.includes(policy)),
       related,
       leftOut,
       budgets,
       siblings,
-      autoscalers: near(all("HorizontalPodAutoscaler"), (autoscaler) =>
+      autoscalers: near(this.of("HorizontalPodAutoscaler"), (autoscaler) =>
         [workload, ...siblings].some((each) => scales(autoscaler, each)),
       ),
     };

@@ -14,7 +14,7 @@ import type { Entry, Surroundings, Workload } from "./inventory";
 import { nodesFor } from "./nodes";
 import type { Figure, FigureName, Finding, FindingId } from "./report";
 
-export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion" | "runtime" | "namespace"> {
+export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion" | "runtime" | "namespace" | "rules"> {
   /** For rollouts and drains. By default there is room to spare. */
   readonly nodes?: number;
   readonly behaviors?: BehaviorFile;
@@ -94,8 +94,8 @@ export class Trial {
     readonly subject: Subject,
     nodes = nodesFor([subject.workload.podSpec], 1),
   ) {
-    const { kubernetesVersion, runtime, namespace, behaviors } = subject.options;
-    this.sim = new Simulation({ kubernetesVersion, runtime, namespace, nodes, trace: "off" });
+    const { kubernetesVersion, runtime, namespace, rules, behaviors } = subject.options;
+    this.sim = new Simulation({ kubernetesVersion, runtime, namespace, rules, nodes, trace: "off" });
     worldOf(this.sim).dependencies.takenAsUp = new Set();
     this.sim.accept(...(behaviors?.accept ?? []));
     this.sim.behave(...(behaviors?.behaviors ?? []), ...subject.supposed);
