@@ -34,7 +34,7 @@ test("it is OOM-killed after an hour, and again every hour", () => {
   expect(web).toStayReadyFor("58m");
   sim.advance("2m");
   expect(web).toHaveRestarted(1);
-  expect(explain(web)).toContain("was OOMKilled at 1h0m0.601s, because it reached its memory limit of 256Mi");
+  expect(explain(web)).toContain("was OOMKilled at 1h0.601s, because it reached its memory limit of 256Mi");
 
   sim.advance("23h");
   expect(web).toHaveRestarted(24);

@@ -145,9 +145,9 @@ describe("a Namespace that a finalizer holds", () => {
     const sim = terminating([SHOP, held(pod("web"))]);
     sim.advance("1m");
     expect(messageOf(sim, "NamespaceContentRemaining")).toBe("All content successfully removed");
-    const why = "terminating, waiting for pod/web (held by the finalizer example.com/hold)";
+    const why = "waiting for pod/web (held by the finalizer example.com/hold)";
     expect(explain(sim, "namespace/shop")).toContain(why);
-    expect(() => endOf(sim)).toThrow(`namespace/shop: ${why}`);
+    expect(() => endOf(sim)).toThrow(`namespace/shop: terminating, ${why}`);
     expect(explain(sim, "pod/web")).toContain(
       "deleted at 15s with 30s of grace, following the delete of namespace/shop",
     );

@@ -39,9 +39,9 @@ it("lets a gate switch its rule, but not before it exists or once it is locked",
 
 it("says that it ignores a gate or a kubelet setting that it does not model", () => {
   const sim = new Simulation({
-    kubelet: { featureGates: { EventedPLEG: true }, evictionHard: {}, cgroupDriver: "systemd" },
+    kubelet: { featureGates: { EventedPLEG: true }, evictionHard: {}, podsPerCore: 10, cgroupDriver: "systemd" },
   });
-  expect(idsOf(sim)).toEqual(["ignored:kubelet/evictionHard", "ignored:kubelet/featureGates.EventedPLEG"]);
+  expect(idsOf(sim)).toEqual(["ignored:kubelet/podsPerCore", "ignored:kubelet/featureGates.EventedPLEG"]);
 });
 
 it.for(["1.16", "1.38", "2.0"])("refuses %s, naming the range", (kubernetesVersion) => {
