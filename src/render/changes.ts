@@ -1,7 +1,18 @@
 import { podRow } from "../kubectl/pod-table";
+import { RESIZE_IN_PROGRESS, RESIZE_PENDING } from "../kubelet/resize/conditions";
 import { findCondition } from "../objects/conditions";
-import { isReady, isTerminating } from "../objects/pod";
-import type { Endpoint, EndpointSlice, Job, KubeObject, Node, Pod, ResourceQuota } from "../objects/types";
+import { isEqual } from "../objects/plain";
+import { allContainerStatuses, findContainerStatus, isReady, isTerminating } from "../objects/pod";
+import type {
+  Endpoint,
+  EndpointSlice,
+  Job,
+  KubeObject,
+  Node,
+  PersistentVolumeClaim,
+  Pod,
+  ResourceQuota,
+} from "../objects/types";
 import type { Rules } from "../versions/rules";
 import { whoIs, type ObjectRecord, type Who } from "./describe";
 import type { Excerpt } from "./excerpt";
@@ -19,6 +30,19 @@ export function statusOf(pod: Pod, rules: Rules): string {
   return podRow(pod, 0, rules).status;
 }
 
+function resizeChanges(before: Pod, pod: Pod): string[] {
+  const setbacks = [RESIZE_PENDING, RESIZE_IN_PROGRESS].flatMap((type) => {
+    const { reason, message } = findCondition(pod.status, type) ?? {};
+    const isNew = reason && reason !== findCondition(before.status, type)?.reason;
+    return isNew ? `resize ${reason === "Error" ? "fails" : reason.toLowerCase()}: ${message}` : [];
+  });
+  const resized = allContainerStatuses(pod.status).flatMap(({ name, resources }) => {
+    const earlier = findContainerStatus(before.status, name)?.resources;
+    return earlier && resources && !isEqual(earlier, resources) ? `container ${name} resized` : [];
+  });
+  return [...setbacks, ...resized];
+}
+
 function podChanges(before: Pod | undefined, pod: Pod, rules: Rules): string[] {
   const [status, { phase }] = [statusOf(pod, rules), pod.status];
   const isNewStatus = status !== (before && statusOf(before, rules)) && !IN_PASSING.test(status);
@@ -31,6 +55,7 @@ function podChanges(before: Pod | undefined, pod: Pod, rules: Rules): string[] {
     isNewStatus && status !== "Terminating" && status,
     isNewPhase && `phase ${phase}`,
     isReady(pod) !== wasReady && (wasReady ? "not Ready" : "Ready"),
+    ...(before ? resizeChanges(before, pod) : []),
   ].filter((phrase) => phrase !== false);
 }
 
@@ -60,7 +85,15 @@ function quotaChanges(before: ResourceQuota | undefined, { status }: ResourceQuo
 function jobChanges(before: Job | undefined, job: Job): string[] {
   const isComplete = (each?: Job): boolean =>
     each !== undefined && findCondition(each.status, "Complete") !== undefined;
-  return isComplete(job) && !isComplete(before) ? ["Complete"] : [];
+  const { failedIndexes } = job.status;
+  return [
+    ...(failedIndexes && failedIndexes !== before?.status.failedIndexes ? [`failed indexes: ${failedIndexes}`] : []),
+    ...(isComplete(job) && !isComplete(before) ? ["Complete"] : []),
+  ];
+}
+
+function claimChanges(before: PersistentVolumeClaim | undefined, { spec, status }: PersistentVolumeClaim): string[] {
+  return status.phase === "Bound" && before?.status.phase !== "Bound" ? [`bound to ${spec.volumeName}`] : [];
 }
 
 /** A pod is told of when it becomes a ready endpoint, and when it stops being one. */
@@ -87,6 +120,8 @@ function phrasesOf({ type, object }: ObjectRecord, before: KubeObject | undefine
   if (object.kind === "Pod") return [...created, ...podChanges(before as Pod | undefined, object as Pod, rules)];
   if (object.kind === "Job") return [...created, ...jobChanges(before as Job | undefined, object as Job)];
   if (object.kind === "Node") return before ? nodeChanges(before as Node, object as Node) : [];
+  if (object.kind === "PersistentVolumeClaim")
+    return claimChanges(before as PersistentVolumeClaim | undefined, object as PersistentVolumeClaim);
   if (object.kind !== "ResourceQuota") return [];
   return quotaChanges(before as ResourceQuota | undefined, object as ResourceQuota);
 }

@@ -64,9 +64,9 @@ function describeSignal({ signal, ignored, killAt, shell, from }: TraceRecord<"c
 }
 
 function describeExit({ exitCode, endedBy, because }: TraceRecord<"container.exited">): string {
+  if (endedBy === "oom") return `OOMKilled, exit code ${exitCode}${because ? `, as ${because}` : ""}`;
   if (because) return `exits ${exitCode}, as ${because}`;
   if (endedBy === "SIGKILL") return `killed by SIGKILL, exit code ${exitCode}`;
-  if (endedBy === "oom") return `OOMKilled, exit code ${exitCode}`;
   if (endedBy === "powerLoss") return "lost with the node's power";
   return endedBy === "crash" ? `crashes, exit code ${exitCode}` : `exits ${exitCode}`;
 }
@@ -95,7 +95,7 @@ function describeProbe(record: TraceRecord<"probe.finished">): string {
 function describeObject({ type, object }: ObjectRecord): string | undefined {
   if (object.kind === "Event") {
     const { reason, message } = object as Event;
-    return `${reason}: ${message}`;
+    return `${reason}: ${message.trimEnd()}`;
   }
   if (type !== "object.modified") return type === "object.added" ? "created" : "gone from the API";
   const terminating = isTerminating(object) ? ", terminating" : "";

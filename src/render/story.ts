@@ -29,7 +29,7 @@ const FAULTS = new Set([
 ]);
 /** Warnings that repeat a record. */
 const ECHOES =
-  /^(Unhealthy|Failed(PreStop|PostStart)Hook|BackOff: Back-off restarting|Failed: Error: (ErrImage|ImagePull|InvalidImageName))/;
+  /^(Unhealthy|Preempting|Resize(Deferred|Infeasible|Error)|Failed(PreStop|PostStart)Hook|BackOff: Back-off restarting|Failed: Error: (ErrImage|ImagePull|InvalidImageName))/;
 
 const ALWAYS_BAD = new Set<TraceType>([
   "container.startFailed",
