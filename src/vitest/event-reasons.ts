@@ -21,6 +21,9 @@ const OF_PODS = new Map([
   ...all("FailedMount InspectFailed FailedCreatePodSandBox SysctlForbidden", ANY),
   ...all("PodOSNotSupported PodOSSelectorNodeLabelDoesNotMatch", ANY),
   ...all("NodeNotReady NodeControllerEviction TaintManagerEviction OutOfcpu OutOfmemory OutOfpods", ANY),
+  ...all("OutOfephemeral-storage UnexpectedAdmissionError Evicted Preempting ExceededGracePeriod", ANY),
+  ...all("FailedAttachVolume SuccessfulAttachVolume FailedBinding", ["placement"]),
+  ...all("ResizeStarted ResizeCompleted ResizeDeferred ResizeInfeasible ResizeError", ANY),
 ]);
 
 const OF_WORKLOADS = new Map([

@@ -2,8 +2,9 @@ import { holdersOf, whatHolds } from "../../apiserver/held";
 import { isNamespace } from "../../apiserver/namespaces";
 import { formatDuration } from "../../clock/duration";
 import { isPod, isTerminating } from "../../objects/pod";
-import type { KubeObject } from "../../objects/types";
+import type { KubeObject, PersistentVolumeClaim } from "../../objects/types";
 import { worldOf } from "../../simulation/simulation";
+import { whoKeepsClaim } from "./claims";
 import { sentence, type Evidence } from "./evidence";
 import { following } from "./origin";
 import { explainPod } from "./pod";
@@ -32,6 +33,7 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
       deletion && !isOwnStep && following(evidence, deletion),
       why && `: it is ${why}`,
     ),
+    ...(object.kind === "PersistentVolumeClaim" ? whoKeepsClaim(evidence, object as PersistentVolumeClaim) : []),
     ...(holder && isPod(holder) ? explainPod(evidence, holder) : []),
     ...(isNamespace(object) && holder
       ? ["It goes only at a pass of the namespace controller that finds it empty."]

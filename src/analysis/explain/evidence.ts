@@ -67,11 +67,22 @@ export class Evidence {
     return [...family.values()];
   }
 
-  decisionsOn({ kind, metadata }: KubeObject): TraceRecord<"controller.decided">[] {
-    return ofType(this.#byUid.get(undefined) ?? [], "controller.decided").filter(
+  /** A decision names its subject, so those of the time before it, or of a later object of its name, are left out. */
+  decisionsOn(object: KubeObject): TraceRecord<"controller.decided">[] {
+    const { kind, metadata } = object;
+    const named = ofType(this.#byUid.get(undefined) ?? [], "controller.decided").filter(
       ({ subject, namespace }) =>
         subject === `${kind.toLowerCase()}/${metadata.name}` && namespace === metadata.namespace,
     );
+    if (named.length === 0) return [];
+    const creations = ofType(this.simulation.trace, "object.added").filter(
+      ({ object: other }) =>
+        other.kind === kind && other.metadata.name === metadata.name && other.metadata.namespace === metadata.namespace,
+    );
+    const own = creations.findIndex((creation) => creation.object.metadata.uid === metadata.uid);
+    const from = creations[own]?.id ?? 0;
+    const until = creations[own + 1]?.id ?? Infinity;
+    return named.filter(({ id = 0 }) => id >= from && id < until);
   }
 
   /** Each time that a dependency went down or came up. */

@@ -5,11 +5,14 @@ import type { Container, Pod } from "../../objects/types";
 import { worldOf } from "../../simulation/simulation";
 import { whatPodWaitsFor } from "../../simulation/waiting";
 import type { TraceRecord, TraceType } from "../../trace/records";
+import { explainClaims } from "./claims";
 import { explainContainer, runsOf } from "./container";
+import { whyDisplaced, whyNoRoomYet } from "./displacement";
 import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
 import { explainNeeds, type Chain } from "./needs";
 import { following, stepBehind } from "./origin";
 import { explainGates } from "./readiness-gates";
+import { explainResize } from "./resize";
 import { explainStartFaults } from "./start-faults";
 
 function stateOf(evidence: Evidence, pod: Pod): string {
@@ -21,7 +24,7 @@ function stateOf(evidence: Evidence, pod: Pod): string {
     return gone ? `left the API ${when(gone)}` : "has left the API";
   }
   if (isTerminal(pod))
-    return `has ended in phase ${phase}${reason ? ` (${[reason, message].filter(Boolean).join(": ")})` : ""}`;
+    return `has ended in phase ${phase}${reason ? ` (${[reason, message?.trim()].filter(Boolean).join(": ")})` : ""}`;
   if (isTerminating(pod)) return isReady(pod) ? "is terminating, and still Ready" : "is terminating, and not Ready";
   if (!pod.spec.nodeName && versions[0]?.type === "object.added")
     return `has waited for a node since ${formatDuration(versions[0].at)}: ${whatPodWaitsFor(cluster, pod)}`;
@@ -44,7 +47,7 @@ function whyStopped(evidence: Evidence, pod: Pod): string[] {
   const [stopping] = ofType(evidence.about(pod), "pod.stopping");
   const deletion = evidence.versionsOf(pod).find(({ object }) => isTerminating(object));
   const grace = (seconds = 0): string => `with ${formatDuration(seconds * SECOND)} of grace`;
-  const lines: string[] = [];
+  const lines = whyDisplaced(evidence, pod);
   if (stopping?.reason === "NodeShutdown")
     lines.push(sentence(`its kubelet stopped it ${grace(stopping.gracePeriodSeconds)}`, following(evidence, stopping)));
   if (stopping?.reason === "DeadlineExceeded")
@@ -58,13 +61,11 @@ function whyStopped(evidence: Evidence, pod: Pod): string[] {
     const verb = step?.verb === "drain" || (isOwn && step.verb === "evict") ? "evicted" : "deleted";
     lines.push(sentence(`it was ${verb} ${when(deletion)} ${terms}`, by, !isOwn && following(evidence, deletion)));
   }
-  return [
-    ...lines,
-    ...evidence
-      .decisionsOn(pod)
-      .slice(-1)
-      .map((each) => sentence(`${when(each)}: ${each.message}`)),
-  ];
+  // What was decided last, such as by a load balancer, must not hide the decision to delete it.
+  const causes = deletion ? [...evidence.causesOf(deletion)] : [];
+  const decisions = evidence.decisionsOn(pod);
+  const told = new Set([decisions.findLast((each) => causes.includes(each)), decisions.at(-1)]);
+  return [...lines, ...[...told].flatMap((each) => (each ? sentence(`${when(each)}: ${each.message}`) : []))];
 }
 
 /** What has become of the pod's node, if its kubelet cannot report. */
@@ -102,6 +103,7 @@ function whyItStays(evidence: Evidence, pod: Pod): string[] {
     lines.push(
       "A node's shutdown does not delete its pods, so a Service sends to this one for as long as it is Ready.",
     );
+  lines.push(...whyNoRoomYet(evidence, pod), ...explainClaims(evidence, pod), ...explainResize(evidence, pod));
   lines.push(...unfinished(pod), ...explainGates(evidence.simulation, pod));
   if (isTerminating(pod) && pod.metadata.finalizers?.length)
     lines.push(`Its object is held by the finalizers ${pod.metadata.finalizers.join(", ")}.`);

@@ -1,13 +1,16 @@
 import { formatDuration, SECOND } from "../../clock/duration";
 import { rolloutStatus } from "../../kubectl/rollout";
-import { findCondition } from "../../objects/conditions";
+import { getOrCreate } from "../../objects/plain";
 import { isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
-import type { Job, KubeObject, Pod, ResourceQuota } from "../../objects/types";
+import type { KubeObject, Pod, ResourceQuota } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { WorkloadHandle } from "../../simulation/handles";
 import { worldOf } from "../../simulation/simulation";
+import { displacementOf, lastPreempted } from "./displacement";
 import { sentence, when, type Evidence } from "./evidence";
+import { explainIndexes, failureOf } from "./job";
 import { explainPod } from "./pod";
+import { isResizing } from "./resize";
 
 const MOST_PODS = 3;
 
@@ -60,15 +63,14 @@ function refusals(evidence: Evidence, owner: KubeObject): string[] {
 function notablePods(evidence: Evidence, workload: WorkloadHandle): string[] {
   const { hosts } = worldOf(evidence.simulation);
   const isBlocked = (pod: Pod): boolean => hosts.sandboxOf(pod)?.running.some((run) => run.blockedBy) ?? false;
-  const isNotable = (pod: Pod): boolean => !isReady(pod) || isTerminating(pod) || isBlocked(pod);
+  const isNotable = (pod: Pod): boolean => !isReady(pod) || isTerminating(pod) || isBlocked(pod) || isResizing(pod);
   const groups = new Map<string, Pod[]>();
   for (const { object, status, restarts, ready } of workload.pods) {
     const isEarly = object.status.containerStatuses?.some(({ started }) => !started);
     const isDone = isTerminal(object) && object.status.phase === "Succeeded" && workload.object.kind.endsWith("Job");
-    if (isDone || !(isNotable(object) || restarts > 0 || isEarly)) continue;
-    const group = groups.get(`${status} ${ready}`) ?? [];
-    group.push(object);
-    groups.set(`${status} ${ready}`, group);
+    const displaced = displacementOf(evidence, object)?.reason;
+    if ((isDone && !displaced) || !(isNotable(object) || restarts > 0 || isEarly)) continue;
+    getOrCreate(groups, `${status} ${ready} ${displaced}`, () => []).push(object);
   }
   return [...groups.values()]
     .slice(0, MOST_PODS)
@@ -78,11 +80,6 @@ function notablePods(evidence: Evidence, workload: WorkloadHandle): string[] {
     ]);
 }
 
-function failureOf(object: KubeObject): { readonly message?: string } | undefined {
-  const condition = object.kind === "Job" ? findCondition((object as Job).status, "Failed") : undefined;
-  return condition?.status === "True" ? condition : undefined;
-}
-
 function failedJob(evidence: Evidence, job: WorkloadHandle): string[] {
   const failed = evidence.versionsOf(job.object).find(({ object }) => failureOf(object));
   const pods = notablePods(evidence, job);
@@ -90,6 +87,7 @@ function failedJob(evidence: Evidence, job: WorkloadHandle): string[] {
   const gone = pods.length === 0 && evidence.familyOf(job.object).findLast(isPod);
   return [
     sentence(`Job ${job.name} failed`, failed && ` ${when(failed)}`, `: ${failureOf(job.object)?.message}`),
+    ...explainIndexes(job.object),
     ...(gone ? explainPod(evidence, gone) : pods),
   ];
 }
@@ -112,16 +110,21 @@ export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): s
     const verb = object.kind.endsWith("Job") ? "completed" : "rolled out";
     return [
       `${title} ${done ? `${verb} ${when(done)}` : `has ${verb}`}, and has ${pods}.`,
+      ...explainIndexes(object),
       ...notablePods(evidence, workload),
     ];
   }
   if (failureOf(object)) return failedJob(evidence, workload);
+  const lastDoneAt = versions.findLast((version) => rolloutStatus(version.object).done)?.at ?? 0;
+  const preempted = lastPreempted(evidence, object, lastDoneAt);
   const owners = evidence.familyOf(object).filter((member) => !isPod(member));
   return [
     sentence(`${title} has ${pods}: ${workload.rolloutStatus.replace(/\.\.\.$/, "")}`),
-    ...lastDecision(evidence, object, versions.findLast((version) => rolloutStatus(version.object).done)?.at),
+    ...lastDecision(evidence, object, lastDoneAt),
+    ...explainIndexes(object),
     ...minReady(workload),
     ...notablePods(evidence, workload),
+    ...(preempted ? explainPod(evidence, preempted) : []),
     ...owners.flatMap((owner) => refusals(evidence, owner)),
   ];
 }
