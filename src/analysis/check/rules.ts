@@ -24,6 +24,15 @@ export const RULES = {
   "nothing-checked": "The input has no workload that can be simulated",
   "behavior-unmatched": "An entry of the behaviour file fits no workload",
 
+  // Limits and baselines
+  "ready-too-slow": "A new pod takes longer to be Ready than `readyWithin` allows",
+  "stop-too-slow": "A deleted pod takes longer to stop than `stopsWithin` allows",
+  "rollout-too-slow": "A rollout takes longer than `rollsOutWithin` allows",
+  "too-few-ready": "A rollout or a drain leaves fewer pods Ready than `minReady` asks for",
+  "lag-not-survived": "A rollout or a drain fails requests at the routing lag of `survivesRoutingLag`",
+  "limit-unproven": "A limit is met only on a guess, or has no figure to be judged by",
+  "figure-worse": "A figure is worse than in the baseline",
+
   // Notes
   "service-selects-nothing": "A Service selects no workload",
   "port-undeclared": "A probe, hook or Service uses a port that the pod does not declare",
@@ -34,6 +43,9 @@ export const RULES = {
   "need-without-effect": "A declared need can have no effect",
   "usage-unbounded": "Declared memory or disk use has no limit",
   "policy-unenforced": "A Pod Security level or a NetworkPolicy is not simulated",
+  "behavior-unused": "An entry of the behaviour file is taken to be for other manifests",
+  "accept-without-effect": "An entry of `accept` cannot be the id of a guess",
+  "baseline-differs": "The baseline was made in a way that makes the comparison unfair",
 } as const;
 
 export type FindingId = keyof typeof RULES;
