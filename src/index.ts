@@ -64,6 +64,8 @@ export type { FailureWindow } from "./traffic/outcomes";
 export type { Rules } from "./versions/rules";
 
 export { explain, type ExplainOptions } from "./analysis/explain";
+export { check, type CheckOptions } from "./analysis/gate/check-function";
+export type { CheckReport } from "./analysis/check/report";
 export { sweep, type Sweep } from "./analysis/sweep";
 export { findBoundary, type Boundary, type BoundaryOptions } from "./analysis/boundary";
 export type { Outcome, SweepOptions } from "./analysis/sweep-cases";

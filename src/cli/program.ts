@@ -1,4 +1,4 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { version } from "../../package.json";
 import { SimulationError } from "../errors";
 import { AssumptionError } from "../trace/assumptions";
@@ -17,7 +17,8 @@ const CHECK_EXAMPLES = `
 Examples:
   kubelet-sim check k8s/
   helm template ./chart | kubelet-sim check -
-  kubelet-sim check k8s/ --behaviors behaviors.yaml --strict`;
+  kubelet-sim check k8s/ --behaviors behaviors.yaml --strict
+  kubelet-sim check k8s/ --baseline main.json --output sarif`;
 
 const RUN_EXAMPLES = `
 Examples:
@@ -44,13 +45,19 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
         "findings. A warning is a finding that rests on a guess about the app.",
     )
     .argument("<paths...>", "manifest files, folders to search, or - for the standard input")
-    .option("--behaviors <file>", "what the apps do, in place of guesses")
+    .option("--behaviors <file>", "what the apps do, the limits to expect, and the rules to ignore")
+    .option("--baseline <file>", "an earlier --output json: report only what is new or worse")
     .option("--strict", "exit 1 for warnings too")
+    .option("--strict-all", "exit 1 for warnings and notes too")
+    // An optional value on --strict would swallow the path in `--strict k8s/`.
+    .addOption(new Option("--strict=all").implies({ strictAll: true }).hideHelp())
+    .option("-q, --quiet", "print only the findings and warnings")
+    .option("--chart <folder>", "where the Helm chart lies, for the paths of its templates")
     .addOption(nodesFlag())
     .addOption(namespaceFlag())
     .addOption(kubernetesVersionFlag("1.34"))
     .addOption(runtimeFlag("containerd"))
-    .addOption(outputFlag("text", "json"))
+    .addOption(outputFlag("text", "json", "sarif", "junit", "github"))
     .addHelpText("after", CHECK_EXAMPLES)
     .action(async (paths: string[], flags: CheckFlags) => finish(await checkPaths(paths, flags, terminal)));
 

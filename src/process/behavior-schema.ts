@@ -2,7 +2,7 @@ import * as z from "zod";
 import { didYouMean } from "../objects/hints";
 import { tryParseQuantity } from "../objects/quantity";
 import { durationSchema, lazily, parseSettings, type DurationSchema } from "../objects/settings";
-import type { Behavior, Need, Usage } from "./behavior";
+import type { Behavior, BehaviorMatch, Need, Usage } from "./behavior";
 import { isSignalName, SIGNAL_NAMES, signalNamed } from "./signals";
 
 /** A Service's name, alone or as the cluster's DNS has it. */
@@ -49,12 +49,17 @@ function signalFault(name: string): string {
   return hint ? `${fault}. ${hint}` : fault;
 }
 
+export function matchSchema(): z.ZodType<BehaviorMatch, BehaviorMatch> {
+  const name = z.string().min(1).optional();
+  const labels = z.record(z.string(), z.string()).optional();
+  return z.strictObject({ pod: name, container: name, image: name, namespace: name, labels, workload: name });
+}
+
 /** @param duration Reads durations: as text alone in files, and also as milliseconds in code. */
 export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<number>, Behavior> {
   const time = duration.optional();
   const flag = z.boolean().optional();
   const code = z.int().min(0).max(255).optional();
-  const name = z.string().min(1).optional();
   const windows = z
     .array(
       z
@@ -106,13 +111,7 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
     disk: usage,
     needs: needsSchema().optional(),
   });
-  const labels = z.record(z.string(), z.string()).optional();
-  return run.extend({
-    match: z
-      .strictObject({ pod: name, container: name, image: name, namespace: name, labels, workload: name })
-      .optional(),
-    runs: z.array(run).optional(),
-  });
+  return run.extend({ match: matchSchema().optional(), runs: z.array(run).optional() });
 }
 
 const inCode = lazily(() => behaviorSchema(durationSchema("code")));

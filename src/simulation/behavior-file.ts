@@ -1,18 +1,64 @@
 import * as z from "zod";
+import type { Duration } from "../clock/duration";
 import { InputError } from "../errors";
 import { readYaml, type Source } from "../objects/read";
-import { durationSchema, lazily, parseSettings } from "../objects/settings";
-import type { Behavior } from "../process/behavior";
-import { behaviorSchema } from "../process/behavior-schema";
+import { durationSchema, lazily, parseSettings, type DurationSchema } from "../objects/settings";
+import type { Behavior, BehaviorMatch } from "../process/behavior";
+import { behaviorSchema, matchSchema } from "../process/behavior-schema";
 import { located } from "./scenario-schema";
+
+/** Limits on the figures of the workloads that fit. */
+export interface Expectation<Time = Duration> {
+  readonly match?: BehaviorMatch;
+  readonly readyWithin?: Time;
+  readonly stopsWithin?: Time;
+  readonly rollsOutWithin?: Time;
+  /** In a rollout and in a drain: a count of pods, or a share of the replicas such as `"50%"`. */
+  readonly minReady?: number | `${number}%`;
+  readonly survivesRoutingLag?: Time;
+}
+
+/** Silences one rule of `check` for what fits. */
+export interface IgnoreEntry<Rule = string> {
+  readonly match?: BehaviorMatch;
+  readonly rule: Rule;
+  readonly reason: string;
+}
 
 /** What a user says of their apps, apart from any scenario. */
 export interface BehaviorFile {
   readonly behaviors: readonly Behavior<number>[];
   /** The ids of guesses that are accepted. */
   readonly accept: readonly string[];
-  /** Where the list of behaviours stands. */
+  readonly expect: readonly Expectation<number>[];
+  readonly ignore: readonly IgnoreEntry[];
+  /** Where the file stands. A bare list has no key `behaviors`. */
   readonly source: Source;
+  readonly isBareList?: boolean;
+}
+
+export function expectationSchema(duration: DurationSchema): z.ZodType<Expectation<number>> {
+  const time = duration.optional();
+  const error = 'must be a count of pods, or a percentage up to "100%"';
+  const percentage = z.string().regex(/^(100|\d{1,2})%$/, { error });
+  const limits = {
+    readyWithin: time,
+    stopsWithin: time,
+    rollsOutWithin: time,
+    minReady: z.union([z.int().min(0, { error }), percentage], { error }).optional(),
+    survivesRoutingLag: time,
+  };
+  const hasLimit = (entry: object): boolean =>
+    Object.entries(entry).some(([key, value]) => key in limits && value !== undefined);
+  return z.strictObject({ match: matchSchema().optional(), ...limits }).refine(hasLimit, {
+    error: `must have a limit: ${Object.keys(limits).join(", ")}`,
+  }) as z.ZodType<Expectation<number>>;
+}
+
+/** The rules are those of `check`, which is what judges their ids. */
+export function ignoreSchema(): z.ZodType<IgnoreEntry> {
+  const reason = z.string().regex(/\S/, { error: "must say why the rule is ignored" });
+  return z.strictObject({ match: matchSchema().optional(), rule: z.string(), reason });
 }
 
 const listSchema = lazily(() => z.array(behaviorSchema(durationSchema("file"))));
@@ -25,6 +71,8 @@ const mappingSchema = lazily(() =>
       .optional(),
     behaviors: listSchema().nullish(),
     accept: z.array(z.string()).nullish(),
+    expect: z.array(expectationSchema(durationSchema("file"))).nullish(),
+    ignore: z.array(ignoreSchema()).nullish(),
   }),
 );
 
@@ -33,7 +81,7 @@ export function behaviorFileSchema(): z.ZodType {
   return z.union([mappingSchema(), listSchema()]);
 }
 
-/** Reads YAML or JSON text: `{ behaviors, accept }`, or a bare list of behaviours. */
+/** Reads YAML or JSON text: `{ behaviors, accept, expect, ignore }`, or a bare list of behaviours. */
 export function readBehaviorFile(text: string, filename?: string): BehaviorFile {
   const refuse = (problem: string): never => {
     throw new InputError(filename ?? "", problem);
@@ -46,8 +94,11 @@ export function readBehaviorFile(text: string, filename?: string): BehaviorFile 
   if ("match" in data) refuse("this is one behaviour: put it in a list, under `behaviors`");
 
   return located(source, () => {
-    if (Array.isArray(data)) return { behaviors: parseSettings(listSchema(), data, ""), accept: [], source };
-    const { behaviors, accept } = parseSettings(mappingSchema(), data, "");
-    return { behaviors: behaviors ?? [], accept: accept ?? [], source: { ...source, within: "behaviors" } };
+    const isBareList = Array.isArray(data);
+    const { behaviors, accept, expect, ignore }: z.output<ReturnType<typeof mappingSchema>> = isBareList
+      ? { behaviors: parseSettings(listSchema(), data, "") }
+      : parseSettings(mappingSchema(), data, "");
+    const lists = { behaviors: behaviors ?? [], accept: accept ?? [], expect: expect ?? [], ignore: ignore ?? [] };
+    return { ...lists, source, isBareList };
   });
 }

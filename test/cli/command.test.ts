@@ -104,12 +104,12 @@ describe("run", () => {
 });
 
 describe("check", () => {
-  it("prints figures, then each finding with its place, evidence and fix", async () => {
+  it("prints each finding with its place, evidence and fix, and then the figures", async () => {
     const { code, stdout } = await kubeletSim(["check", "-"], { input: yaml(sleeper) });
     expect(code).toBe(1);
-    expect(stdout).toMatch(/^deployment\/web {2}<stdin>:2\n.*from SIGTERM to SIGKILL +30s\n/s);
+    expect(stdout).toMatch(/\n\ndeployment\/web {2}<stdin>:2\n.*from SIGTERM to SIGKILL +30s\n/s);
     expect(stdout).toMatch(
-      /<stdin>:17: finding sigterm-ignored \(deployment\/web, container app\)\n.*30s later.*\n {2}fix: /,
+      /^<stdin>:17: finding sigterm-ignored \(deployment\/web, container app\)\n.*30s later.*\n {2}fix: /,
     );
     expect(stdout).toContain("Checked 1 workload on Kubernetes 1.34 with containerd 2.1: 1 finding, 0 warnings.");
   });

@@ -12,6 +12,14 @@ export interface InputFile {
   readonly found?: boolean;
 }
 
+/** An object that was given in code, with the name under which it is reported. */
+export interface InputObject {
+  readonly name: string;
+  readonly object: object;
+}
+
+export type Input = InputFile | InputObject;
+
 export interface Omissions {
   readonly skipped: Omission[];
   readonly errors: Omission[];
@@ -76,9 +84,11 @@ function whyToolFile({ name }: InputFile, patches: ReadonlySet<string>): string 
 }
 
 /** The objects in all the files. One bad file costs no other its check. */
-export function readFiles(files: readonly InputFile[], { skipped, errors }: Omissions): Manifest[] {
+export function readFiles(inputs: readonly Input[], { skipped, errors }: Omissions): Manifest[] {
+  const files = inputs.filter((input) => "text" in input);
   const patches = new Set(files.filter(({ name }) => KUSTOMIZATION.test(name)).flatMap(patchesOf));
-  return files.flatMap((file) => {
+  return inputs.flatMap((file) => {
+    if ("object" in file) return readManifests(file.object, file.name);
     let reason = whyToolFile(file, patches);
     try {
       if (!reason) return readManifests(file.text, file.name);

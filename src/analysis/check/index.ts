@@ -1,71 +1,66 @@
-import { locate } from "../../objects/source";
-import type { BehaviorFile } from "../../simulation/behavior-file";
-import { Simulation, worldOf } from "../../simulation/simulation";
+import { compareWithBaseline, doubtsAbout, pairWorkloads } from "../gate/baseline";
+import type { Baseline } from "../gate/baseline-file";
+import { judgeEntries } from "../gate/entries";
+import { applyIgnores, refuseUnknownRules } from "../gate/ignore";
+import { aboutObjects, aboutWorkload, type Raised } from "../gate/matching";
+import { templateFinder } from "../gate/templates";
+import { withVersionRules } from "../gate/version-rules";
+import { verdictsOn, withoutRepeats } from "../gate/verdicts";
 import { checkBetweenObjects } from "./between-objects";
-import { distinct } from "./distinct";
-import { describeError, readFiles, type InputFile, type Omissions } from "./files";
-import { Inventory } from "./inventory";
-import type { CheckReport, Finding, WorkloadReport } from "./report";
+import { readFiles, type Input, type Omissions } from "./files";
+import type { CheckReport } from "./report";
+import { Survey, type OnProgress } from "./survey";
 import type { CheckOptions } from "./trial";
-import { checkWorkload } from "./workload";
 
 export type { InputFile } from "./files";
 export type * from "./report";
-export type { CheckOptions } from "./trial";
 
-/** A misspelt name would otherwise leave the guesses in force unseen. */
-function warnOfUnmatched({ behaviors, source }: BehaviorFile, matched: ReadonlySet<number>): Finding[] {
-  return behaviors.flatMap(({ match }, index): Finding[] => {
-    if (!match || matched.has(index)) return [];
-    const evidence = `The behaviour with match ${JSON.stringify(match)} fits no container.`;
-    const [place, fix] = [locate(source, [index, "match"]), "Fix its names, or remove it."];
-    return [{ id: "behavior-unmatched", level: "warning", ...place, evidence, fix, guesses: [] }];
-  });
+export interface GateOptions extends CheckOptions {
+  readonly baseline?: Baseline;
+  /** The folder of the Helm chart, in place of the chart's name in the paths of its templates. */
+  readonly chart?: string;
 }
 
 /**
- * Puts each workload in the files through a start, a hang, a delete, a rollout and a drain.
+ * Puts each workload in the input through its trials, and judges the results by the behaviour file and the baseline.
  * Bad options throw. A bad file is reported, and the others are still checked.
  */
-export function check(
-  files: readonly InputFile[],
-  options: CheckOptions = {},
-  onProgress?: (workload: string, done: number, total: number) => void,
-): CheckReport {
-  const { kubernetesVersion, runtime, namespace, behaviors } = options;
-  const server = new Simulation({ kubernetesVersion, runtime, namespace });
+export function checkFiles(inputs: readonly Input[], gate: GateOptions = {}, onProgress?: OnProgress): CheckReport {
+  const { baseline, chart, ...options } = gate;
+  const { behaviors } = options;
+  if (behaviors) refuseUnknownRules(behaviors);
   const omissions: Omissions = { skipped: [], errors: [] };
-  const manifests = readFiles(files, omissions);
-  const inventory = new Inventory(manifests, worldOf(server).applier, omissions);
+  const manifests = readFiles(inputs, omissions);
+  const survey = new Survey(manifests, options, omissions);
   if (manifests.length + omissions.errors.length === 0) omissions.errors.push({ message: "No manifest was found." });
 
-  const workloads: WorkloadReport[] = [];
-  const findings: Finding[] = [];
-  const matched = new Set<number>();
-  for (const [index, workload] of inventory.workloads.entries()) {
-    onProgress?.(workload.ref, index, inventory.workloads.length);
-    try {
-      const checked = checkWorkload(workload, inventory, options);
-      workloads.push(checked.report);
-      findings.push(...checked.findings);
-      for (const each of checked.matchedBehaviors) matched.add(each);
-    } catch (error) {
-      const { message, ...place } = describeError(error, workload.source.file);
-      omissions.errors.push({ ...place, message: `${message} (while checking ${workload.ref})` });
-    }
-  }
+  const tried = survey.tryAll(onProgress);
+  const workloads = tried.map(({ report }) => report);
+  const earlier = pairWorkloads(workloads, baseline);
+  const raised: Raised[] = [
+    ...tried.flatMap((each) =>
+      verdictsOn(each, survey, earlier.get(each.report)).map((finding) => aboutWorkload(finding, each.workload)),
+    ),
+    ...aboutObjects(checkBetweenObjects(survey.inventory), survey),
+    ...(behaviors ? judgeEntries(behaviors, survey, tried) : []),
+    ...(baseline ? aboutObjects(doubtsAbout(baseline, survey.settings, earlier.size), survey) : []),
+  ];
 
-  findings.push(...checkBetweenObjects(inventory));
+  const { kept, ignored } = applyIgnores(raised, behaviors?.ignore ?? []);
+  const all = withoutRepeats(kept);
+  const { changed, known } = baseline ? compareWithBaseline(all, baseline) : { changed: all, known: [] };
+  const reported = baseline ? withVersionRules(changed, { survey, tried, baseline, earlier }) : changed;
 
-  // One budget can block the drains of several workloads, and two trials can show the same fault of a probe.
-  const keyOf = ({ id, file, line, container, workload }: Finding): string =>
-    [id, file, line, container, id === "drain-blocked" ? "" : workload].join("/");
-  const faults = findings.filter(({ level }) => level !== "note");
+  const withTemplate = templateFinder(inputs, chart);
   return {
-    settings: { kubernetesVersion: server.settings.kubernetesVersion, runtime: server.settings.runtime },
-    workloads,
-    findings: [...distinct(faults, keyOf), ...(behaviors ? warnOfUnmatched(behaviors, matched) : [])],
-    notes: findings.filter(({ level }) => level === "note"),
-    ...omissions,
+    formatVersion: 1,
+    settings: survey.settings,
+    workloads: workloads.map(withTemplate),
+    findings: reported.filter(({ level }) => level !== "note").map(withTemplate),
+    notes: reported.filter(({ level }) => level === "note").map(withTemplate),
+    ignored: withoutRepeats(ignored).map(withTemplate),
+    baseline: baseline && { settings: baseline.settings, known: known.map(withTemplate) },
+    skipped: omissions.skipped.map(withTemplate),
+    errors: omissions.errors.map(withTemplate),
   };
 }

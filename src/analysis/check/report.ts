@@ -6,12 +6,19 @@ import type { FindingId } from "./rules";
 
 export type { FindingId };
 
-export interface Finding extends Location {
+export interface Place extends Location {
+  /** The Helm template that rendered it, from the comment `# Source:`. `line` is still a line of `file`. */
+  readonly template?: string;
+}
+
+export interface Finding extends Place {
   readonly id: FindingId;
   /** A warning rests on a guess, or on what the input cannot show. A note only may matter. */
   readonly level: "finding" | "warning" | "note";
   /** As in `deployment/web`. */
   readonly workload?: string;
+  /** What a finding with no workload is about, as in `service/web`. */
+  readonly object?: string;
   readonly namespace?: string;
   readonly container?: string;
   /** What happened in the simulation. */
@@ -19,6 +26,17 @@ export interface Finding extends Location {
   readonly fix: string;
   /** The ids of the open guesses that decide it. */
   readonly guesses: readonly string[];
+  /** The figure that is worse, in a finding of `figure-worse`. */
+  readonly figure?: FigureName;
+  /** Only with a baseline. */
+  readonly change?: "new" | "worse";
+  /** Only with a baseline of another Kubernetes version: the rules that made the change. None, if it has another cause. */
+  readonly versionRules?: readonly string[];
+}
+
+export interface IgnoredFinding extends Finding {
+  /** From the entry of `ignore`. */
+  readonly reason: string;
 }
 
 export type Disruption = "rollout" | "drain";
@@ -49,7 +67,7 @@ export interface Figure {
   readonly guesses: readonly string[];
 }
 
-export interface WorkloadReport extends Location {
+export interface WorkloadReport extends Place {
   readonly workload: string;
   readonly namespace: string;
   readonly figures: readonly Figure[];
@@ -60,16 +78,29 @@ export interface WorkloadReport extends Location {
 }
 
 /** A file or an object that was not checked. */
-export interface Omission extends Location {
+export interface Omission extends Place {
   readonly message: string;
 }
 
+export interface CheckSettings {
+  readonly kubernetesVersion: string;
+  readonly runtime: string;
+  /** Only if the user gave the count. */
+  readonly nodes?: number;
+}
+
 export interface CheckReport {
-  readonly settings: { readonly kubernetesVersion: string; readonly runtime: string };
+  /** A new field does not change it. */
+  readonly formatVersion: 1;
+  readonly settings: CheckSettings;
   readonly workloads: readonly WorkloadReport[];
   /** Findings and warnings. */
   readonly findings: readonly Finding[];
   readonly notes: readonly Finding[];
+  /** What `ignore` silenced, of every level. */
+  readonly ignored: readonly IgnoredFinding[];
+  /** With a baseline, `findings` and `notes` hold only what is new or worse, and the rest is here. */
+  readonly baseline?: { readonly settings: CheckSettings; readonly known: readonly Finding[] };
   /** What is not a manifest, or is not a workload that can be simulated. */
   readonly skipped: readonly Omission[];
   /** Bad input. Each message begins with its place. */

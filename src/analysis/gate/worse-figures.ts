@@ -1,0 +1,46 @@
+import { SECOND } from "../../clock/duration";
+import type { Figure, Finding } from "../check/report";
+import type { TriedWorkload } from "../check/survey";
+import type { EarlierWorkload } from "./baseline-file";
+import { amountOf, capitalized, FIGURES, isBestCase, roundedValue, sentenceOf } from "./figures";
+
+/** The kubelet's whole seconds, and its relist, move a time by this much without any cause in the manifest. */
+const LEAST_CHANGE = SECOND;
+const LEAST_SHARE = 0.05;
+
+function toleranceOf(then: Figure): number {
+  const amount = amountOf(then);
+  const isFirstFailure = amount === 0 && /(Downtime|FailsRequestsFor)$/.test(then.name);
+  if (then.pods !== undefined || isFirstFailure || amount === Infinity) return 0;
+  return Math.max(LEAST_CHANGE, amount * LEAST_SHARE);
+}
+
+function isWorse(now: Figure, then: Figure): boolean {
+  const growth = amountOf(now) - amountOf(then);
+  return (FIGURES[now.name].worseIf === "more" ? growth : -growth) > toleranceOf(then);
+}
+
+function evidenceFor(now: Figure, then: Figure): string {
+  const before = amountOf(then) === Infinity ? sentenceOf(then) : `it was ${roundedValue(then)}`;
+  return `${capitalized(sentenceOf(now))}. In the baseline ${before}.`;
+}
+
+/** A figure that only one of the two reports has is not compared. */
+export function worseFigures({ report }: TriedWorkload, earlier: EarlierWorkload): Finding[] {
+  const { file, line, workload, namespace } = report;
+  return report.figures.flatMap((now): Finding[] => {
+    const { name, container } = now;
+    const found = earlier.figures.find((each) => each.name === name && each.container === container);
+    const then = found && { ...found, name };
+    if (!then || !isWorse(now, then)) return [];
+    // A guess that both reports make is not what made the difference.
+    const guesses = now.guesses.filter(
+      (guess) => !then.guesses.includes(guess) && !(isBestCase(guess) && FIGURES[name].worseIf === "more"),
+    );
+    const level = guesses.length > 0 ? "warning" : "finding";
+    const [evidence, fix] = [evidenceFor(now, then), "Undo the change or, if it is meant, make the baseline again."];
+    return [
+      { id: "figure-worse", level, file, line, workload, namespace, container, figure: name, evidence, fix, guesses },
+    ];
+  });
+}
