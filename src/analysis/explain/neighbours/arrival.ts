@@ -4,11 +4,11 @@ import { MINUTE } from "../../../clock/duration";
 import { termsOf } from "../../../controllers/scheduler/affinity-terms";
 import { ordinalOf } from "../../../controllers/workloads/stateful-set/pods";
 import { hostPortsOf } from "../../../objects/host-ports";
-import { getField } from "../../../objects/plain";
 import { controllerOf } from "../../../objects/pod";
 import { parseResourceList } from "../../../objects/quantity";
+import { claimsOf } from "../../../objects/references";
 import { matchesSelector } from "../../../objects/selector";
-import type { Deployment, Pod, ResourceQuota, StatefulSet } from "../../../objects/types";
+import type { Deployment, ResourceQuota, StatefulSet } from "../../../objects/types";
 import { worldOf } from "../../../simulation/simulation";
 import { selects, spareBeside } from "./conflicts";
 import { tiesTo, type Neighbourhood, type Tie } from "./neighbourhood";
@@ -50,17 +50,13 @@ export function topologyTies(all: Neighbourhood, stay: Stay): Tie[] {
   ];
 }
 
-function claimsOf({ spec }: Pod): string[] {
-  return spec.volumes?.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []) ?? [];
-}
-
 /** The pods that held a claim of its own, where only one pod or one node can. */
 export function claimTies(all: Neighbourhood, stay: Stay): Tie[] {
   const { api } = worldOf(all.evidence.simulation).cluster;
   const { namespace } = stay.pod.metadata;
   const holders = claimsOf(stay.pod).flatMap((name) => {
     const claim = api.of("PersistentVolumeClaim").get(namespace, name);
-    const modes = (getField(getField(claim, "spec"), "accessModes") ?? []) as readonly string[];
+    const modes = claim?.spec.accessModes ?? [];
     if (!claim || modes.some((mode) => mode.endsWith("Many"))) return [];
     return all.stays
       .filter(({ pod }) => pod !== stay.pod && pod.metadata.namespace === namespace && claimsOf(pod).includes(name))
