@@ -3,6 +3,7 @@ import { getField, isEqual } from "../objects/plain";
 import { controllerOf, isPod, isTerminating } from "../objects/pod";
 import type { Namespace } from "../objects/schemas/namespace";
 import { snapshot } from "../objects/snapshot";
+import { isClaim } from "../objects/storage";
 import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import { qosClass } from "../objects/usage";
@@ -235,6 +236,7 @@ export class ApiServer {
     if (subresource === "status") return this.#store.replaceStatus(this.#liveOf(stored), getField(draft, "status"));
     const kept = isNamespace(stored) && { spec: stored.spec };
     const object = { ...withServerFields(draft, stored.metadata), ...kept } as KubeObject;
+    if (isClaim(object)) this.#admission.admitUpdate(object, stored);
     this.kinds.learnFrom(object);
     return subresource === "*" ? this.#update(object) : this.update(object);
   }

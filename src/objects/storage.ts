@@ -2,7 +2,15 @@
 import { getField } from "./plain";
 import { controllerOf } from "./pod";
 import { parseQuantity } from "./quantity";
-import type { CSIDriver, PersistentVolume, PersistentVolumeClaim, Pod, ResourceList, Volume } from "./types";
+import type {
+  CSIDriver,
+  KubeObject,
+  PersistentVolume,
+  PersistentVolumeClaim,
+  Pod,
+  ResourceList,
+  Volume,
+} from "./types";
 
 /** The built-in types of volume that are attached to a node before they are mounted, and their plugins' names. */
 const DISK_PLUGINS: Readonly<Record<string, string>> = {
@@ -25,6 +33,10 @@ export const VOLUME_SOURCES: readonly string[] = [
 
 /** Drivers of file shares and buckets, such as `nfs.csi.k8s.io`, attach nothing. A test seldom applies their CSIDriver. */
 const SHARE_DRIVER = /(^|[./-])(nfs|smb|efs|fsx|s3|file|filestore|blob|gcsfuse|hostpath|local-path)($|[./-])/;
+
+export function isClaim(object: KubeObject): object is PersistentVolumeClaim {
+  return object.kind === "PersistentVolumeClaim" && object.apiVersion === "v1";
+}
 
 export function sizeOf(resources: ResourceList | undefined): bigint {
   return parseQuantity(resources?.storage ?? "0").nanos;

@@ -3,6 +3,7 @@ import { RESIZE_IN_PROGRESS, RESIZE_PENDING } from "../kubelet/resize/conditions
 import { findCondition } from "../objects/conditions";
 import { isEqual } from "../objects/plain";
 import { allContainerStatuses, findContainerStatus, isReady, isTerminating } from "../objects/pod";
+import { isClaim } from "../objects/storage";
 import type {
   Endpoint,
   EndpointSlice,
@@ -120,8 +121,7 @@ function phrasesOf({ type, object }: ObjectRecord, before: KubeObject | undefine
   if (object.kind === "Pod") return [...created, ...podChanges(before as Pod | undefined, object as Pod, rules)];
   if (object.kind === "Job") return [...created, ...jobChanges(before as Job | undefined, object as Job)];
   if (object.kind === "Node") return before ? nodeChanges(before as Node, object as Node) : [];
-  if (object.kind === "PersistentVolumeClaim")
-    return claimChanges(before as PersistentVolumeClaim | undefined, object as PersistentVolumeClaim);
+  if (isClaim(object)) return claimChanges(before as PersistentVolumeClaim | undefined, object);
   if (object.kind !== "ResourceQuota") return [];
   return quotaChanges(before as ResourceQuota | undefined, object as ResourceQuota);
 }

@@ -72,8 +72,8 @@ describe("admission", () => {
 
   it("owns up to a resource that it does not count", () => {
     const sim = new Simulation();
-    sim.apply(quota({ pods: "1", "requests.storage": "1Gi" }));
-    expect(assumed(sim, "ignored")).toEqual(["ignored:team/requests.storage"]);
+    sim.apply(quota({ pods: "1", "count/endpoints": "1" }));
+    expect(assumed(sim, "ignored")).toEqual(["ignored:team/count/endpoints"]);
   });
 });
 

@@ -14,7 +14,7 @@ describe("nothing passes", () => {
     ["OOMKilled", "toHaveBeenKilled"],
     ["NodeNotRedy", 'Did you mean "NodeNotReady"'],
     ["FailedCreate", "Ask its workload"],
-    ["FailedAttachVolume", "The reasons are: "],
+    ["NetworkNotReady", "The reasons are: "],
   ])("on the absence of an Event %s, which a pod never has", (reason, hint) => {
     const error = thrownBy(() => expect(ran(podOf(), quick).pod("web")).not.toHaveEvent(reason));
     expect(error).toBeInstanceOf(InputError);
@@ -64,11 +64,11 @@ describe("nothing passes", () => {
   });
 
   it("on traffic behind a quota that is not counted", () => {
-    const spec = { hard: { "requests.storage": "1Gi" } };
+    const spec = { hard: { "count/endpoints": "1" } };
     const sim = ran([{ apiVersion: "v1", kind: "ResourceQuota", metadata: { name: "q" }, spec }, podOf()], quick);
     const traffic = sim.traffic("pod/web", stated);
     sim.advance("5s");
-    expect(() => expect(traffic).toHaveFailedNoRequest()).toThrow("ignored:q/requests.storage");
+    expect(() => expect(traffic).toHaveFailedNoRequest()).toThrow("ignored:q/count/endpoints");
   });
 });
 

@@ -2,7 +2,8 @@ import { holdersOf, whatHolds } from "../../apiserver/held";
 import { isNamespace } from "../../apiserver/namespaces";
 import { formatDuration } from "../../clock/duration";
 import { isPod, isTerminating } from "../../objects/pod";
-import type { KubeObject, PersistentVolumeClaim } from "../../objects/types";
+import { isClaim } from "../../objects/storage";
+import type { KubeObject } from "../../objects/types";
 import { worldOf } from "../../simulation/simulation";
 import { whoKeepsClaim } from "./claims";
 import { sentence, type Evidence } from "./evidence";
@@ -33,7 +34,7 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
       deletion && !isOwnStep && following(evidence, deletion),
       why && `: it is ${why}`,
     ),
-    ...(object.kind === "PersistentVolumeClaim" ? whoKeepsClaim(evidence, object as PersistentVolumeClaim) : []),
+    ...(isClaim(object) ? whoKeepsClaim(evidence, object) : []),
     ...(holder && isPod(holder) ? explainPod(evidence, holder) : []),
     ...(isNamespace(object) && holder
       ? ["It goes only at a pass of the namespace controller that finds it empty."]

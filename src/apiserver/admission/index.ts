@@ -3,6 +3,7 @@ import { isPod } from "../../objects/pod";
 import type { KubeObject, Pod } from "../../objects/types";
 import { validate } from "../../objects/validate";
 import type { Cluster } from "../cluster";
+import { defaultStorageClass } from "./default-storage-class";
 import { defaultTolerationSeconds } from "./default-toleration-seconds";
 import { jobSelector } from "./job-selector";
 import { limitRangeBounds } from "./limit-range-bounds";
@@ -35,6 +36,7 @@ export class Admission {
       limitRangeDefaults(cluster),
       priority(cluster),
       defaultTolerationSeconds,
+      defaultStorageClass(cluster),
       runtimeClass(cluster),
     ];
     // Quota comes last, because it charges whatever it admits.
@@ -47,7 +49,12 @@ export class Admission {
 
   admitResize(pod: Pod, previous: Pod): void {
     if (!isEqual(pod.spec, previous.spec)) checkResizeFitsNode(this.cluster, pod);
-    for (const plugin of this.#validating) plugin(pod, previous);
+    this.admitUpdate(pod, previous);
+  }
+
+  /** For an update that can ask for more of something. */
+  admitUpdate(object: KubeObject, previous: KubeObject): void {
+    for (const plugin of this.#validating) plugin(object, previous);
   }
 
   admit(submitted: KubeObject): KubeObject {

@@ -1,6 +1,7 @@
 import { isPod, isTerminating } from "../../objects/pod";
 import { formatQuantity, NANOS_PER_UNIT, parseResourceList, type Resources } from "../../objects/quantity";
-import type { LimitRangeItem, PodSpec } from "../../objects/types";
+import { isClaim } from "../../objects/storage";
+import type { LimitRangeItem, PersistentVolumeClaim, Pod } from "../../objects/types";
 import { podLimits, podRequests } from "../../objects/usage";
 import type { Cluster } from "../cluster";
 import { forbidden } from "../refusals";
@@ -32,7 +33,23 @@ function* violations(item: LimitRangeItem, requests: Resources, limits: Resource
   }
 }
 
-function check(item: LimitRangeItem, spec: PodSpec): string[] {
+/** A claim has no limit, so both bounds are on its request. */
+function* claimViolations({ type, min, max }: LimitRangeItem, requests: Resources): Generator<string> {
+  yield* violations({ type, min }, requests, new Map());
+  for (const [name, most] of parseResourceList(max)) {
+    const request = requests.get(name);
+    const rule = `maximum ${name} usage per ${type} is ${formatQuantity(most)}`;
+    if (!request) yield `${rule}.  No request is specified`;
+    else if (request.nanos > most.nanos) yield `${rule}, but request is ${formatQuantity(request)}`;
+  }
+}
+
+function check(item: LimitRangeItem, object: Pod | PersistentVolumeClaim): string[] {
+  if (isClaim(object))
+    return item.type === object.kind
+      ? [...claimViolations(item, parseResourceList(object.spec.resources.requests))]
+      : [];
+  const { spec } = object;
   if (item.type === "Pod") return [...violations(item, podRequests(spec), podLimits(spec))];
   if (item.type !== "Container") return [];
   return [...spec.containers, ...(spec.initContainers ?? [])].flatMap(({ resources }) => [
@@ -40,15 +57,15 @@ function check(item: LimitRangeItem, spec: PodSpec): string[] {
   ]);
 }
 
-/** The half of LimitRanger that refuses a pod outside the namespace's bounds. */
+/** The half of LimitRanger that refuses a pod or a claim outside the namespace's bounds. */
 export function limitRangeBounds({ api }: Cluster): AdmissionPlugin {
   const ranges = api.of("LimitRange");
   return (object) => {
-    if (ranges.size === 0 || !isPod(object) || isTerminating(object)) return object;
+    if (ranges.size === 0 || !(isPod(object) || isClaim(object)) || isTerminating(object)) return object;
     for (const range of ranges.list(object.metadata.namespace)) {
-      const found = [...new Set(range.spec.limits.flatMap((item) => check(item, object.spec)))];
+      const found = [...new Set(range.spec.limits.flatMap((item) => check(item, object)))];
       if (found.length > 0)
-        throw forbidden("Pod", object.metadata.name, found.length > 1 ? `[${found.join(", ")}]` : found.join());
+        throw forbidden(object.kind, object.metadata.name, found.length > 1 ? `[${found.join(", ")}]` : found.join());
     }
     return object;
   };

@@ -1,8 +1,16 @@
 // What an object costs under a quota. Admission and the quota controller must agree on this.
 import { groupKindOf, resourceOf } from "../../objects/kinds";
 import { isPod } from "../../objects/pod";
-import { quantityOfCount, ZERO, type Quantity, type Resources } from "../../objects/quantity";
-import type { KubeObject, PodSpec, ResourceQuota, ScopeRequirement, Service } from "../../objects/types";
+import { parseQuantity, quantityOfCount, ZERO, type Quantity, type Resources } from "../../objects/quantity";
+import { classOf, isClaim } from "../../objects/storage";
+import type {
+  KubeObject,
+  PersistentVolumeClaim,
+  PodSpec,
+  ResourceQuota,
+  ScopeRequirement,
+  Service,
+} from "../../objects/types";
 import { chargedLimits, chargedRequests, qosClass } from "../../objects/usage";
 
 const ONE = quantityOfCount(1);
@@ -10,8 +18,9 @@ const ONE = quantityOfCount(1);
 const BARE_COUNTS = new Set(["pods", "services", "configmaps", "secrets", "replicationcontrollers", "resourcequotas"]);
 const SERVICE_RESOURCES = new Set(["services.loadbalancers", "services.nodeports"]);
 const COMPUTE = /^(?:(requests|limits)\.)?(cpu|memory|ephemeral-storage|hugepages-.+)$|^(requests)\.(.+\/.+)$/;
+const STORAGE = /^(?:(.+)\.storageclass\.storage\.k8s\.io\/)?(requests\.storage|persistentvolumeclaims)$/;
 /** A real cluster makes objects of these kinds that the simulator does not, or not as many. */
-const UNCOUNTED = /^count\/(persistentvolumeclaims|endpoints|endpointslices|events|leases|controllerrevisions)(\.|$)/;
+const UNCOUNTED = /^count\/(endpoints|endpointslices|events|leases|controllerrevisions)(\.|$)/;
 
 /** What a name such as `limits.cpu`, `memory` or `requests.nvidia.com/gpu` measures in a pod. */
 export function computeResource(name: string): { side: "requests" | "limits"; resource: string } | undefined {
@@ -20,9 +29,15 @@ export function computeResource(name: string): { side: "requests" | "limits"; re
   return resource ? { side: side === "limits" ? side : "requests", resource } : undefined;
 }
 
+/** What a name such as `requests.storage` or `fast.storageclass.storage.k8s.io/persistentvolumeclaims` measures in a claim. */
+export function storageResource(name: string): { storageClass: string | undefined; isCount: boolean } | undefined {
+  const [, storageClass, resource] = STORAGE.exec(name) ?? [];
+  return resource ? { storageClass, isCount: resource === "persistentvolumeclaims" } : undefined;
+}
+
 export function isModelled(name: string): boolean {
   if (name.startsWith("count/")) return !UNCOUNTED.test(name);
-  return BARE_COUNTS.has(name) || SERVICE_RESOURCES.has(name) || COMPUTE.test(name);
+  return BARE_COUNTS.has(name) || SERVICE_RESOURCES.has(name) || COMPUTE.test(name) || STORAGE.test(name);
 }
 
 function serviceAmount({ spec: { type, ports = [] } }: Service, name: string): Quantity {
@@ -30,10 +45,18 @@ function serviceAmount({ spec: { type, ports = [] } }: Service, name: string): Q
   return type === "LoadBalancer" || type === "NodePort" ? quantityOfCount(ports.length) : ZERO;
 }
 
+function claimAmount(claim: PersistentVolumeClaim, name: string): Quantity | undefined {
+  const storage = storageResource(name);
+  if (!storage) return undefined;
+  if (storage.storageClass !== undefined && storage.storageClass !== classOf(claim)) return ZERO;
+  return storage.isCount ? ONE : parseQuantity(claim.spec.resources.requests?.storage ?? "0");
+}
+
 /** `undefined` if the name says nothing about objects of this kind. */
 function amountOf(object: KubeObject, plural: string, name: string): Quantity | undefined {
   if (name === `count/${plural}` || name === plural) return isModelled(name) ? ONE : undefined;
   if (plural === "services" && SERVICE_RESOURCES.has(name)) return serviceAmount(object as Service, name);
+  if (isClaim(object)) return claimAmount(object, name);
   if (!isPod(object)) return undefined;
   const compute = computeResource(name);
   if (!compute) return undefined;

@@ -1,4 +1,4 @@
-import { costOf, isModelled, scopeExcluding } from "../../apiserver/admission/quota-usage";
+import { costOf, isModelled, scopeExcluding, storageResource } from "../../apiserver/admission/quota-usage";
 import { assumeAbout } from "../../apiserver/cluster";
 import { formatDuration } from "../../clock/duration";
 import { Grid } from "../../clock/grid";
@@ -6,7 +6,8 @@ import { isEqual } from "../../objects/plain";
 import { allContainerStatuses, findContainerStatus, isPod, isTerminal } from "../../objects/pod";
 import { formatResourceList } from "../../objects/quantity";
 import { snapshot } from "../../objects/snapshot";
-import type { KubeObject, Pod, ResourceList, ResourceQuota, Service } from "../../objects/types";
+import { classOf, isClaim } from "../../objects/storage";
+import type { KubeObject, PersistentVolumeClaim, Pod, ResourceList, ResourceQuota, Service } from "../../objects/types";
 import { chargedRequests } from "../../objects/usage";
 import type { ControlPlane } from "../control-plane";
 import { WorkQueue } from "../work-queue";
@@ -38,6 +39,8 @@ function hasOtherResources(previous: Pod, current: Pod): boolean {
 
 /** Whether an update can change what an object costs. */
 function mayChangeCost(previous: KubeObject, current: KubeObject): boolean {
+  if (isClaim(previous) && isClaim(current))
+    return classOf(previous) !== classOf(current) || !isEqual(previous.spec.resources, current.spec.resources);
   if (!isPod(previous) || !isPod(current))
     return current.kind === "Service" && !isEqual((previous as Service).spec, (current as Service).spec);
   return (
@@ -126,6 +129,7 @@ export class QuotaController {
     const trigger = previous && this.#trigger(previous, current);
     for (const tracker of trackers.values()) {
       if (costOf(tracker.quota, object).size === 0) continue;
+      if (current && isClaim(current)) this.#guessClass(tracker.quota, current);
       if (current) tracker.count(current);
       else tracker.uncount(object);
       if (trigger) this.#recount(tracker, `${object.kind.toLowerCase()}/${object.metadata.name} ${trigger}`);
@@ -185,6 +189,20 @@ export class QuotaController {
     for (const name of Object.keys(quota.spec.hard ?? {}).filter((each) => !isModelled(each))) {
       assumeAbout(this.cluster, quota, "ignored", name, () => ({
         message: `The quota "${quota.metadata.name}" limits ${name}, which is not counted, and so never runs out.`,
+      }));
+    }
+    for (const claim of this.cluster.api.of("PersistentVolumeClaim").list(quota.metadata.namespace))
+      this.#guessClass(quota, claim);
+  }
+
+  /** The cluster's default class, which was not applied, may be one that the quota limits. */
+  #guessClass(quota: ResourceQuota, claim: PersistentVolumeClaim): void {
+    if (classOf(claim) !== undefined) return;
+    for (const name of Object.keys(quota.spec.hard ?? {})) {
+      const storageClass = storageResource(name)?.storageClass;
+      if (!storageClass) continue;
+      assumeAbout(this.cluster, quota, "ignored", name, () => ({
+        message: `The claim "${claim.metadata.name}" names no class, and no default StorageClass was applied before it. It is taken not to be of the class "${storageClass}", which the quota "${quota.metadata.name}" limits.`,
       }));
     }
   }

@@ -1,3 +1,4 @@
+import { defaultClass } from "../../apiserver/admission/default-storage-class";
 import type { ApiServer } from "../../apiserver/api-server";
 import type { Cluster } from "../../apiserver/cluster";
 import type { Index } from "../../apiserver/collection";
@@ -5,7 +6,7 @@ import { isTerminating } from "../../objects/pod";
 import { classOf } from "../../objects/storage";
 import type { PersistentVolume, PersistentVolumeClaim } from "../../objects/types";
 import { WorkQueue } from "../work-queue";
-import { ASSUMED_CLASS, canProvision, classFor, defaultClass, waitsForConsumer } from "./classes";
+import { ASSUMED_CLASS, canProvision, classFor, waitsForConsumer } from "./classes";
 import { bind, BIND_COMPLETED, BOUND_BY_CONTROLLER, isMeantFor, mismatch, VolumeFinder } from "./matching";
 import { provision, wasProvisioned } from "./provisioner";
 

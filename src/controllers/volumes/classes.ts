@@ -1,13 +1,9 @@
+import { defaultClass } from "../../apiserver/admission/default-storage-class";
 import type { ApiServer } from "../../apiserver/api-server";
 import { classOf } from "../../objects/storage";
 import type { NodeSelectorTerm, PersistentVolumeClaim, StorageClass } from "../../objects/types";
 
 export type ClassSettings = Omit<StorageClass, "apiVersion" | "kind" | "metadata">;
-
-const DEFAULT_MARKS = [
-  "storageclass.kubernetes.io/is-default-class",
-  "storageclass.beta.kubernetes.io/is-default-class",
-];
 
 /** What a class that was not applied is taken to be: one of a cloud's disks. */
 export const ASSUMED_CLASS: ClassSettings = {
@@ -15,13 +11,6 @@ export const ASSUMED_CLASS: ClassSettings = {
   reclaimPolicy: "Delete",
   volumeBindingMode: "Immediate",
 };
-
-/** Of several, the newest counts. */
-export function defaultClass(api: ApiServer): StorageClass | undefined {
-  const isDefault = ({ metadata }: StorageClass): boolean =>
-    DEFAULT_MARKS.some((mark) => metadata.annotations?.[mark] === "true");
-  return api.of("StorageClass").list().findLast(isDefault);
-}
 
 /** `undefined` if the claim asks for no class, or for a missing one. Every cluster is taken to have a default class. */
 export function classFor(api: ApiServer, claim: PersistentVolumeClaim): ClassSettings | undefined {
