@@ -15,10 +15,8 @@ export interface Finding extends Place {
   readonly id: FindingId;
   /** A warning rests on a guess, or on what the input cannot show. A note only may matter. */
   readonly level: "finding" | "warning" | "note";
-  /** As in `deployment/web`. */
+  /** As in `deployment/web`. For a fault of a Service or a budget, that object. */
   readonly workload?: string;
-  /** What a finding with no workload is about, as in `service/web`. */
-  readonly object?: string;
   readonly namespace?: string;
   readonly container?: string;
   /** What happened in the simulation. */

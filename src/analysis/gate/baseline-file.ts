@@ -13,7 +13,6 @@ const reportSchema = lazily(() => {
       id: z.string(),
       level: z.enum(["finding", "warning", "note"]),
       workload: text,
-      object: text,
       namespace: text,
       container: text,
       evidence: z.string(),
@@ -41,7 +40,6 @@ export interface EarlierFinding {
   readonly id: string;
   readonly level: "finding" | "warning" | "note";
   readonly workload?: string;
-  readonly object?: string;
   readonly namespace?: string;
   readonly container?: string;
   readonly evidence: string;

@@ -8,9 +8,9 @@ export const RANK = { note: 0, warning: 1, finding: 2 } as const;
 const OF_COMPARISON = new Set(["figure-worse", "baseline-differs"]);
 
 /** What a finding is about, whatever its file and line. An entry of the behaviour file is known only by its words. */
-export function identityOf({ id, workload, object, namespace, container, evidence }: EarlierFinding): string {
+export function identityOf({ id, workload, namespace, container, evidence }: EarlierFinding): string {
   const isOfEntry = /^(behavior|accept)-/.test(id);
-  return [id, namespace, workload ?? object, container, isOfEntry ? evidence : undefined].join(" ").trim();
+  return [id, namespace, workload, container, isOfEntry ? evidence : undefined].join(" ").trim();
 }
 
 /**

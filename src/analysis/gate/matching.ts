@@ -92,8 +92,6 @@ export function aboutObjects(findings: readonly Finding[], survey: Survey): Rais
     const named = manifest && namedOf(manifest, survey);
     const fitsEither = (match: BehaviorMatch): boolean =>
       Boolean((workload && fitsWorkload(match, workload, finding.container)) || (named && fitsNamed(match, named)));
-    if (finding.workload || !named) return { finding, fits: fitsEither };
-    const { name, namespace } = named.metadata;
-    return { finding: { ...finding, object: `${named.kind.toLowerCase()}/${name}`, namespace }, fits: fitsEither };
+    return { finding, fits: fitsEither };
   });
 }

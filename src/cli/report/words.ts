@@ -30,10 +30,8 @@ export function placeText(place: Place): string {
   return place.template ? `${place.template} (rendered at ${formatLocation(place)})` : formatLocation(place);
 }
 
-export function titleOf(about: Pick<Finding, "workload" | "object" | "namespace">): string {
-  const { workload, object, namespace = "default" } = about;
-  const ref = workload ?? object ?? "";
-  return ref && namespace !== "default" ? `${ref} in ${namespace}` : ref;
+export function titleOf({ workload = "", namespace = "default" }: Pick<Finding, "workload" | "namespace">): string {
+  return namespace === "default" ? workload : `${workload} in ${namespace}`;
 }
 
 export function subjectOf(finding: Finding): string {
