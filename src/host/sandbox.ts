@@ -13,7 +13,6 @@ import type { Environment } from "../trace/environment";
 import type { AboutPod } from "../trace/records";
 import { ContainerRun, type Exit } from "./container-run";
 import type { FindDependency } from "./dependency";
-import type { MachineUsage } from "./machine-usage";
 import { needsOf } from "./needs";
 
 export interface EndedRun {
@@ -58,7 +57,7 @@ export interface SandboxHost {
   readonly ip: string;
   readonly powered: boolean;
   readonly runtime: RuntimeClient;
-  readonly usage: Pick<MachineUsage, "changed">;
+  readonly usage: { changed(sandbox: Sandbox): void };
 }
 
 const NOTHING_YET: RuntimeStatus = { attempt: 0, ready: false, ip: undefined, containers: [] };

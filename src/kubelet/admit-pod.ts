@@ -9,12 +9,8 @@ import type { KubeletContext } from "./context";
 import type { Pressure } from "./eviction/pressure";
 import type { PodWorker } from "./pod-worker";
 import { chooseVictims } from "./preemption";
+import type { Rejection } from "./rejection";
 import { checkSysctls } from "./sysctls";
-
-export interface Rejection {
-  readonly reason: string;
-  readonly message: string;
-}
 
 /** Amounts are in billionths. */
 interface Shortage {

@@ -15,7 +15,8 @@ import {
 import { formatTime } from "../objects/time";
 import type { Draft, Node, Pod } from "../objects/types";
 import type { Rules } from "../versions/rules";
-import { Admission, type Rejection } from "./admit-pod";
+import { Admission } from "./admit-pod";
+import type { Rejection } from "./rejection";
 import type { KubeletClient, Watchers } from "./client";
 import type { KubeletConfig, KubeletContext } from "./context";
 import { EvictionManager } from "./eviction/manager";

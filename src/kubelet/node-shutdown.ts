@@ -3,7 +3,7 @@ import { SECOND } from "../clock/duration";
 import { disruptionTarget, withCondition } from "../objects/conditions";
 import type { PodStatus } from "../objects/types";
 import type { Rules } from "../versions/rules";
-import type { Rejection } from "./admit-pod";
+import type { Rejection } from "./rejection";
 import type { KubeletContext } from "./context";
 import { killWait } from "./fail-pod";
 import type { PodWorker } from "./pod-worker";

@@ -1,7 +1,7 @@
 import type { PodSpec } from "../objects/types";
 import { matchesGlob } from "../trace/glob";
 import type { RuleName, Rules } from "../versions/rules";
-import type { Rejection } from "./admit-pod";
+import type { Rejection } from "./rejection";
 import type { KubeletConfig } from "./context";
 
 /** Each with the rule of the releases that count it as safe, unless all do. */

@@ -1,0 +1,5 @@
+/** Why a kubelet does not admit a pod, as the pod's status will say. */
+export interface Rejection {
+  readonly reason: string;
+  readonly message: string;
+}
