@@ -228,9 +228,10 @@ export class ContainerRun {
     this.health.hasEnded = true;
   }
 
-  #receive({ signal, to }: Omit<SentSignal, "at">, killAt: number, from?: "preStop"): void {
+  #receive(sent: Omit<SentSignal, "at">, killAt: number, from?: "preStop"): void {
     if (this.exit) return;
-    const forecast = this.course.signal({ at: this.age, signal, to }, !from);
+    const { signal } = sent;
+    const forecast = this.course.signal({ ...sent, at: this.age }, !from);
     const record = this.environment.trace.record({
       type: "container.signaled",
       ...this.spec.about,

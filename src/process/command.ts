@@ -12,6 +12,8 @@ import type { Command } from "./shell/syntax";
 import { effectOf, SHELL_TOOLS } from "./shell/tools";
 import { programOf, type Value } from "./shell/words";
 
+export { guessShell } from "./images";
+
 export const SHELLS: readonly Shell[] = ["dash", "bash", "busybox"];
 
 /** One of the commands of a container. */
@@ -25,7 +27,16 @@ export type Image = Pick<Circumstances, "sh" | "shIsGuessed" | "hasOwnPids" | "m
 /** What differs from one playing of a command to the next. */
 export type Moment = Pick<
   Circumstances,
-  "changes" | "refuses" | "timeout" | "appExitsAt" | "appIsUnknown" | "signals" | "appStep" | "appReaction"
+  | "changes"
+  | "refuses"
+  | "timeout"
+  | "appHangs"
+  | "hookIsDeclared"
+  | "appExitsAt"
+  | "appIsUnknown"
+  | "signals"
+  | "appStep"
+  | "appReaction"
 >;
 
 const USES: readonly Use[] = ["main", "postStart", "preStop", "startup", "liveness", "readiness"];
@@ -33,14 +44,6 @@ const USES: readonly Use[] = ["main", "postStart", "preStop", "startup", "livene
 const UNKNOWN_DIRECTORY = "/(workdir)";
 /** These have no entry point, so their `args` are the whole command line. */
 const BASE_IMAGE = /(^|\/)(busybox|alpine|debian|ubuntu|centos|fedora|rockylinux|almalinux|amazonlinux)(:[^/]*|@.*)?$/;
-
-/** Only a hint: an image's name says little about what is in it. */
-export function guessShell(image: string): Shell | "none" {
-  if (/distroless|(^|\/)scratch($|[:@])/.test(image)) return "none";
-  if (/busybox|alpine/.test(image)) return "busybox";
-  const isRedHat = /(^|[/:-])(ubi\d*|rhel\d*|centos|fedora|rockylinux|almalinux|amazonlinux)($|[/:@-])|redhat/;
-  return isRedHat.test(image) ? "bash" : "dash";
-}
 
 /** The kubelet's own expansion of `$(NAME)`, in which `$$` is a `$` and a name that is not set stays as it is. */
 function expand(word: string, { env = [] }: Container): string {
@@ -153,11 +156,14 @@ export class Commands {
       appExitsAt,
       timeout,
       refuses,
+      appHangs,
+      hookIsDeclared,
       changes = image.initialFiles ?? this.files.initial,
     } = moment;
     const { sh, shIsGuessed, hasOwnPids, missingPrograms } = image;
     const isOneOfAKind = Boolean(signals?.length) || appExitsAt !== undefined;
-    const key = `${use} ${sh} ${shIsGuessed} ${hasOwnPids} ${appStep} ${timeout} ${!refuses} ${missingPrograms.join()}`;
+    const imageKey = `${sh} ${shIsGuessed} ${hasOwnPids} ${missingPrograms.join()}`;
+    const key = `${use} ${appStep} ${timeout} ${!refuses} ${appHangs} ${hookIsDeclared} ${imageKey}`;
     const kept = isOneOfAKind ? undefined : this.#scripts.get(key);
     const isUsual = changes === this.files.initial && !refuses;
     if (kept && (isUsual || !kept.dependsOnMoment)) return kept;

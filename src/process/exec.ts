@@ -5,6 +5,7 @@ import type { HookBehavior } from "./behavior";
 import type { Image, Moment } from "./command";
 import { cutOff, shifted, type FileChange } from "./files";
 import { rehearse, type History } from "./forecast";
+import { whenHung, type WhenHung } from "./hung";
 import type { Reading } from "./reading";
 import { stepAt, type Script } from "./shell/script";
 import type { SentSignal } from "./signals";
@@ -61,7 +62,8 @@ function processOf(script: Script, declared: HookBehavior<number>, timeout: numb
   const children = leavesChild === undefined ? [...script.background] : [{ from: 0, until: leavesChild }];
   if ((takes ?? script.takes) >= timeout && timeout < Infinity) {
     // A declared time is spent in the command's opaque part, or failing that in its last step.
-    const slow = script.steps.findLast(({ opaque }) => opaque) ?? script.steps.at(-1);
+    const opaqueSteps = script.steps.filter(({ opaque }) => opaque);
+    const slow = opaqueSteps.findLast(({ isLocal }) => !isLocal) ?? opaqueSteps.at(-1) ?? script.steps.at(-1);
     const step = takes === undefined ? stepAt(script, timeout) : slow;
     const from = takes === undefined ? (step?.from ?? 0) : 0;
     if (inChild ?? (step?.runsAs === "child" && step.holdsOutput))
@@ -107,21 +109,21 @@ function momentOf(reading: Reading, use: ProbeKind | HookKind, timeout: number, 
   return { changes, refuses, timeout };
 }
 
-/** Whether the probe runs a program that might ask the app. */
-export function isOpaque(reading: Reading, probe: ProbeKind, timeout: number, around: Surroundings): boolean {
-  return reading.commands.play(probe, reading.image(), momentOf(reading, probe, timeout, around)).opaque;
+/** What the probe does, now that the app hangs. */
+export function probeWhenHung(reading: Reading, probe: ProbeKind, timeout: number, around: Surroundings): WhenHung {
+  return whenHung(reading, probe, momentOf(reading, probe, timeout, around));
 }
 
 /**
  * @param timeout When the runtime will kill it, which decides which children are left.
- * @param hangs It gets no answer from the app.
+ * @param unanswered What it does for want of an answer from the app, if it gets none.
  */
 export function execOf(
   reading: Reading,
   use: ProbeKind | HookKind,
   timeout: number,
   around: Surroundings,
-  hangs = false,
+  unanswered?: WhenHung,
 ): Exec {
   const { commands, declared: behavior } = reading;
   const declared: HookBehavior<number> = (isHook(use) ? behavior.hooks?.[use] : behavior.probes?.[use]) ?? {};
@@ -130,16 +132,21 @@ export function execOf(
   reading.noteDoubts(use);
 
   const image = reading.image();
-  let moment = momentOf(reading, use, timeout, around);
+  const declaresSignals = use === "preStop" && behavior.hooks?.preStop?.signals !== undefined;
+  const appHangs = unanswered === "givesUp";
+  const hookIsDeclared = isHook(use) && (isDeclared || declaresSignals);
+  let moment: Moment = { ...momentOf(reading, use, timeout, around), appHangs, hookIsDeclared };
   let script = commands.play(use, image, moment);
-  const appIsUnknown = script.sent.some(({ signal }) => !/TERM|KILL/.test(signal) && !behavior.onSignal?.[signal]);
+  const unnamed = script.sent.filter(({ signal }) => !/TERM|KILL/.test(signal) && !behavior.onSignal?.[signal]);
+  const appIsUnknown = unnamed.some(({ meansStop }) => !meansStop);
   const acts = script.sent.length + script.changes.length > 0;
   if (isHook(use) && acts && (script.looksAtProcesses || script.reads.size > 0)) {
     moment = { ...moment, ...afterItsOwnActs(reading, script, around), appIsUnknown };
     script = commands.play(use, image, moment);
   }
 
-  const takes = hangs ? Infinity : declared.takes;
+  const usualTakes = appHangs ? undefined : declared.takes;
+  const takes = unanswered === "hangs" ? Infinity : usualTakes;
   const process = processOf(script, declared, timeout, takes);
   // Tools differ in the code that they fail with, which changes nothing.
   const gist = (each: ExecProcess): ExecProcess => ({ ...each, exitCode: Math.sign(each.exitCode) });
@@ -147,14 +154,16 @@ export function execOf(
     gist(processOf(commands.play(use, other, moment), declared, timeout, takes));
   if (reading.restsOnShell(use, gist(process), under)) reading.guessShell();
 
-  if (isHook(use) && !isDeclared && (script.opaque || appIsUnknown)) guessHook(reading, use, process.takes);
+  if (isHook(use) && !isDeclared && (script.opaque || unnamed.length > 0)) guessHook(reading, use, process.takes);
 
+  // What an opaque program makes of a missing answer is unknown, and a probe is there to fail on one.
+  const exitCode = appHangs && script.opaque ? process.exitCode || 1 : process.exitCode;
   const looksAround = script.looksAtProcesses || script.reads.size > 0;
   return {
-    process: script.output ? { ...process, output: script.output } : process,
+    process: { ...process, exitCode, ...(script.output && { output: script.output }) },
     changes: cutOff(script.changes, timeout),
     signals: behavior.hooks?.preStop?.signals ? [] : script.sent,
     reads: script.reads,
-    bypassesApp: looksAround && !script.opaque && commands.play("main", image).opaque,
+    bypassesApp: looksAround && !script.asksApp && !script.opaque && commands.play("main", image).opaque,
   };
 }

@@ -50,7 +50,7 @@ function appStepOf(survey: Script, age: number): number | undefined {
 /** Whether only a hook has sent the signal, and nothing says what it means to the app. It may be a call to reload. */
 function isUnexplained(signal: string, { declared }: Reading, history: History): boolean {
   if (signal === "SIGTERM" || signal === history.stopSignal || declared.onSignal?.[signal]) return false;
-  return history.signals.some((sent) => sent.signal === signal);
+  return history.signals.some((sent) => sent.signal === signal && !sent.meansStop);
 }
 
 function behaviorFor(signal: string, reading: Reading, history: History): SignalBehavior<number> | undefined {

@@ -1,7 +1,6 @@
 import { formatDuration, SECOND } from "../clock/duration";
 import { containerMemoryFault } from "../objects/memory-limit";
 import { roleOf } from "../objects/pod";
-import type { ProbeKind } from "../trace/records";
 import type { RunBehavior } from "./behavior";
 import type { Placement } from "./behaviors";
 import type { FileChange } from "./files";
@@ -37,15 +36,6 @@ export class Program extends Reading {
     const neverRuns = this.ending?.reason === "StartError";
     if (!neverRuns) this.noteDoubts("main");
     this.listensAfter = declared.listensAfter ?? (neverRuns ? 0 : this.#guessBoot(script));
-  }
-
-  /** An exec probe is a process of its own, and only its author knows whether an opaque one asks the hung app. */
-  whenHung(probe: ProbeKind, isOpaque: boolean): "hangs" | "fails" | "passes" {
-    const declared = this.declared.probes?.[probe]?.whenHung;
-    if (declared || !isOpaque) return declared ?? "passes";
-    const fields = `probes: { ${probe}: { whenHung: "hangs" } }`;
-    this.guess("hang", () => [`Its exec ${probe} probe is taken to hang while the process does.`, fields], probe);
-    return "hangs";
   }
 
   #ending(script: Script | undefined): Ending | undefined {

@@ -73,7 +73,7 @@ export class Reading {
     const part = use === "main" ? undefined : use;
     const isSettled = declared.missingPrograms !== undefined || declared.shell === "bash";
     const runsBash = programOf(commands.line(use).argv) === "bash";
-    if (runsBash && !isSettled && guessShell(placement.container.image) === "busybox") {
+    if (runsBash && !isSettled && /busybox|alpine/.test(placement.container.image)) {
       const message = "Its image is taken to have bash, though Alpine and BusyBox come without it.";
       this.guess("command", () => [message, 'missingPrograms: ["bash"]'], part);
     }

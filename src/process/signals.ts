@@ -33,6 +33,8 @@ export interface SentSignal {
   readonly at: number;
   readonly signal: string;
   readonly to: "main" | "app";
+  /** The command that sends it shows that it asks for a stop, as `nginx -s quit` does. */
+  readonly meansStop?: boolean;
 }
 
 /** `SIGTERM`, from `term`, `TERM` or `15`. */

@@ -316,3 +316,40 @@ describe("any command at all", () => {
     "export X='sh -c \"$X\"'; " + "tini ".repeat(5000),
   ])("is opaque when it would take too long to follow: %#", (text) => expect(read(text).opaque).toBe(true));
 });
+
+describe("a function", () => {
+  it.for([
+    ["t=9; f() { local t=1; sleep $t; }; f; sleep $t", 10],
+    ["t=9; f() { local t; t=1; }; f; sleep $t", 9],
+    ["t=9; f() { t=1; }; f; sleep $t", 1],
+    ["t=9; f() { declare -g t=1; }; f; sleep $t", 1],
+    ["t=9; f() { sleep $t; }; t=2 f; f", 11],
+    ["g() { t=3; }; f() { local t=1; g; sleep $t; }; t=9; f; sleep $t", 12],
+    ["function f { sleep $1; return 1; sleep 50; }; f 2 || f 3", 5],
+  ])("in %j takes %d s", ([text, seconds]) => {
+    expect(read(text, "bash")).toMatchObject({ takes: seconds * 1000, opaque: false });
+  });
+});
+
+describe("timeout", () => {
+  it.for([
+    ["timeout 5 sleep 60", 5000, 124],
+    ["timeout -s TERM -k 1 1m sleep 2", 2000, 0],
+    ["timeout 3 sh -c 'while true; do sleep 1; done' || true", 3000, 0],
+  ])("in %j takes %d ms, and exits %d", ([text, takes, exitCode]) => {
+    expect(read(text)).toMatchObject({ takes, exitCode, opaque: false });
+  });
+
+  it("is opaque with a limit that is unknown", () => expect(read("timeout $T sleep 9").opaque).toBe(true));
+});
+
+describe("an image whose name does not say what it is built on", () => {
+  it.for([
+    ["traefik:v3", "busybox"],
+    ["docker.io/library/caddy", "busybox"],
+    ["mirror:5000/hashicorp/vault:1.20@sha256:ab", "busybox"],
+    ["hashicorp/vault:1.20-ubi", "bash"],
+    ["grafana/grafana:12.0.0-ubuntu", "dash"],
+    ["bitnami/consul:1", "dash"],
+  ])("%s is taken to have %s", ([name, shell]) => expect(guessShell(name)).toBe(shell));
+});

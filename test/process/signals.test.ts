@@ -109,6 +109,41 @@ describe("a preStop hook that signals", () => {
     expect(stop(hooked(main, hook), { ...DRAINS, shell: "dash" })).toMatchObject({ after, code, ids: [] });
   });
 
+  it.for([
+    ["sleep 2; nginx -s quit", 7],
+    ["/usr/sbin/nginx -c /etc/nginx.conf -s quit; while killall -0 nginx; do sleep 1; done", 5],
+    ["nginx -s quit; sleep 20", 5],
+    ["apachectl -k graceful-stop", 5],
+    ["pg_ctl -D $PGDATA stop -m fast", 5],
+    ["redis-cli -h 127.0.0.1 SHUTDOWN", 5],
+    ["pkill -INT app", 5],
+    ["kill -QUIT $(cat /run/nginx.pid)", 5],
+    ["killall -USR1 haproxy", 5],
+    ["pidof app | xargs kill", 5],
+    ["kill $(ps ax | grep app | awk '{print $1}')", 5],
+    ["timeout 9 nginx -s stop", 5],
+  ])("reaches the app past its shell with %j, under a guess", ([hook, after]) => {
+    const result = stop(hooked("app | tee log", hook), { ...DRAINS, shell: "dash" });
+    expect(result).toMatchObject({ after, code: 0 });
+    expect(result.ids).toContain("hook:web/app/preStop");
+  });
+
+  it.for([
+    "nginx -s reload",
+    "pkill -QUIT java",
+    "pkill --signal=HUP nginx",
+    "redis-cli -h other shutdown",
+    "kill $(pgrep sleep)",
+    "timeout 1 sh -c 'sleep 2; pkill app'",
+  ])("does not stop the app with %j", (hook) => {
+    expect(stop(hooked("app | tee log", hook), { ...DRAINS, shell: "dash" }).code).toBe(137);
+  });
+
+  it("infers nothing from a hook whose time is declared", () => {
+    const behavior = { ...DRAINS, hooks: { preStop: { takes: "10s" } } };
+    expect(stop(hooked("exec nginx", "nginx -s quit"), behavior)).toMatchObject({ after: 15, ids: [] });
+  });
+
   it("does not wait for ever on a signal that nothing explains", () => {
     const app = hooked("exec app", "kill -QUIT 1; while pgrep app; do sleep 1; done");
     expect(stop(app, DRAINS)).toMatchObject({ after: 5, ids: ["hook:web/app/preStop"] });

@@ -4,7 +4,7 @@ import { listenerOn, noteUndeclaredPort, refusalsFor } from "../../host/ports";
 import type { Sandbox } from "../../host/sandbox";
 import { resolvePort } from "../../objects/pod";
 import type { ExecAction, Probe } from "../../objects/types";
-import { execOf, isOpaque, type ExecProcess } from "../../process/exec";
+import { execOf, probeWhenHung, type ExecProcess } from "../../process/exec";
 import type { ExecResponse } from "../../runtime/adapter";
 import type { ProbeKind, TraceFields } from "../../trace/records";
 import type { Rules } from "../../versions/rules";
@@ -138,8 +138,8 @@ function startExec(
   const { program } = run.spec;
   const around = course.surroundings(age, refusalsFor(sandbox, run));
   const isHung = run.hung && !run.exit;
-  const whenHung = isHung ? program.whenHung(kind, isOpaque(program, kind, timeout, around)) : undefined;
-  const exec = execOf(program, kind, timeout, around, whenHung === "hangs" || run.health.isWithin(kind, "hanging"));
+  const whenHung = isHung ? probeWhenHung(program, kind, timeout, around) : undefined;
+  const exec = execOf(program, kind, timeout, around, run.health.isWithin(kind, "hanging") ? "hangs" : whenHung);
 
   const newFiles = course.newFiles(exec, age);
   run.changeFiles(newFiles);

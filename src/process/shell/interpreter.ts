@@ -12,7 +12,14 @@ import { ShellState } from "./state";
 import type { Chain, Command, If, Redirect, SimpleCommand } from "./syntax";
 import { failsToConnect } from "./tools";
 import { addJob, forget, leavesLoopUndecided, passOver, scan } from "./unread";
-import { expand, valueOf, type Value } from "./words";
+import { expand, hasOption, operandsOf, valueOf, type Value } from "./words";
+
+const LOCAL_DECLARATIONS = new Set<Value>(["local", "declare", "typeset"]);
+
+interface Assigned {
+  readonly name: string;
+  readonly value: Value;
+}
 
 function run(shell: ShellState, command: Command, isLast: boolean): void {
   // Only BusyBox replaces itself with the last command of an `if` or a subshell.
@@ -139,14 +146,33 @@ function redirected(shell: ShellState, redirects: readonly Redirect[], act: () =
   shell.shows = outer;
 }
 
-function callFunction(shell: ShellState, body: Command, args: readonly Value[]): void {
-  const { args: outer, mayHaveLeft } = shell;
+/** @param assigned The variables before the function's name, which hold only within it. */
+function callFunction(shell: ShellState, body: Command, args: readonly Value[], assigned: readonly Assigned[]): void {
+  const { args: outerArgs, shadowed: outerShadowed, mayHaveLeft } = shell;
+  const shadowed = new Map<string, Value>();
   shell.args = args;
+  shell.shadowed = shadowed;
+  for (const { name, value } of assigned) {
+    shell.shadow(name);
+    shell.variables.set(name, value);
+  }
   shell.run(body);
-  shell.args = outer;
+  for (const [name, value] of shadowed) shell.variables.set(name, value);
+  shell.args = outerArgs;
+  shell.shadowed = outerShadowed;
   // What was not read may have returned another status.
   if (shell.mayHaveLeft && !mayHaveLeft && !shell.process.isOver) shell.guess("question");
   if (shell.jump === "return") shell.jump = undefined;
+}
+
+function declareLocals(shell: ShellState, args: readonly Value[], assigned: readonly Assigned[]): void {
+  for (const { name } of assigned) shell.shadow(name);
+  for (const name of operandsOf(args)) {
+    if (name === undefined || !shell.shadowed) continue;
+    shell.shadow(name);
+    // Bash starts it unset, and dash with the outer value.
+    shell.variables.set(name, undefined);
+  }
 }
 
 function runSimple(shell: ShellState, { assignments, words, redirects }: SimpleCommand, isLast: boolean): void {
@@ -158,13 +184,14 @@ function runSimple(shell: ShellState, { assignments, words, redirects }: SimpleC
   const parts = [...words, ...assignments.map(({ value }) => value)].flat();
   const substitutes = parts.some(({ kind }) => kind === "substitution");
   if (argv.length === 0 && !substitutes) shell.settle(0);
+  if (LOCAL_DECLARATIONS.has(name) && !hasOption(args, "g")) declareLocals(shell, args, assigned);
   if (argv.length === 0 || DECLARATIONS.has(name ?? ""))
     for (const each of assigned) shell.variables.set(each.name, shell.premise === "question" ? undefined : each.value);
 
   redirected(shell, redirects, () => {
     if (argv.length === 0) return;
     const body = shell.functions.get(name ?? "");
-    if (body) return callFunction(shell, body, args);
+    if (body) return callFunction(shell, body, args, assigned);
     const builtin = BUILTINS.get(name);
     if (builtin) return builtin(shell, args);
     // Bash and BusyBox replace themselves with their last command, unless they have work left to do after it.
@@ -204,6 +231,7 @@ function play(start: (shell: ShellState) => void, playback: Playback): Script {
     exitCode: process.now === Infinity ? 0 : process.code,
     output: playback.output.trimEnd(),
     opaque: process.opaque,
+    asksApp: playback.asksApp,
     endsInFailure: shell.hasFailed && process.code !== 0,
     leavesAppBehind: process.leavesAppBehind,
     changes: playback.changes.slice(given.changes?.length),

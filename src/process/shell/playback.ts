@@ -44,7 +44,10 @@ export class Playback {
   readonly reads: string[] = [];
   readonly sent: SentSignal[] = [];
   output = "";
+  asksApp = false;
   looksAtProcesses = false;
+  /** The name by which a process was last looked up. */
+  processName = "";
   dependsOnMoment = false;
   wasSignaled = false;
   signalWasGuessed = false;

@@ -1,10 +1,11 @@
 // The programs that find processes and signal them. Process IDs are made up, since a script only hands them on.
-import { exitCodeAfter, isFatal, signalNamed } from "../signals";
+import { exitCodeAfter, isFatal, signalNamed, type SentSignal } from "../signals";
 import type { Tool } from "./file-tools";
 import { isShell } from "./launchers";
 import type { Job } from "./process";
 import type { ShellState } from "./state";
-import { hasOption, operandsOf, type Value } from "./words";
+import { meansStop, stopSignalOf } from "./stop-commands";
+import { hasOption, operandsOf, programOf, type Value } from "./words";
 
 export const APP_PID = "99";
 export const FIRST_JOB_PID = 100;
@@ -21,10 +22,14 @@ function appIsAlive({ playback, process, loopDepth }: ShellState): boolean | und
 }
 
 /** A process that is looked up by name is taken to be the app, unless the name says otherwise. */
-function namesApp({ playback }: ShellState, args: readonly Value[]): boolean {
-  const name = operandsOf(args).at(-1) ?? "";
-  const { role, hasOwnPids } = playback.given;
-  return role === "probe" || (hasOwnPids && !isShell(name) && name !== "sleep" && name !== "tail");
+function isAppNamed({ playback }: ShellState): boolean {
+  const { processName: name, given } = playback;
+  return given.role === "probe" || (given.hasOwnPids && !isShell(name) && name !== "sleep" && name !== "tail");
+}
+
+function namesApp(shell: ShellState, args: readonly Value[]): boolean {
+  shell.playback.processName = operandsOf(args).at(-1) ?? "";
+  return isAppNamed(shell);
 }
 
 const pgrep: Tool = (shell, args) => {
@@ -36,10 +41,16 @@ const pgrep: Tool = (shell, args) => {
   return true;
 };
 
+function sendFromHook({ playback, process }: ShellState, signal: string, to: SentSignal["to"]): void {
+  const isStop = !playback.given.hookIsDeclared && meansStop(signal, playback.processName);
+  playback.sent.push({ at: process.now, signal, to, ...(isStop && { meansStop: true }) });
+}
+
 /** Returns false if whoever runs the command is not known to signal anything. */
-function signalApp({ playback, process }: ShellState, signal: string): boolean {
+function signalApp(shell: ShellState, signal: string): boolean {
+  const { playback, process } = shell;
   const { role } = playback.given;
-  if (role === "preStop") playback.sent.push({ at: process.now, signal, to: "app" });
+  if (role === "preStop") sendFromHook(shell, signal, "app");
   else if (role === "main" && process.isInTrap && playback.app.hasStarted) playback.app.hear(signal, process.now);
   else return false;
   return true;
@@ -63,7 +74,7 @@ function send(shell: ShellState, pid: Value, signal: string): boolean {
   if (/^(0|-1|%.*)$/.test(pid) && process.isInTrap)
     return [...process.jobs.values()].every((each) => signalJob(shell, each, signal));
   if (pid !== "1" || role !== "preStop" || !hasOwnPids) return false;
-  playback.sent.push({ at: process.now, signal, to: "main" });
+  sendFromHook(shell, signal, "main");
   return true;
 }
 
@@ -78,6 +89,7 @@ function isAlive(shell: ShellState, pid: Value): boolean | undefined {
 function splitSignal(args: readonly Value[]): { written: Value; rest: readonly Value[] } {
   const [first, second] = args;
   if (first === "-s" || first === "--signal") return { written: second, rest: args.slice(2) };
+  if (first?.startsWith("--signal=")) return { written: first.slice("--signal=".length), rest: args.slice(1) };
   if (first && /^-(\d+|[a-z]{3,}\d?)$/i.test(first)) return { written: first.slice(1), rest: args.slice(1) };
   return { written: "TERM", rest: args };
 }
@@ -105,6 +117,25 @@ const pkill: Tool = (shell, args) => {
   shell.settle(0);
   return written !== undefined && namesApp(shell, rest) && signalApp(shell, signalNamed(written));
 };
+
+/** The signal of a `kill` whose process only the running shell knows, as after `ps | awk` or `xargs`. */
+function signalToUnknown(argv: readonly Value[]): string | undefined {
+  const at = programOf(argv) === "xargs" ? argv.findIndex((word) => programOf([word]) === "kill") : 0;
+  if (at < 0 || programOf(argv.slice(at)) !== "kill") return undefined;
+  const { written, rest } = splitSignal(argv.slice(at + 1));
+  const isUnknown = at > 0 || rest.includes(undefined);
+  return isUnknown && written !== undefined && written !== "0" ? signalNamed(written) : undefined;
+}
+
+/** An opaque program in a preStop hook that, by its words, signals the app. The hook stays a guess. */
+export function inferSignal(shell: ShellState, argv: readonly Value[]): void {
+  const { playback, process } = shell;
+  if (playback.given.role !== "preStop" || playback.given.hookIsDeclared) return;
+  const stopSignal = stopSignalOf(argv);
+  if (stopSignal) playback.sent.push({ at: process.now, signal: stopSignal, to: "app", meansStop: true });
+  const signal = signalToUnknown(argv);
+  if (signal && isAppNamed(shell)) sendFromHook(shell, signal, "app");
+}
 
 export const PROCESS_TOOLS: Readonly<Record<string, Tool>> = {
   pgrep,

@@ -12,7 +12,7 @@ export interface Job {
 /** What a shell does on a signal. */
 export type Trap = (() => void) | "ignore";
 
-export type Activity = Pick<Step, "runsAs" | "holdsOutput"> & {
+export type Activity = Pick<Step, "runsAs" | "holdsOutput" | "isLocal"> & {
   /** It stands for many commands, between any two of which a trap can run. */
   readonly isUnread?: boolean;
 };

@@ -1,8 +1,11 @@
+import { cutOff } from "../files";
 import { exitCodeAfter } from "../signals";
+import { givingUpOf, mayAskApp, splitTimeout } from "./asking";
 import { launchOf, type Launch } from "./launchers";
+import { inferSignal } from "./process-tools";
 import type { ShellState } from "./state";
 import { CLIENTS, effectOf, isListed, QUESTIONS, SHELL_TOOLS } from "./tools";
-import { hasOption, programOf, type Value } from "./words";
+import { programOf, type Value } from "./words";
 
 type RunsAs = "itself" | "child";
 
@@ -85,8 +88,13 @@ function becomePackageManager(shell: ShellState, waits: boolean): void {
   const { isPid1 } = process;
   const [first] = process.inbox;
   process.isPid1 = false;
+  playback.asksApp = true;
   shell.guess("program");
-  process.runOpaque(0, { runsAs: playback.given.sh === "dash" ? "child" : "itself", holdsOutput: shell.holdsOutput });
+  const takes = playback.given.appHangs ? Infinity : 0;
+  process.runOpaque(takes, {
+    runsAs: playback.given.sh === "dash" ? "child" : "itself",
+    holdsOutput: shell.holdsOutput,
+  });
   if (first && !waits) {
     playback.wasSignaled = true;
     process.now = Math.min(process.now, first.at);
@@ -123,13 +131,33 @@ function runLauncher(shell: ShellState, launch: Launch, argv: readonly Value[], 
   else becomePackageManager(shell, launch.waits);
 }
 
-/** `timeout 5 COMMAND` is known if the command fails at once. */
-function failsUnderTimeout(shell: ShellState, args: readonly Value[]): boolean {
-  const command = args.slice(args.findIndex((arg = "") => /^[\d.]+[smhd]?$/.test(arg)) + 1);
-  if (hasOption(args.slice(0, 1), "k") || command.length === 0) return false;
-  if (!isListed(shell.playback.given.missingPrograms, command))
+/** Ends a child at that time, with all that it would have done later. @param before What was there at its start. */
+function cutShort(child: ShellState, end: number, before: { changes: number; sent: number }): void {
+  const { playback, process } = child;
+  playback.changes.push(...cutOff(playback.changes.splice(before.changes), end));
+  playback.sent.push(...playback.sent.splice(before.sent).filter(({ at }) => at <= end));
+  process.now = end;
+  child.settle(playback.given.sh === "busybox" ? 143 : 124);
+}
+
+/** Returns false if `timeout` is left opaque: its limit is unknown, or it may run the app, which has no known end. */
+function runTimeout(shell: ShellState, args: readonly Value[], runsAs: RunsAs): boolean {
+  const { playback, process } = shell;
+  const { limit, command } = splitTimeout(args);
+  if (command.length === 0) return false;
+  if (isListed(playback.given.missingPrograms, command)) {
+    shell.fail(127, `timeout: failed to run command '${command[0]}': No such file or directory`);
+    return true;
+  }
+  if (limit === Infinity || playback.given.role === "main")
     return CLIENTS.get(programOf(command))?.(shell, command.slice(1)) ?? false;
-  shell.fail(127, `timeout: failed to run command '${command[0]}': No such file or directory`);
+
+  const before = { changes: playback.changes.length, sent: playback.sent.length };
+  const child = shell.fork();
+  child.stdin = shell.stdin;
+  become(child, command);
+  if (child.process.now > process.now + limit) cutShort(child, process.now + limit, before);
+  shell.join([child], child, runsAs);
   return true;
 }
 
@@ -152,16 +180,22 @@ export function runProgram(shell: ShellState, argv: readonly Value[], runsAs: Ru
     shell.doubt = undefined;
     return process.runKnown(effect.takes, effect.code, activity);
   }
-  const tool = program === "timeout" ? failsUnderTimeout : (SHELL_TOOLS.get(program) ?? CLIENTS.get(program));
+  if (program === "timeout" && runTimeout(shell, args, runsAs)) return;
+  const tool = SHELL_TOOLS.get(program) ?? CLIENTS.get(program);
   if (tool?.(shell, args)) return;
 
+  const isLocal = !mayAskApp(argv);
+  const { appHangs, sh } = playback.given;
+  playback.asksApp ||= !isLocal;
+  if (appHangs && !isLocal) return shell.giveUp(givingUpOf(argv, sh === "busybox"), activity);
+  inferSignal(shell, argv);
   shell.guess(QUESTIONS.has(program) ? "question" : "program");
   // A test is built in, so it takes no time and starts no child. Only its answer is unknown.
   if (program === "test" || program === "[") return;
   shell.print(undefined);
   shell.hasFailed = false;
   if (!tool) forgetNamedFiles(shell, args);
-  process.runOpaque(0, activity);
+  process.runOpaque(0, { ...activity, isLocal });
 }
 
 /** An opaque program may make a file that it is told of, as `cp a b` or `server --ready-file=b` do. */

@@ -1,4 +1,5 @@
 import { resolvePath } from "../files";
+import { mayAskApp } from "./asking";
 import type { Budget } from "./budget";
 import { launchOf, mayHideShell } from "./launchers";
 import { childrenOf, type Command, type Redirect, type SimpleCommand } from "./syntax";
@@ -37,6 +38,8 @@ export class Scan implements Scope {
   leaves = false;
   startsJob = false;
   runsOpaque = false;
+  /** The command lines that might ask the app something. An empty one stands for text that cannot be read. */
+  readonly questions: (readonly Value[])[] = [];
   /** The last opaque program may be a shell whose script cannot be read. */
   endsInHiddenShell = false;
   /** They might change a file whose name is unknown. */
@@ -69,6 +72,7 @@ export class Scan implements Scope {
       if (command.kind === "simple") return this.#simple(command);
       if (command.kind === "function") return void this.#defined.set(command.name, command.command);
       if (command.kind === "unparsed") this.steers = this.leaves = this.runsOpaque = true;
+      if (command.kind === "unparsed") this.questions.push([]);
       if (command.kind === "background") this.startsJob = true;
       if (command.kind === "redirected") this.#redirects(command.redirects);
       if (command.kind === "for") this.assigned.set(command.name, undefined);
@@ -90,6 +94,7 @@ export class Scan implements Scope {
       this.#look(operandsOf(argv).slice(program === "grep" ? 2 : 1));
     else if (program !== "sleep" && !effectOf(argv) && !SHELL_TOOLS.has(program)) {
       this.runsOpaque = true;
+      if (mayAskApp(argv)) this.questions.push(argv);
       // What follows a pipe to keep a log is not the app.
       if (program !== "tee") this.endsInHiddenShell = !launch && mayHideShell(argv);
     }

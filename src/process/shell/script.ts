@@ -31,6 +31,10 @@ export interface Circumstances {
   readonly refuses?: (port: number) => boolean;
   /** For a probe: its steps must be exact at this time. */
   readonly timeout?: number;
+  /** For a probe: a program that asks the app gets no answer. */
+  readonly appHangs?: boolean;
+  /** For a hook: a behaviour says what it does, so nothing is inferred from the names in it. */
+  readonly hookIsDeclared?: boolean;
   /** For a hook: when the app exits, after the hook's own signals. */
   readonly appExitsAt?: number;
   /** For a hook: nothing says what its signals do to the app. */
@@ -53,6 +57,8 @@ export interface Step {
   readonly runsAs: "itself" | "child" | "wait";
   /** Whether it keeps the command's stdout or stderr open. */
   readonly holdsOutput: boolean;
+  /** An opaque step that only looks at files, processes or text, and so never waits for the app. */
+  readonly isLocal?: boolean;
   /** Counts the opaque steps that could be the app. */
   readonly ordinal?: number;
   /** Whether the shell has a trap on a signal meanwhile. */
@@ -78,6 +84,8 @@ export interface Script {
   readonly output: string;
   /** Whether any of it was guessed. */
   readonly opaque: boolean;
+  /** Whether it runs an opaque program that may ask the app something. */
+  readonly asksApp: boolean;
   /** A known program failed, and no opaque one ran after it. */
   readonly endsInFailure: boolean;
   /** It starts its last opaque program with `&`, and does not wait for it. */

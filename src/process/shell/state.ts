@@ -1,8 +1,9 @@
 import { resolvePath, type FileState } from "../files";
+import type { GivingUp } from "./asking";
 import type { Budget } from "./budget";
 import type { Shell } from "./launchers";
 import type { Playback } from "./playback";
-import { Process } from "./process";
+import { Process, type Activity } from "./process";
 import type { Command } from "./syntax";
 import type { Scope, Value } from "./words";
 
@@ -17,6 +18,8 @@ export class ShellState implements Scope {
   variables: Map<string, Value>;
   functions = new Map<string, Command>();
   args: readonly Value[] | undefined;
+  /** Within a function: the outer values of its local variables. */
+  shadowed: Map<string, Value> | undefined;
   directory: string;
   exitsOnError = false;
   pipefail = false;
@@ -117,8 +120,9 @@ export class ShellState implements Scope {
     const activity = { runsAs, holdsOutput: this.holdsOutput };
     process.opaque ||= children.some((child) => child.process.opaque);
     if (last.stdout !== "") this.print(last.stdout);
-    if (children.some((child) => child.process.steps.some(({ opaque }) => opaque))) {
-      process.runOpaque(takes, activity);
+    const opaqueSteps = children.flatMap((child) => child.process.steps.filter(({ opaque }) => opaque));
+    if (opaqueSteps.length > 0) {
+      process.runOpaque(takes, { ...activity, isLocal: opaqueSteps.every(({ isLocal }) => isLocal) });
       if (!process.isOver) process.code ||= last.process.code;
     } else process.runKnown(takes, last.process.code, activity);
     this.doubt = last.doubt;
@@ -132,7 +136,13 @@ export class ShellState implements Scope {
     return this.variables.get(name);
   }
 
+  /** Makes a variable local to the function that is running. */
+  shadow(name: string): void {
+    if (this.shadowed && !this.shadowed.has(name)) this.shadowed.set(name, this.variables.get(name));
+  }
+
   substitute(command: Command): Value {
+    if (this.process.now === Infinity) return undefined;
     const child = this.fork();
     // The one thing that a subshell can tell of its parent's children is `jobs -p`.
     for (const [pid, job] of this.process.jobs) child.process.jobs.set(pid, job);
@@ -158,6 +168,12 @@ export class ShellState implements Scope {
     this.hasFailed = true;
     if (this.shows.stderr && complaint && this.playback.output.length < 10_000)
       this.playback.output += `${complaint}\n`;
+  }
+
+  /** Ends a command that has waited for a hung app, and prints nothing. */
+  giveUp({ after, code }: GivingUp, activity: Activity): void {
+    this.doubt = undefined;
+    this.process.runKnown(after, code, activity);
   }
 
   /** Ends a command that the simulator cannot answer, and takes to succeed. */

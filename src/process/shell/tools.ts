@@ -1,22 +1,11 @@
 // The few programs whose effect the simulator knows.
-import { DAY, HOUR, MINUTE, SECOND } from "../../clock/duration";
 import { answerTest } from "./conditions";
 import { FILE_TOOLS, grepFile, type Tool } from "./file-tools";
 import { APP_PID, PROCESS_TOOLS } from "./process-tools";
 import type { ShellState } from "./state";
-import { hasOption, operandsOf, programOf, type Value } from "./words";
+import { hasOption, operandsOf, programOf, timeIn, type Value } from "./words";
 
-const SLEEP_UNITS: Readonly<Record<string, number>> = { "": SECOND, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
-/** A longer sleep is meant never to end, and would leave the range in which times are exact. */
-const LONGEST_SLEEP = 100 * 365 * DAY;
 const LOCAL_URL = /^(?:(https?):\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::(\d+))?(?:[/?]|$)/;
-
-function sleepTime(word: Value = ""): number {
-  if (/^inf(inity)?$/i.test(word)) return Infinity;
-  const [, amount, unit = ""] = /^(\d+(?:\.\d*)?|\.\d+)([smhd]?)$/.exec(word) ?? [];
-  const time = Math.round(Number(amount) * (SLEEP_UNITS[unit] ?? NaN));
-  return time > LONGEST_SLEEP ? Infinity : time;
-}
 
 /** With `--pid`, it follows only until that process ends. */
 function followsForEver(args: readonly Value[]): boolean {
@@ -35,7 +24,7 @@ export function effectOf(argv: readonly Value[]): { takes: number; code: number 
   // Two slips that manifests invite: `["sh", "-c", "sleep", "30"]` passes no time, and `["sleep", "5", "&&", "x"]`
   // has no shell to read the rest.
   if (args.some((arg = "") => /[;&|]|\$[^(]/.test(arg))) return { takes: 0, code: 1 };
-  const takes = args.reduce((sum, word) => sum + sleepTime(word), 0);
+  const takes = args.reduce((sum, word) => sum + timeIn(word), 0);
   return Number.isNaN(takes) ? undefined : { takes, code: args.length > 0 ? 0 : 1 };
 }
 
@@ -62,6 +51,7 @@ const cat: Tool = (shell, args) => {
   const [file = ""] = args;
   const { role, hasOwnPids } = shell.playback.given;
   if (!file.endsWith(".pid") || role !== "preStop" || !hasOwnPids) return FILE_TOOLS.cat?.(shell, args) ?? false;
+  shell.playback.processName = file;
   shell.print(APP_PID);
   shell.settle(0);
   return true;

@@ -1,4 +1,5 @@
 // What becomes of commands when a guess would decide whether they run.
+import { givingUpOf } from "./asking";
 import { FIRST_JOB_PID } from "./process-tools";
 import type { Job } from "./process";
 import { Scan } from "./scan";
@@ -31,9 +32,15 @@ export function addJob(shell: ShellState, job: Job): void {
   if (job.opaque && playback.given.role === "main") playback.app.start(process.now);
 }
 
+/** Which of the programs run, and how often, is unknown, so the most patient stands for them all. */
+function longestWait({ playback }: ShellState, { questions }: Scan): number {
+  const isBusyBox = playback.given.sh === "busybox";
+  return questions.reduce((longest, argv) => Math.max(longest, givingUpOf(argv, isBusyBox).after), 0);
+}
+
 /** Passes over commands as one opaque step. @param isLast The shell has nothing to do afterwards. */
 export function passOver(shell: ShellState, commands: readonly Command[], isLast = false): void {
-  const { process } = shell;
+  const { process, playback } = shell;
   const found = scan(shell, commands);
   forget(shell, found);
   shell.mayHaveLeft ||= found.leaves;
@@ -43,7 +50,10 @@ export function passOver(shell: ShellState, commands: readonly Command[], isLast
   shell.guess("program");
   shell.print(undefined);
   shell.hasFailed = false;
-  process.runOpaque(0, { runsAs: "child", holdsOutput: true, isUnread: true });
+  const isLocal = found.questions.length === 0;
+  playback.asksApp ||= !isLocal;
+  const takes = playback.given.appHangs ? longestWait(shell, found) : 0;
+  process.runOpaque(takes, { runsAs: "child", holdsOutput: true, isUnread: true, isLocal });
 }
 
 /** Gives up the loop around these commands if they might end it. Returns whether it did. */

@@ -1,3 +1,4 @@
+import { DAY, HOUR, MINUTE, SECOND } from "../../clock/duration";
 import type { Budget } from "./budget";
 import type { Command, Word, WordPart } from "./syntax";
 
@@ -5,6 +6,9 @@ import type { Command, Word, WordPart } from "./syntax";
 export type Value = string | undefined;
 
 const LONGEST_VALUE = 128 * 1024;
+const TIME_UNITS: Readonly<Record<string, number>> = { "": SECOND, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
+/** A longer time is meant never to end, and would leave the range in which times are exact. */
+const LONGEST_TIME = 100 * 365 * DAY;
 
 /** What the words of a command can refer to. */
 export interface Scope {
@@ -65,4 +69,12 @@ export function operandsOf(args: readonly Value[]): Value[] {
 /** Whether one of the letters is among the short options. */
 export function hasOption(args: readonly Value[], letters: string): boolean {
   return args.some((arg = "") => /^-\w+$/.test(arg) && [...letters].some((letter) => arg.includes(letter)));
+}
+
+/** A time as `sleep` and `timeout` take it, in milliseconds; `NaN` if it is none. */
+export function timeIn(word: Value = ""): number {
+  if (/^inf(inity)?$/i.test(word)) return Infinity;
+  const [, amount, unit = ""] = /^(\d+(?:\.\d*)?|\.\d+)([smhd]?)$/.exec(word) ?? [];
+  const time = Math.round(Number(amount) * (TIME_UNITS[unit] ?? NaN));
+  return time > LONGEST_TIME ? Infinity : time;
 }
