@@ -56,6 +56,8 @@ function correctField(field: keyof BehaviorMatch, match: BehaviorMatch, workload
     const images = allContainers(workload.podSpec).map(({ image }) => image);
     return images.find((image) => isNear(imageName(written), imageName(image)));
   }
+  // A pod's name is longer than its workload's, which is easily forgotten.
+  if (field === "pod" && isNear(written, workload.name)) return `${workload.name}*`;
   const actual = cutLike(written, field === "pod" ? podNameOf(workload) : (workload.namespace ?? ""));
   return isNear(written, actual) ? actual : undefined;
 }
