@@ -8,7 +8,7 @@ import type { Finding } from "../check/report";
 import type { Survey, TriedWorkload } from "../check/survey";
 import { isRule } from "./ignore";
 import { aboutEntry, fitsAnyObject, fitsWorkload, type Raised } from "./matching";
-import { correctionFor } from "./near-miss";
+import { correctionFor, imageName } from "./near-miss";
 
 // The entries of a behaviour file that do nothing. A misspelt name would otherwise leave the guesses in force unseen.
 
@@ -26,6 +26,20 @@ function containersHint(workloads: readonly Workload[]): string {
   return [...names].slice(0, MOST_NAMES).join(", ") + (names.size > MOST_NAMES ? " and more" : "");
 }
 
+/** A manifest that names no namespace, and was given none, may be for any. */
+function isNamedBy({ workload: name, namespace }: BehaviorMatch, workload: Workload): boolean {
+  if (name === undefined || /[*?]/.test(name)) return false;
+  const isAnywhere = workload.namesNoNamespace && workload.namespace === "default";
+  return fitsWorkload({ workload: name, namespace: isAnywhere ? undefined : namespace }, workload);
+}
+
+/** Whether the list also has the entry for what is here, as where `api` and `app`, or two tags, each have their own. */
+function hasTwin(corrected: BehaviorMatch, others: readonly BehaviorMatch[], workload: Workload): boolean {
+  const untagged = (match: BehaviorMatch): BehaviorMatch =>
+    match.image ? { ...match, image: imageName(match.image) } : match;
+  return others.some((other) => isEqual(untagged(other), untagged(corrected)) && fitsWorkload(other, workload));
+}
+
 /** How to mend a `match` that was meant for these workloads. There is nothing to mend in one for other manifests. */
 function fixFor(match: BehaviorMatch, others: readonly BehaviorMatch[], all: readonly Workload[]): string | undefined {
   const scope = { ...match, container: undefined };
@@ -35,11 +49,14 @@ function fixFor(match: BehaviorMatch, others: readonly BehaviorMatch[], all: rea
     const elsewhere = isUnscoped ? " If it is for other manifests, add its `workload` or `image`." : "";
     return `Fix its names, or remove it. The containers are ${containersHint(meant)}.${elsewhere}`;
   }
-  // Where `api` and `app` each have such an entry, neither is a slip for the other.
-  const correction = all
-    .flatMap((workload) => correctionFor(match, workload) ?? [])
-    .find((each) => each.isSwap || !others.some((other) => isEqual(other, each.match)));
-  return correction && `Fix its names, or remove it. Did you mean ${JSON.stringify(correction.match)}?`;
+  for (const workload of all) {
+    const correction = correctionFor(match, workload);
+    if (correction && !correction.isSwap && hasTwin(correction.match, others, workload)) continue;
+    if (correction) return `Fix its names, or remove it. Did you mean ${JSON.stringify(correction.match)}?`;
+    if (isNamedBy(match, workload))
+      return `It names ${workload.ref}, but the rest does not fit. Fix that, or give the namespace with --namespace.`;
+  }
+  return undefined;
 }
 
 function unmatchedIn(list: List, file: BehaviorFile, survey: Survey, matched: ReadonlySet<number>): Raised[] {

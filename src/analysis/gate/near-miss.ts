@@ -17,9 +17,14 @@ function isSwap(word: string, name: string): boolean {
   return at >= 0 && name === word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2);
 }
 
-/** Short names such as `web` and `db` lie close together by chance, so they may differ by one edit only. */
+/** A longer name may be further off. So the opening words that two share, such as a release's name, do not count. */
 function isNear(word: string, name: string): boolean {
-  return isSwap(word, name) || didYouMean(word, [name]) !== undefined;
+  const [ours, theirs] = [word.split("-"), name.split("-")];
+  while (ours.length > 1 && theirs.length > 1 && ours[0] === theirs[0]) {
+    ours.shift();
+    theirs.shift();
+  }
+  return isSwap(word, name) || didYouMean(ours.join("-"), [theirs.join("-")]) !== undefined;
 }
 
 /** The part that would be written in place of `written`: as much of `actual` as a closing `*` leaves. */
@@ -28,7 +33,7 @@ function cutLike(written: string, actual: string): string {
 }
 
 /** Only the last part of an image's name is compared, since a team's images share their registry and folder. */
-function imageName(image: string): string {
+export function imageName(image: string): string {
   return image.slice(image.lastIndexOf("/") + 1).replace(/[:@*].*/, "");
 }
 

@@ -1,4 +1,6 @@
 import { SECOND } from "../../clock/duration";
+import { allContainers } from "../../objects/pod";
+import { fieldAt, type Workload } from "../check/inventory";
 import type { Figure, Finding } from "../check/report";
 import type { TriedWorkload } from "../check/survey";
 import type { EarlierWorkload } from "./baseline-file";
@@ -7,6 +9,7 @@ import { amountOf, capitalized, FIGURES, isBestCase, roundedValue, sentenceOf } 
 /** The kubelet's whole seconds, and its relist, move a time by this much without any cause in the manifest. */
 const LEAST_CHANGE = SECOND;
 const LEAST_SHARE = 0.05;
+const DAEMON_PODS = 3;
 
 function toleranceOf(then: Figure): number {
   const amount = amountOf(then);
@@ -15,9 +18,18 @@ function toleranceOf(then: Figure): number {
   return Math.max(LEAST_CHANGE, amount * LEAST_SHARE);
 }
 
-function isWorse(now: Figure, then: Figure): boolean {
+/** How far one run can fall short of the worst of several: each pod may wait a period longer for each of its probes. */
+function chanceIn(name: Figure["name"], { podSpec, draft, kind }: Workload): number {
+  if (name !== "readyAfter" && name !== "rolloutTakes" && name !== "drainTakes") return 0;
+  const probes = allContainers(podSpec).flatMap(({ startupProbe, readinessProbe }) => [startupProbe, readinessProbe]);
+  const perPod = probes.reduce((sum, probe) => sum + (probe?.periodSeconds ?? 0) * SECOND, 2 * SECOND);
+  const pods = kind === "DaemonSet" ? DAEMON_PODS : Number(fieldAt(draft, "spec.replicas") ?? 1);
+  return name === "rolloutTakes" ? perPod * pods : perPod;
+}
+
+function isWorse(now: Figure, then: Figure, chance: number): boolean {
   const growth = amountOf(now) - amountOf(then);
-  return (FIGURES[now.name].worseIf === "more" ? growth : -growth) > toleranceOf(then);
+  return (FIGURES[now.name].worseIf === "more" ? growth : -growth) > toleranceOf(then) + chance;
 }
 
 function evidenceFor(now: Figure, then: Figure): string {
@@ -26,13 +38,14 @@ function evidenceFor(now: Figure, then: Figure): string {
 }
 
 /** A figure that only one of the two reports has is not compared. */
-export function worseFigures({ report }: TriedWorkload, earlier: EarlierWorkload): Finding[] {
-  const { file, line, workload, namespace } = report;
-  return report.figures.flatMap((now): Finding[] => {
+export function worseFigures(tried: TriedWorkload, earlier: EarlierWorkload): Finding[] {
+  const { file, line, workload, namespace, figures } = tried.report;
+  return figures.flatMap((now): Finding[] => {
     const { name, container } = now;
     const found = earlier.figures.find((each) => each.name === name && each.container === container);
     const then = found && { ...found, name };
-    if (!then || !isWorse(now, then)) return [];
+    const chance = earlier.isOneRun ? chanceIn(name, tried.workload) : 0;
+    if (!then || !isWorse(now, then, chance)) return [];
     // A guess that both reports make is not what made the difference.
     const guesses = now.guesses.filter(
       (guess) => !then.guesses.includes(guess) && !(isBestCase(guess) && FIGURES[name].worseIf === "more"),
