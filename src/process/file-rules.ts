@@ -92,6 +92,7 @@ export function filesOf(
       .filter((path) => followed.has(path))
       .map((path) => ({ at: -Infinity, path, state: "absent" })),
     appMayCreate: new Set(hasApp ? [...followed].filter((path) => !created.has(path)) : []),
+    appMayRemove: new Set(hasApp ? [...followed].filter((path) => !isRemoved(path)) : []),
     // Any other directory may be a VOLUME of the image, which stays writable.
     isReadOnly: (path) => isReadOnly && isWithin(path, "/tmp") && !isInAny(path, mounts),
     lasting: [...followed].filter((path) => isInAny(path, ownVolumes)),

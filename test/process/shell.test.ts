@@ -353,3 +353,43 @@ describe("an image whose name does not say what it is built on", () => {
     ["bitnami/consul:1", "dash"],
   ])("%s is taken to have %s", ([name, shell]) => expect(guessShell(name)).toBe(shell));
 });
+
+describe("a script that is sound under bash", () => {
+  it.for([
+    "x=0; let x=1; [ $x = 1 ] || exit 1",
+    'x=; : ${x:=1}; [ -n "$x" ] || exit 1',
+    "n=0; echo $((n += 1)); [ $n = 1 ] || exit 1",
+    'x=; printf -v x %s 1; [ -n "$x" ] || exit 1',
+    'p="a*"; [[ abc == $p ]] || exit 1',
+    '[[ "" -eq 0 && 010 -eq 8 ]] || exit 1',
+    'IFS=,; list=a,b; set -- $list; [ "$2" = b ] || exit 1',
+    'set -- $(echo a b); [ -n "$2" ] || exit 1',
+    'set -o pipefail a b; [ "$1" = a ] || exit 1',
+    "set -- -e; false",
+    "set -e; x=$(false; echo ok)",
+    "while true; do while true; do break 2; done; done",
+    "while true; do for host in a b; do ping $host && exit 0; done; sleep 1; done",
+    "while true; do until ping a; do ping b && break 2; done; sleep 1; done",
+    "command exit 0; exit 1",
+  ])("neither fails nor runs for ever: %j", (text) => {
+    expect(read(`${text}; true`, "bash")).toMatchObject({ takes: 0, exitCode: 0 });
+  });
+
+  it.for(["if [ -f /x ]; then go() { exec a; }; else go() { exec b; }; fi; go; true", "trap exit TERM; read line"])(
+    "is not said to ignore SIGTERM: %j",
+    (text) => expect(reaction(text, "bash")).toBeUndefined(),
+  );
+});
+
+describe("a hook that waits for its own file to go", () => {
+  const lifecycle = {
+    preStop: { exec: { command: ["sh", "-c", "touch /tmp/d; while [ -f /tmp/d ]; do sleep 1; done"] } },
+  };
+  const hookOf = (command) => commandsOf({ name: "app", image: "web", command, lifecycle }).play("preStop", image());
+
+  it("is a guess, since the app may remove it", () => {
+    expect(hookOf(["app"])).toMatchObject({ takes: 1000, opaque: true });
+  });
+
+  it("never ends if there is no app", () => expect(hookOf(["sleep", "inf"]).takes).toBe(Infinity));
+});

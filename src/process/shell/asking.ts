@@ -12,7 +12,9 @@ export interface GivingUp {
 const LOOK_AT_FILES = "cat ls stat test [ find readlink realpath df du mountpoint cmp diff touch rm unlink mv cp mkdir";
 const LOOK_AT_PROCESSES = "ps pgrep pidof kill pkill killall ss netstat lsof which id whoami hostname printenv";
 const WORK_ON_TEXT = "grep egrep fgrep awk sed cut tr head tail wc sort uniq tee jq expr seq base64 basename dirname";
-const LOCAL_TOOLS = new Set(`${LOOK_AT_FILES} ${LOOK_AT_PROCESSES} ${WORK_ON_TEXT} read`.split(" "));
+const LOCAL_TOOLS = new Set(
+  `${LOOK_AT_FILES} ${LOOK_AT_PROCESSES} ${WORK_ON_TEXT} read let getopts mapfile`.split(" "),
+);
 
 /** GNU wget's defaults. BusyBox's tries once. */
 const WGET_TRIES = 20;

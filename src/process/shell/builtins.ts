@@ -1,7 +1,7 @@
 // The commands that act on the shell itself.
 import { signalNamed } from "../signals";
 import { become, failNotFound, runProgram, setOptions } from "./programs";
-import { DECLARATIONS, INCLUDES } from "./scan";
+import { DECLARATIONS, INCLUDES, skipsLoops } from "./scan";
 import type { ShellState } from "./state";
 import { passOver } from "./unread";
 import { operandsOf, type Value } from "./words";
@@ -99,19 +99,33 @@ const wait: Builtin = (shell, args) => {
   for (const [pid, job] of awaited) if (!job.opaque && job.endsAt <= process.now) process.jobs.delete(pid);
 };
 
-function forgetting(after: (shell: ShellState) => void): Builtin {
-  return (shell, args) => {
-    for (const name of operandsOf(args)) shell.variables.set(name ?? "", undefined);
-    after(shell);
-  };
-}
-
 function succeeding(act: Builtin): Builtin {
   return (shell, args) => {
     act(shell, args);
     shell.settle(0);
   };
 }
+
+function jumping(jump: "break" | "continue"): Builtin {
+  return succeeding((shell, args) => {
+    shell.jump = shell.loopDepth > 1 && skipsLoops([jump, ...args]) ? "undecided" : jump;
+  });
+}
+
+const set: Builtin = (shell, args) => {
+  const isOperand = (arg: Value, index: number): boolean =>
+    !/^[-+]/.test(arg ?? "") && !/^[-+]\w*o$/.test(args[index - 1] ?? "");
+  const end = args.findIndex((arg, index) => arg === "--" || isOperand(arg, index));
+  setOptions(shell, end < 0 ? args : args.slice(0, end));
+  if (end >= 0) shell.args = args.slice(args[end] === "--" ? end + 1 : end);
+};
+
+const command: Builtin = (shell, [name, ...args]) => {
+  if (name === "-v") return runProgram(shell, ["which", ...args], "child");
+  const builtin = BUILTINS.get(name);
+  if (builtin) shell.budget.nested(() => builtin(shell, args));
+  else runProgram(shell, [name, ...args], "child");
+};
 
 /** The text may set any variable or trap. */
 const include: Builtin = (shell) => {
@@ -127,22 +141,15 @@ export const BUILTINS = new Map<Value, Builtin>([
   ["source", (shell, args) => (shell.isSurelyDash ? failNotFound(shell, "source") : include(shell, args))],
   ["exit", exit],
   ["return", returnFromFunction],
-  ["break", succeeding((shell) => (shell.jump = "break"))],
-  ["continue", succeeding((shell) => (shell.jump = "continue"))],
+  ["break", jumping("break")],
+  ["continue", jumping("continue")],
   ["exec", (shell, args) => (args.length > 0 ? become(shell, args) : shell.settle(0))],
   ["trap", trap],
   ["wait", wait],
   ["jobs", succeeding((shell) => shell.print([...shell.process.jobs.keys()].join(" ")))],
-  [
-    "set",
-    succeeding((shell, args) => {
-      setOptions(shell, args);
-      if (args.includes("--")) shell.args = args.slice(args.indexOf("--") + 1);
-    }),
-  ],
+  ["set", succeeding(set)],
   ["shift", succeeding((shell, [count = "1"]) => (shell.args = shell.args?.slice(Number(count))))],
   ["cd", succeeding((shell, [directory = "?"]) => (shell.directory = shell.pathOf(directory)))],
-  ["unset", forgetting((shell) => shell.settle(0))],
-  ["read", forgetting((shell) => runProgram(shell, ["read"], "child"))],
-  ["command", (shell, args) => runProgram(shell, args[0] === "-v" ? ["which", ...args.slice(1)] : args, "child")],
+  ["unset", succeeding((shell, args) => operandsOf(args).forEach((name = "") => shell.forget(name)))],
+  ["command", command],
 ]);

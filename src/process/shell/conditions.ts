@@ -1,4 +1,5 @@
 import type { ShellState } from "./state";
+import { BASH_OPERATOR } from "./syntax";
 import type { Value } from "./words";
 
 /** `undefined` if there is no telling. */
@@ -23,8 +24,16 @@ function unary(shell: ShellState, operator: Value, operand: Value): Answer {
   return state === "present" && /[efr]/.test(operator) ? true : undefined;
 }
 
+/** Within `[[ … ]]`, the right side may be a pattern, and a number any arithmetic. */
+function bashBinary(left: string, operator: string, right: string): Answer {
+  if (!COMPARISONS.has(operator)) return /[*?[(]/.test(right) ? undefined : binary(left, operator, right);
+  const isDecimal = (word: string): boolean => /^(0?|-?[1-9]\d*)$/.test(word);
+  return isDecimal(left) && isDecimal(right) ? binary(left || "0", operator, right || "0") : undefined;
+}
+
 function binary(left: Value, operator: Value, right: Value): Answer {
   if (left === undefined || right === undefined) return undefined;
+  if (operator?.startsWith(BASH_OPERATOR)) return bashBinary(left, operator.slice(BASH_OPERATOR.length), right);
   if (operator === "=" || operator === "==") return left === right;
   if (operator === "!=") return left !== right;
   const compare = COMPARISONS.get(operator);

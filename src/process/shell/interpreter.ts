@@ -12,7 +12,7 @@ import { ShellState } from "./state";
 import type { Chain, Command, If, Redirect, SimpleCommand } from "./syntax";
 import { failsToConnect } from "./tools";
 import { addJob, forget, leavesLoopUndecided, passOver, scan } from "./unread";
-import { expand, hasOption, operandsOf, valueOf, type Value } from "./words";
+import { expand, hasOption, operandsOf, valueOf, variablesSetBy, type Value } from "./words";
 
 const LOCAL_DECLARATIONS = new Set<Value>(["local", "declare", "typeset"]);
 
@@ -194,6 +194,9 @@ function runSimple(shell: ShellState, { assignments, words, redirects }: SimpleC
     if (body) return callFunction(shell, body, args, assigned);
     const builtin = BUILTINS.get(name);
     if (builtin) return builtin(shell, args);
+    const variables = variablesSetBy(argv);
+    for (const variable of variables ?? []) shell.forget(variable);
+    if (variables) return runProgram(shell, argv, "child");
     // Bash and BusyBox replace themselves with their last command, unless they have work left to do after it.
     const canReplace = shell.name === "busybox" || (shell.name === "bash" && redirects.length === 0);
     const hasWorkLeft = !isLast || hasTrap(shell) || shell.process.trapsAreUnknown;

@@ -1,7 +1,7 @@
 import { nextChange, nextTime, stateAt, type FileChange } from "../files";
 import type { ShellState } from "./state";
 import type { For, While } from "./syntax";
-import { passOver, scan } from "./unread";
+import { passOverLoop, scan } from "./unread";
 import { expand, type Value } from "./words";
 
 /** A variable that still changes after so many rounds is a counter, and is no longer followed. */
@@ -52,6 +52,10 @@ class Round {
     const period = process.now - this.#began;
     const horizon = this.#horizon();
     if (horizon <= process.now) return;
+    if (horizon === Infinity && this.#waitsForApp) {
+      this.shell.jump = "undecided";
+      return;
+    }
     if (period === 0) return this.#spin(horizon);
 
     const end = process.now + Math.floor((horizon - process.now) / period) * period;
@@ -62,6 +66,16 @@ class Round {
       playback.changes.push({ ...change, at: change.at + period, repeats });
     }
     process.now = end;
+  }
+
+  /** A hook that waits for a file to go, which no command removes, expects the app to. */
+  get #waitsForApp(): boolean {
+    const { playback, process } = this.shell;
+    const { role, files } = playback.given;
+    const written = new Set(this.#changes.map(({ path }) => path));
+    const isAwaited = (path: string): boolean =>
+      files.appMayRemove.has(path) && !written.has(path) && stateAt(playback.changes, path, process.now) === "present";
+    return (role === "preStop" || role === "postStart") && playback.reads.slice(this.#before.reads).some(isAwaited);
   }
 
   get #changes(): FileChange[] {
@@ -137,14 +151,14 @@ export function runWhile(shell: ShellState, loop: While): void {
   shell.loopDepth--;
   const { jump } = shell;
   if (jump !== "return") shell.jump = undefined;
-  if (jump === "undecided") passOver(shell, [loop]);
+  if (jump === "undecided") passOverLoop(shell, loop);
 }
 
 /** Only a loop over known words, which nothing cuts short, is followed. */
 export function runFor(shell: ShellState, loop: For): void {
   const values = expand(loop.words, shell);
   const isKnown = values.every((value) => value !== undefined && !/[*?[]/.test(value));
-  if (!isKnown || scan(shell, [loop.body]).leaves) return passOver(shell, [loop]);
+  if (!isKnown || scan(shell, [loop.body]).leaves) return passOverLoop(shell, loop);
   shell.settle(0);
   for (const value of values) {
     if (shell.isLeaving) return;

@@ -1,7 +1,8 @@
 import { parse, type Redirection, type SyntaxNode, type TestExpression } from "unbash";
 import type * as Bash from "unbash";
 import { withinBudget, type Budget } from "./budget";
-import type { Assignment, Command, Redirect, Word, WordPart } from "./syntax";
+import { BASH_OPERATOR, type Assignment, type Command, type Redirect, type Word, type WordPart } from "./syntax";
+import { namesIn } from "./words";
 
 /** Linux passes no longer argument to a program (MAX_ARG_STRLEN). */
 const LONGEST_SCRIPT = 128 * 1024;
@@ -99,7 +100,7 @@ class Reader {
 
   /** Its answer is unknown, and so is any variable that it names. */
   #arithmetic(body: string): Command {
-    const assignments = Array.from(body.matchAll(/[a-z_]\w*/gi), ([name]) => ({ name, value: [UNKNOWN] }));
+    const assignments = namesIn(body).map((name) => ({ name, value: [UNKNOWN] }));
     const forget: Command = { kind: "simple", assignments, words: [], redirects: [] };
     return { kind: "sequence", commands: [forget, call([text("test")], [UNKNOWN])] };
   }
@@ -126,7 +127,7 @@ class Reader {
         return call([text("test")], [text(node.operator)], operand(node.operand));
       case "TestBinary": {
         const right = node.right.parts?.some(({ type }) => /Glob/.test(type)) ? [UNKNOWN] : operand(node.right);
-        return call([text("test")], operand(node.left), [text(node.operator)], right);
+        return call([text("test")], operand(node.left), [text(`${BASH_OPERATOR}${node.operator}`)], right);
       }
       case "TestNot":
         return node.negations.length % 2 === 1 ? { kind: "not", command: inner(node.operand) } : inner(node.operand);
@@ -174,6 +175,10 @@ class Reader {
         return [this.budget.nested(() => this.#parameter(part, isQuoted))];
       case "CommandExpansion":
         return [{ kind: "substitution", command: part.script ? this.command(part.script) : UNPARSED, isQuoted }];
+      case "ArithmeticExpansion":
+        return [
+          /[^=!<>]=[^=]|<<=|>>=|\+\+|--/.test(part.text) ? { kind: "unknown", assigns: namesIn(part.text) } : UNKNOWN,
+        ];
       default:
         return [UNKNOWN];
     }
@@ -182,6 +187,7 @@ class Reader {
   #parameter({ parameter: name, prefix, index, operation }: Bash.ParameterExpansionPart, isQuoted: boolean): WordPart {
     if (prefix || index) return UNKNOWN;
     if (!operation) return { kind: "variable", name, isQuoted };
+    if ("operator" in operation && /^:?=$/.test(operation.operator)) return { kind: "unknown", assigns: [name] };
     if (operation.type !== "Default" || operation.operator !== ":-") return UNKNOWN;
     return { kind: "variable", name, isQuoted, fallback: this.#word(operation.operand, true) };
   }

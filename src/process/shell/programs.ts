@@ -11,6 +11,7 @@ type RunsAs = "itself" | "child";
 
 /** Programs that every shell has built in, so that an image cannot lack them. */
 export const BUILT_IN = new Set(["true", "false", ":", "echo", "printf", "test", "[", "kill"]);
+const ANSWER_AT_ONCE = new Set(["test", "[", "let", "getopts"]);
 /** npm, as PID 1, lingers this long after its script has died of a signal. */
 const NPM_LINGERS = 500;
 
@@ -190,12 +191,13 @@ export function runProgram(shell: ShellState, argv: readonly Value[], runsAs: Ru
   if (appHangs && !isLocal) return shell.giveUp(givingUpOf(argv, sh === "busybox"), activity);
   inferSignal(shell, argv);
   shell.guess(QUESTIONS.has(program) ? "question" : "program");
-  // A test is built in, so it takes no time and starts no child. Only its answer is unknown.
-  if (program === "test" || program === "[") return;
+  // These are built in, so they take no time and start no child. Only their answer is unknown.
+  if (ANSWER_AT_ONCE.has(program)) return;
   shell.print(undefined);
   shell.hasFailed = false;
   if (!tool) forgetNamedFiles(shell, args);
-  process.runOpaque(0, { ...activity, isLocal });
+  // A trap can run while the shell itself waits in `read`.
+  process.runOpaque(0, { ...activity, isLocal, ...(program === "read" && { isUnread: true }) });
 }
 
 /** An opaque program may make a file that it is told of, as `cp a b` or `server --ready-file=b` do. */

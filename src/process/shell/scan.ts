@@ -4,7 +4,7 @@ import type { Budget } from "./budget";
 import { launchOf, mayHideShell } from "./launchers";
 import { childrenOf, type Command, type Redirect, type SimpleCommand } from "./syntax";
 import { effectOf, SHELL_TOOLS } from "./tools";
-import { expand, operandsOf, programOf, valueOf, type Scope, type Value } from "./words";
+import { expand, operandsOf, programOf, valueOf, variablesSetBy, type Scope, type Value } from "./words";
 
 /** These run text that the manifest does not show, in the shell itself. */
 export const INCLUDES = new Set([".", "source", "eval"]);
@@ -12,6 +12,11 @@ export const INCLUDES = new Set([".", "source", "eval"]);
 export const DECLARATIONS = new Set(["export", "local", "readonly", "declare", "typeset", "umask", "ulimit", "shopt"]);
 const JUMPS = new Set(["break", "exit", "return"]);
 const OTHER_BUILTINS = new Set(["set", "cd", "wait", "continue", "shift", "jobs", "unset"]);
+
+/** As in `break 2`. */
+export function skipsLoops([name, ...count]: readonly Value[]): boolean {
+  return (name === "break" || name === "continue") && count.some((each) => each !== "1");
+}
 
 export interface FileUse {
   /** A glob, for a removal. */
@@ -32,10 +37,14 @@ export interface ScanStart {
 export class Scan implements Scope {
   readonly files: FileUse[] = [];
   readonly assigned = new Map<string, Value>();
+  /** The functions that they might define, each with every body that it is given. */
+  readonly defined = new Map<string, Command>();
   /** They might set a trap or replace the shell. */
   steers = false;
   /** They might break, return or exit. */
   leaves = false;
+  /** They might leave more than the nearest loop. */
+  leavesFar = false;
   startsJob = false;
   runsOpaque = false;
   /** The command lines that might ask the app something. An empty one stands for text that cannot be read. */
@@ -50,7 +59,6 @@ export class Scan implements Scope {
   readonly budget: Budget;
   args: readonly Value[] | undefined;
   #directory: string;
-  readonly #defined = new Map<string, Command>();
   readonly #calling = new Set<Command>();
 
   constructor(private readonly start: ScanStart) {
@@ -62,6 +70,10 @@ export class Scan implements Scope {
     return (this.assigned.has(name) ? this.assigned : this.start.variables).get(name);
   }
 
+  forget(name: string): void {
+    this.assigned.set(name, undefined);
+  }
+
   substitute(command: Command): Value {
     this.#apart(() => this.visit(command));
     return undefined;
@@ -70,8 +82,8 @@ export class Scan implements Scope {
   visit(command: Command): this {
     this.budget.nested(() => {
       if (command.kind === "simple") return this.#simple(command);
-      if (command.kind === "function") return void this.#defined.set(command.name, command.command);
-      if (command.kind === "unparsed") this.steers = this.leaves = this.runsOpaque = true;
+      if (command.kind === "function") return this.#define(command.name, command.command);
+      if (command.kind === "unparsed") this.steers = this.leaves = this.leavesFar = this.runsOpaque = true;
       if (command.kind === "unparsed") this.questions.push([]);
       if (command.kind === "background") this.startsJob = true;
       if (command.kind === "redirected") this.#redirects(command.redirects);
@@ -101,6 +113,11 @@ export class Scan implements Scope {
     return this;
   }
 
+  #define(name: string, body: Command): void {
+    const earlier = this.defined.get(name) ?? this.start.functions.get(name);
+    this.defined.set(name, { kind: "unread", commands: earlier ? [earlier, body] : [body] });
+  }
+
   #look(files: readonly Value[]): void {
     for (const file of files) if (file?.startsWith("/")) this.looksAt.push(resolvePath(file, "/"));
   }
@@ -111,13 +128,15 @@ export class Scan implements Scope {
     if (words.length === 0) return;
     const argv = expand(words, this);
     const [name = "", ...args] = argv;
-    const body = this.#defined.get(name) ?? this.start.functions.get(name);
+    const body = this.defined.get(name) ?? this.start.functions.get(name);
     if (body) return this.#call(body, args);
 
     this.steers ||= name === "trap" || (name === "exec" && args.length > 0) || INCLUDES.has(name);
-    this.leaves ||= JUMPS.has(name);
+    const leavesFar = name === "exit" || name === "return" || skipsLoops(argv);
+    this.leaves ||= JUMPS.has(name) || leavesFar;
+    this.leavesFar ||= leavesFar;
     if (name === "cd") this.#directory = resolvePath(args[0] ?? "?", this.#directory);
-    if (name === "read") for (const each of args) this.assigned.set(each ?? "", undefined);
+    for (const variable of variablesSetBy(argv) ?? []) this.forget(variable);
     if (name === "trap") this.#apart(() => this.visit(this.start.parse(args[0] ?? "")));
     else if (name === "exec") this.visitProgram(args.length > 0 ? args : [":"]);
     else if (!JUMPS.has(name) && !DECLARATIONS.has(name) && !OTHER_BUILTINS.has(name)) this.visitProgram(argv);
@@ -135,9 +154,9 @@ export class Scan implements Scope {
 
   /** For commands that run in another process, or at another time. */
   #apart(visit: () => unknown): void {
-    const { steers, leaves } = this;
+    const { steers, leaves, leavesFar } = this;
     visit();
-    Object.assign(this, { steers, leaves });
+    Object.assign(this, { steers, leaves, leavesFar });
   }
 
   #redirects(redirects: readonly Redirect[]): void {

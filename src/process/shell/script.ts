@@ -9,6 +9,8 @@ export interface FileRules {
   readonly followed: ReadonlySet<string>;
   /** Those that the app may make again, for all that the commands show, after a script removes them at its start. */
   readonly appMayCreate: ReadonlySet<string>;
+  /** Those that nothing removes, unless the app does. */
+  readonly appMayRemove: ReadonlySet<string>;
   isReadOnly(path: string): boolean;
 }
 

@@ -136,6 +136,10 @@ export class ShellState implements Scope {
     return this.variables.get(name);
   }
 
+  forget(name: string): void {
+    this.variables.set(name, undefined);
+  }
+
   /** Makes a variable local to the function that is running. */
   shadow(name: string): void {
     if (this.shadowed && !this.shadowed.has(name)) this.shadowed.set(name, this.variables.get(name));
@@ -144,6 +148,8 @@ export class ShellState implements Scope {
   substitute(command: Command): Value {
     if (this.process.now === Infinity) return undefined;
     const child = this.fork();
+    // Bash does not hand `set -e` on to a substitution.
+    if (this.name === "bash") child.exitsOnError = false;
     // The one thing that a subshell can tell of its parent's children is `jobs -p`.
     for (const [pid, job] of this.process.jobs) child.process.jobs.set(pid, job);
     child.runToEnd(command);

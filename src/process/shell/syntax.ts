@@ -1,12 +1,15 @@
 // The part of the shell's language that the simulator follows. `parse.ts` makes it from a script.
 
+/** Marks an operator of `test` as one of `[[ … ]]`, where it compares otherwise. */
+export const BASH_OPERATOR = "[[";
+
 export type WordPart =
   | { readonly kind: "text"; readonly text: string }
   /** `fallback` is the word of `${name:-word}`. */
   | { readonly kind: "variable"; readonly name: string; readonly isQuoted: boolean; readonly fallback?: Word }
   | { readonly kind: "substitution"; readonly command: Command; readonly isQuoted: boolean }
-  /** Text that only the running shell knows. */
-  | { readonly kind: "unknown" };
+  /** Text that only the running shell knows. `assigns`: the variables that it may set, as `${a:=1}` does. */
+  | { readonly kind: "unknown"; readonly assigns?: readonly string[] };
 
 export type Word = readonly WordPart[];
 

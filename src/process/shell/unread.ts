@@ -16,6 +16,7 @@ export function scan(shell: ShellState, commands: readonly Command[]): Scan {
 /** The commands may or may not have run, so what they would change is unknown from here on. */
 export function forget(shell: ShellState, found: Scan): void {
   for (const name of found.assigned.keys()) shell.variables.set(name, undefined);
+  for (const [name, bodies] of found.defined) shell.functions.set(name, bodies);
   for (const use of found.files) for (const path of shell.playback.filesUnder(use.path)) shell.write(path, "unknown");
 }
 
@@ -61,4 +62,10 @@ export function leavesLoopUndecided(shell: ShellState, commands: readonly Comman
   if (shell.loopDepth === 0 || !scan(shell, commands).leaves) return false;
   shell.jump = "undecided";
   return true;
+}
+
+/** Passes over a loop. If it might end the loop around it too, that one is given up in its place. */
+export function passOverLoop(shell: ShellState, loop: Command): void {
+  if (shell.loopDepth > 0 && scan(shell, [loop]).leavesFar) shell.jump = "undecided";
+  else passOver(shell, [loop]);
 }

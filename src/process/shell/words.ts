@@ -16,6 +16,8 @@ export interface Scope {
   /** `$1`, `$2` and so on; `undefined` if they are unknown. */
   readonly args: readonly Value[] | undefined;
   variable(name: string): Value;
+  /** From now on the variable's value is unknown. */
+  forget(name: string): void;
   /** Runs a command, and gives what it prints. */
   substitute(command: Command): Value;
 }
@@ -23,10 +25,15 @@ export interface Scope {
 function valueOfPart(part: WordPart, scope: Scope): Value {
   if (part.kind === "text") return part.text;
   if (part.kind === "substitution") return scope.substitute(part.command);
-  if (part.kind === "unknown") return undefined;
+  if (part.kind === "unknown") {
+    for (const name of part.assigns ?? []) scope.forget(name);
+    return undefined;
+  }
   const { args } = scope;
   const position = /^[1-9]$/.test(part.name) ? Number(part.name) - 1 : undefined;
-  const isPastArgs = position !== undefined && args !== undefined && position >= args.length;
+  // An unknown word may have been split into any number of arguments.
+  const count = args && !args.includes(undefined) ? args.length : Infinity;
+  const isPastArgs = position !== undefined && position >= count;
   const given = position === undefined ? scope.variable(part.name) : args?.[position];
   const value = isPastArgs ? "" : given;
   return value === "" && part.fallback ? valueOf(part.fallback, scope) : value;
@@ -45,7 +52,10 @@ function fieldsOf(word: Word, scope: Scope): readonly Value[] {
   if (word.length === 1 && first?.kind === "variable" && first.name === "@") return scope.args ?? [undefined];
   const value = valueOf(word, scope);
   const splits = word.some((part) => "isQuoted" in part && !part.isQuoted);
-  return value !== undefined && splits ? value.split(/\s+/).filter(Boolean) : [value];
+  if (value === undefined || !splits) return [value];
+  const separators = scope.variable("IFS")?.trim() ?? "";
+  if ([...separators].some((separator) => value.includes(separator))) return [undefined];
+  return value.split(/\s+/).filter(Boolean);
 }
 
 /** The arguments that the words of a command become. */
@@ -77,4 +87,15 @@ export function timeIn(word: Value = ""): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d*)?|\.\d+)([smhd]?)$/.exec(word) ?? [];
   const time = Math.round(Number(amount) * (TIME_UNITS[unit] ?? NaN));
   return time > LONGEST_TIME ? Infinity : time;
+}
+
+/** The words of a text that could be the names of variables. */
+export function namesIn(text: string): string[] {
+  return text.match(/[a-z_]\w*/gi) ?? [];
+}
+
+/** The variables that a built-in command such as `read` or `let` may set; `undefined` for any other command. */
+export function variablesSetBy([name = "", ...args]: readonly Value[]): string[] | undefined {
+  if (name === "printf") return args[0] === "-v" ? namesIn(args[1] ?? "") : undefined;
+  return /^(read|let|getopts|mapfile|readarray)$/.test(name) ? namesIn(args.join(" ")) : undefined;
 }
