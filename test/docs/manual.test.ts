@@ -26,6 +26,8 @@ function anchorsOf(page: string) {
 }
 
 function readYaml(text: string) {
+  // ci-jobs.test.ts runs these.
+  if (/^(jobs| {2}script):/m.test(text)) return;
   if (/^apiVersion:/m.test(text)) new Simulation().apply(text);
   else if (/^until:/m.test(text)) runScenario(text);
   else readBehaviorFile(text);
