@@ -207,3 +207,23 @@ describe("scores", () => {
     expect(new Set(nodesOf(sim)).size).toBe(300);
   });
 });
+
+it("spreads the pods of a Service that was there first, and has several labels", () => {
+  const sim = new Simulation({ nodes: 2 });
+  const labels = { app: "web", tier: "front" };
+  const pod = (name) => ({
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { name, labels },
+    spec: { containers: [{ name: "app", image: "web" }] },
+  });
+  sim.apply({
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: { name: "web" },
+    spec: { selector: labels, ports: [{ port: 80 }] },
+  });
+  sim.apply([pod("a"), pod("b")]);
+  sim.advance("5s");
+  expect([sim.pod("a").node, sim.pod("b").node].sort()).toEqual(["node-1", "node-2"]);
+});
