@@ -175,7 +175,7 @@ export class ApiServer {
     const metadata = {
       name,
       ...draft.metadata,
-      uid: makeUid(`${draft.kind}/${name}`, ++this.#created, this.seed),
+      uid: makeUid(this.#cluster.salt.of(`${draft.kind}/${name}`), ++this.#created, this.seed),
       resourceVersion: "",
       generation: hasGeneration ? 1 : undefined,
       creationTimestamp: formatTime(this.#cluster.clock.wallTime),
@@ -261,7 +261,8 @@ export class ApiServer {
   #generateName(draft: Draft, groupKind: string): string {
     const counter = this.#store.live(controllerOf(draft)?.uid ?? "") ?? this.#unowned;
     for (;;) {
-      const name = generateName(draft.metadata.generateName ?? "", counter.namesGenerated++, this.seed);
+      const prefix = draft.metadata.generateName ?? "";
+      const name = generateName(prefix, counter.namesGenerated++, this.seed, this.#cluster.salt);
       if (!this.of(groupKind).get(draft.metadata.namespace, name)) return name;
     }
   }

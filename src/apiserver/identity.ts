@@ -1,4 +1,5 @@
 import { hash } from "../clock/random";
+import type { Salt } from "../clock/salt";
 
 /** No vowels, so that no word comes about by chance (apimachinery's rand.go). */
 const NAME_CHARACTERS = "bcdfghjklmnpqrstvwxz2456789";
@@ -13,8 +14,8 @@ export function safeEncode(value: number, length: number): string {
 }
 
 /** Depends on the prefix and on how many names came before, so that an unrelated object changes no name. */
-export function generateName(prefix: string, nth: number, seed: number): string {
-  return prefix.slice(0, LONGEST_PREFIX) + safeEncode(hash(prefix, hash(String(nth), seed)), 5);
+export function generateName(prefix: string, nth: number, seed: number, salt: Salt): string {
+  return prefix.slice(0, LONGEST_PREFIX) + safeEncode(hash(salt.of(prefix), hash(String(nth), seed)), 5);
 }
 
 const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));

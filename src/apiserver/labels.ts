@@ -25,7 +25,7 @@ export class LabelIndex<T extends KubeObject> {
 
 /** The reverse: finds the objects, such as Services, whose selector matches a pod. */
 export class SelectorIndex<T extends KubeObject & { readonly spec: { readonly selector?: unknown } }> {
-  readonly #index: Index<T>;
+  readonly #index: Index<T> | undefined;
   /** A selector is filed under one of its labels: the one that was least used then, which keeps each lookup short. */
   readonly #filedUnder = new WeakMap<object, string>();
 
@@ -42,7 +42,7 @@ export class SelectorIndex<T extends KubeObject & { readonly spec: { readonly se
   selecting({ metadata: { namespace = "", labels } }: KubeObject): T[] {
     if (this.collection.count(namespace) === 0) return [];
     return [`${namespace} `, ...labelKeys(namespace, labels)]
-      .flatMap((key) => this.#index.get(key))
+      .flatMap((key) => this.#index?.get(key) ?? [])
       .filter((object) => matchesSelector(this.selectorOf(object), labels));
   }
 
@@ -50,7 +50,8 @@ export class SelectorIndex<T extends KubeObject & { readonly spec: { readonly se
     const selector = this.selectorOf(object);
     if (!selector) return [];
     const prefix = `${object.metadata.namespace ?? ""} `;
-    const load = (label: string): number => this.#index.count(prefix + label);
+    // The objects that are there at the start are filed while the index is still being made.
+    const load = (label: string): number => this.#index?.count(prefix + label) ?? 0;
     const labels = Object.entries(selector.matchLabels ?? {}).map(([key, value]) => `${key}=${value}`);
     const stored = object.spec.selector as object;
     const label = this.#filedUnder.get(stored) ?? labels.sort((a, b) => load(a) - load(b))[0] ?? "";

@@ -80,7 +80,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     this.prober = new Prober(kubelet, this);
     this.volumes = new PodVolumes(this, this.#stopRequested);
     if (findCondition(status, RESIZE_IN_PROGRESS)) this.resize = new ResizeConditions(this);
-    this.random = kubelet.random.fork(`${metadata.namespace}/${metadata.name}@${clock.now}`);
+    this.random = kubelet.random.fork(`${kubelet.salt.of(`${metadata.namespace}/${metadata.name}`)}@${clock.now}`);
     this.#startTime = status.startTime ? parseTime(status.startTime) - clock.epoch : seconds.atOrBefore(clock.now);
     this.#wakeUp = scope.timer(() => scope.spawn(this.#work()));
     this.sandbox.onChange = () => {

@@ -3,6 +3,7 @@ import type { Cluster } from "../apiserver/cluster";
 import { Clock } from "../clock/clock";
 import { MINUTE } from "../clock/duration";
 import { Random } from "../clock/random";
+import { Salt } from "../clock/salt";
 import { startClusterControllers } from "../controllers";
 import { startWorkloadControllers } from "../controllers/workloads";
 import { Dependencies } from "../dependencies/dependencies";
@@ -45,7 +46,8 @@ export class World {
     const clock = new Clock(startTime === undefined ? DEFAULT_START_TIME : new Date(startTime).getTime());
     const trace = new Trace(clock, settings.trace ?? "changes");
     const random = new Random(seed);
-    const environment = { clock, trace, rules, random, namespace, assumptions: new Assumptions(trace, namespace) };
+    const assumptions = new Assumptions(trace, namespace);
+    const environment = { clock, trace, rules, random, salt: new Salt(), namespace, assumptions };
     const cluster = { ...environment, api: new ApiServer(environment, seed, settings.assumeObjectsExist ?? true) };
 
     const startedAt = -(controllersUptime ?? random.fork("controllers").below(LONGEST_PERIOD));

@@ -1,5 +1,6 @@
 import type { Clock } from "../clock/clock";
 import type { Random } from "../clock/random";
+import type { Salt } from "../clock/salt";
 import type { Rules } from "../versions/rules";
 import type { Assumptions } from "./assumptions";
 import type { Trace } from "./trace";
@@ -12,6 +13,7 @@ export interface Environment {
   readonly rules: Rules;
   /** Fork it by name, and draw only from the fork. */
   readonly random: Random;
+  readonly salt: Salt;
   /** The namespace that goes without saying in ids and messages. */
   readonly namespace: string;
 }
