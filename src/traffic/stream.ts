@@ -5,6 +5,7 @@ import { assumptionsAbout, providersOf, TO_LISTEN } from "../host/providers";
 import type { Sandbox } from "../host/sandbox";
 import type { IntOrString, KubeObject, Pod } from "../objects/types";
 import { Arrivals, shareOf, type Share } from "./arrivals";
+import type { Availability } from "./availability";
 import { Backend, keyOf } from "./backend";
 import { Failures } from "./failures";
 import { followLoadBalancer } from "./follow-load-balancer";
@@ -25,6 +26,7 @@ export interface StreamSettings {
   readonly port?: IntOrString;
   /** That of the Service, which then stands in for the proxy. */
   readonly loadBalancer?: LoadBalancer;
+  readonly availability?: Availability;
 }
 
 const NO_ENDPOINT = "No endpoint was ready.";
@@ -192,7 +194,9 @@ export class RequestStream {
     const { accepts } = backend.handling;
     const fault = accepts && interruptionOf(accepts.runs);
     if (!fault || accepts.from >= this.#now) return;
-    if (this.#takes(accepts.runs[0]) === undefined) this.#guesses.instantRequests(accepts.runs[0]);
+    const takes = this.#takes(accepts.runs[0]);
+    if (takes === undefined) this.#guesses.instantRequests(accepts.runs[0]);
+    this.settings.availability?.onStoppedAnswering(backend, Math.min(accepts.to, this.#now - (takes ?? 0)));
     const share = this.#inFlightAt(backend);
     if (share) this.#failures.inFlight(backend, fault, share, this.#now);
   }
@@ -239,15 +243,21 @@ export class RequestStream {
     this.#proxy.send(this.#countedTo, this.#lag);
     while (this.#countedTo < now) {
       const from = this.#countedTo;
-      if (this.#proxy.learn(from)) this.#routing.begin(this.#arrivals.before(from), this.#proxy.backends);
+      if (this.#proxy.learn(from)) this.#route(from, this.#proxy.backends);
       this.#countedTo = Math.min(now, this.#proxy.nextUpdateAt);
       this.#count(from, this.#countedTo);
     }
     this.#routing.forgetBefore(this.#arrivals.before(now - this.#longestRequest));
   }
 
+  #route(from: number, backends: readonly Backend[]): void {
+    this.#routing.begin(this.#arrivals.before(from), backends);
+    this.settings.availability?.onRouting(from, backends);
+  }
+
   /** The endpoints in use stay the same throughout. */
   #count(from: number, to: number): void {
+    this.settings.availability?.onTimePassed({ from, to });
     if (this.#routing.isEmpty) {
       const all = shareOf(this.#arrivals.between(from, to), 0, 1);
       return this.#failures.onArrival(undefined, this.#unrouted, { from, to }, all);
