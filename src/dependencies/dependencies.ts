@@ -1,4 +1,4 @@
-import { Dependency } from "../host/dependency";
+import type { Dependency } from "../host/dependency";
 import type { Hosts } from "../host/hosts";
 import { outsideNeeds } from "../host/needs";
 import { getOrCreate } from "../objects/plain";
@@ -8,7 +8,7 @@ import { NeededService } from "./needed-service";
 
 /** The Services and external systems that behaviours name. Each is followed once, however many processes need it. */
 export class Dependencies {
-  /** Set where one workload runs without the rest of the cluster: it gathers the Services that are then taken to be up. */
+  /** Set where one workload runs without the rest of the cluster: it gathers the absent Services, which are taken to be up. */
   takenAsUp: Set<string> | undefined;
 
   readonly #services = new Map<string, NeededService>();
@@ -24,9 +24,12 @@ export class Dependencies {
       return this.#external(need.external);
     }
     const { service, atLeast = 1 } = need;
-    if (this.takenAsUp?.add(`service/${service}`))
-      return new Dependency(this.hosts.cluster, { subject: `service/${service}` });
     const [name = "", scope = namespace] = service.split(".");
+    const { cluster } = this.hosts;
+    if (this.takenAsUp && !cluster.api.of("Service").get(scope, name)) {
+      this.takenAsUp.add(`service/${service}`);
+      return new ExternalSystem(cluster, `service/${service}`);
+    }
     const follow = (): NeededService => new NeededService(this.hosts, scope, name, atLeast);
     return getOrCreate(this.#services, `${scope}/${name}/${atLeast}`, follow);
   }
@@ -47,7 +50,7 @@ export class Dependencies {
   }
 
   #external(name: string): ExternalSystem {
-    return getOrCreate(this.#externals, name, () => new ExternalSystem(this.hosts.cluster, name));
+    return getOrCreate(this.#externals, name, () => new ExternalSystem(this.hosts.cluster, `external/${name}`));
   }
 
   #noteNeeded(name: string): void {

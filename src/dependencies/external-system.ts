@@ -2,12 +2,12 @@ import type { Timer } from "../clock/clock";
 import { Dependency } from "../host/dependency";
 import type { Environment } from "../trace/environment";
 
-/** A system outside the cluster. It is up except in an outage. */
+/** A system outside the cluster, or outside the part of it that is simulated. It is up except in an outage. */
 export class ExternalSystem extends Dependency {
   readonly #recovery: Timer;
 
-  constructor(environment: Environment, name: string) {
-    super(environment, { subject: `external/${name}` });
+  constructor(environment: Environment, subject: string) {
+    super(environment, { subject });
     this.#recovery = environment.clock.timer(() => this.setDown(undefined));
   }
 

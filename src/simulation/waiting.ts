@@ -7,6 +7,7 @@ import { parseTime } from "../objects/time";
 import type { KubeObject, Pod } from "../objects/types";
 
 const MOST_LINES = 8;
+const SET_UP_FAULTS = ["FailedCreatePodSandBox", "FailedMount", "FailedAttachVolume"];
 const OWNERS = ["ReplicaSet", "StatefulSet", "DaemonSet", "Job"] as const;
 
 function lastWarning({ api }: Cluster, { metadata }: KubeObject, reason: string): string | undefined {
@@ -34,8 +35,7 @@ export function whatPodWaitsFor(cluster: Cluster, pod: Pod): string | undefined 
   if (!node) return `its node ${spec.nodeName} does not exist`;
   if (nodeIsDown) return nodeIsDown;
 
-  const setUpFault =
-    !status.podIP && (lastWarning(cluster, pod, "FailedCreatePodSandBox") ?? lastWarning(cluster, pod, "FailedMount"));
+  const setUpFault = !status.podIP && SET_UP_FAULTS.map((reason) => lastWarning(cluster, pod, reason)).find(Boolean);
   if (setUpFault) return `its containers are waiting: ${setUpFault}`;
 
   const container = allContainerStatuses(status).find(

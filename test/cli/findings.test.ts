@@ -241,7 +241,8 @@ describe("a rollout and a drain", () => {
       affinity: { podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [over("cache")] } },
     };
     const { found, figures } = await check([workload({ replicas: 5, pod }), budget({ maxUnavailable: 1 })]);
-    expect([found, figures.rolloutTakes > 0, figures.drainTakes > 0]).toEqual([[], true, true]);
+    expect(found).toEqual(["warning scheduling-guessed"]);
+    expect([figures.rolloutTakes > 0, figures.drainTakes > 0]).toEqual([true, true]);
   });
 
   it("find a rollout that has no node for its extra pod", async () => {

@@ -1,26 +1,34 @@
-import { locate } from "../../objects/source";
-import type { PodDisruptionBudget } from "../../objects/types";
-import { budgetSelector } from "../../apiserver/pod-disruption-budget";
-import { matchesSelector } from "../../objects/selector";
-import type { Inventory } from "./inventory";
+import { placeOf, type Inventory } from "./inventory";
+import { checkReplicas } from "./objects/autoscalers";
+import { checkHelmHook } from "./objects/helm-hooks";
+import { checkBudget, checkService, PodOwners } from "./objects/selectors";
 import type { Finding } from "./report";
 
-/** The faults that lie in no one workload. */
+function nothingChecked({ entries }: Inventory): Finding[] {
+  const [first] = entries;
+  // With no valid object at all, there is an error that says more.
+  if (!first) return [];
+  const kinds = [...new Set(entries.map(({ draft }) => draft.kind))].join(", ");
+  return [
+    {
+      id: "nothing-checked",
+      level: "warning",
+      ...placeOf(first),
+      evidence: `No workload was checked: the input has only ${kinds}.`,
+      fix: "Pass the manifests of a Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob or Pod.",
+      guesses: [],
+    },
+  ];
+}
+
+/** The faults that no trial of one workload shows. */
 export function checkBetweenObjects(inventory: Inventory): Finding[] {
-  return inventory.of("PodDisruptionBudget").flatMap(({ draft, namespace, source }): Finding[] => {
-    const selector = budgetSelector(draft as PodDisruptionBudget);
-    if (inventory.workloads.some((each) => each.namespace === namespace && matchesSelector(selector, each.podLabels)))
-      return [];
-    const [evidence, fix] = ["The budget selects no workload in the input.", "Give it the labels of the pods."];
-    return [
-      {
-        id: "budget-selects-nothing",
-        level: "warning",
-        ...locate(source, "spec.selector"),
-        evidence,
-        fix,
-        guesses: [],
-      },
-    ];
-  });
+  if (inventory.workloads.length === 0) return nothingChecked(inventory);
+  const owners = new PodOwners(inventory);
+  return [
+    ...inventory.of("Service").flatMap((service) => checkService(service, owners)),
+    ...inventory.of("PodDisruptionBudget").flatMap((budget) => checkBudget(budget, owners)),
+    ...inventory.workloads.flatMap((workload) => checkReplicas(workload, inventory)),
+    ...inventory.workloads.flatMap((workload) => checkHelmHook(workload, inventory)),
+  ];
 }

@@ -1,19 +1,19 @@
-import { budgetSelector } from "../../apiserver/pod-disruption-budget";
 import type { Applier, Change } from "../../kubectl/apply";
 import { groupKindOf, resolveKind } from "../../objects/kinds";
 import { getField, getOrCreate } from "../../objects/plain";
 import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
-import { configReferences, type ConfigReference } from "../../objects/references";
-import { matchesLabels, matchesSelector } from "../../objects/selector";
 import { countLineBreaks, type Location } from "../../objects/source";
-import type { HorizontalPodAutoscaler, Labels, PodDisruptionBudget, PodSpec } from "../../objects/types";
+import type { Labels, PodSpec } from "../../objects/types";
 import { describeError, type Omissions } from "./files";
+import { isHook } from "./helm";
 
 /** A valid object of the input. */
 export interface Entry extends Change {
   readonly source: Source;
+  /** As the user wrote it, with no defaults. */
+  readonly written: unknown;
   readonly kind: string;
   readonly name: string;
   readonly namespace: string | undefined;
@@ -28,23 +28,6 @@ export interface Workload extends Entry {
   readonly podSpecPath: string;
   readonly podLabels: Labels | undefined;
 }
-
-/** What else in the input bears on a workload's pods. */
-export interface Surroundings {
-  /** What admission reads: quotas, limit ranges, priority and runtime classes. */
-  readonly policies: readonly Entry[];
-  /** The ConfigMaps and Secrets that its pods name, its Namespace, and the NetworkPolicies that may select its pods. */
-  readonly related: readonly Entry[];
-  /** Quotas and limit ranges that may or may not be meant for the workload's namespace. */
-  readonly leftOut: readonly Entry[];
-  readonly budgets: readonly Entry[];
-  /** The other workloads whose pods count towards those budgets. */
-  readonly siblings: readonly Workload[];
-  readonly autoscalers: readonly Entry[];
-}
-
-const POLICIES = ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"];
-const RELATED = ["Namespace", "NetworkPolicy", "ConfigMap", "Secret"];
 
 /** The line of the object's `kind`. Where that plainly begins a line, its document need not be parsed again. */
 export function placeOf({ source }: Entry): Location {
@@ -65,7 +48,17 @@ function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entr
   const metadata = { ...draft.metadata, name, ownerReferences: undefined };
   const ref = `${kind.toLowerCase()}/${name}`;
   const namesNoNamespace = namespace !== undefined && !getField(object.metadata, "namespace");
-  const entry = { draft: { ...draft, metadata }, dropped, source, kind, name, namespace, namesNoNamespace, ref };
+  const entry = {
+    draft: { ...draft, metadata },
+    dropped,
+    source,
+    written: object,
+    kind,
+    name,
+    namespace,
+    namesNoNamespace,
+    ref,
+  };
   const pod = podSpecOf(kind, draft);
   if (!pod) return entry;
   const podLabels = fieldAt(draft, pod.path.replace(/spec$/, "metadata.labels")) as Labels | undefined;
@@ -77,11 +70,16 @@ function kindOf({ kind, draft }: Entry): string {
   return resolveKind(draft.kind) ? kind : draft.kind;
 }
 
-function isWorkload(entry: Entry): entry is Workload {
+export function isWorkload(entry: Entry): entry is Workload {
   return "podSpec" in entry;
 }
 
-function keyOf({ namespace, ref }: Pick<Entry, "namespace" | "ref">): string {
+/** Its pods run to their end. */
+export function isBatch(workload: Workload): boolean {
+  return workload.kind === "Job" || workload.kind === "CronJob" || isHook(workload);
+}
+
+export function keyOf({ namespace, ref }: Pick<Entry, "namespace" | "ref">): string {
   return `${namespace}/${ref}`;
 }
 
@@ -92,35 +90,9 @@ function nearness(a: Entry, b: Entry): number {
   return differs < 0 ? ours.length : differs;
 }
 
-/** Whether the workload lies in the entry's folder, or below it. */
-function liesUnder(workload: Workload, { source: { file = "" } }: Entry): boolean {
-  return (workload.source.file ?? "").startsWith(file.slice(0, file.lastIndexOf("/") + 1));
-}
-
-function selects({ draft, namespace }: Entry, workload: Workload): boolean {
-  const selector = budgetSelector(draft as PodDisruptionBudget);
-  return namespace === workload.namespace && matchesSelector(selector, workload.podLabels);
-}
-
-function isRelated(
-  { kind, name, namespace, draft }: Entry,
-  workload: Workload,
-  references: readonly ConfigReference[],
-): boolean {
-  if (kind === "Namespace") return name === workload.namespace;
-  if (namespace !== workload.namespace) return false;
-  if (kind === "NetworkPolicy")
-    return matchesLabels(fieldAt(draft, "spec.podSelector.matchLabels") as Labels, workload.podLabels);
-  return references.some((reference) => reference.kind === kind && reference.name === name);
-}
-
-function scales({ draft, namespace }: Entry, workload: Workload): boolean {
-  const { kind, name } = (draft as HorizontalPodAutoscaler).spec.scaleTargetRef;
-  return namespace === workload.namespace && kind === workload.kind && name === workload.name;
-}
-
 /** The valid objects of the input, and which of them belong together. */
 export class Inventory {
+  readonly entries: readonly Entry[];
   readonly workloads: Workload[] = [];
   readonly #byKind = new Map<string, Entry[]>();
   readonly #variants = new Map<string, Entry[]>();
@@ -137,7 +109,8 @@ export class Inventory {
         return [];
       }
     });
-    for (const { entry } of valid) {
+    this.entries = valid.map(({ entry }) => entry);
+    for (const entry of this.entries) {
       getOrCreate(this.#byKind, entry.kind, () => []).push(entry);
       getOrCreate(this.#variants, keyOf(entry), () => []).push(entry);
     }
@@ -155,42 +128,16 @@ export class Inventory {
     return kinds.flatMap((kind) => this.#byKind.get(kind) ?? []);
   }
 
-  /** @param isOneNamespace The user has said where the objects that name no namespace go. */
-  surroundingsOf(workload: Workload, isOneNamespace: boolean): Surroundings {
-    const near = <T extends Entry>(entries: readonly T[], bears: (entry: T) => boolean): T[] =>
-      entries.filter((entry) => bears(entry) && this.#goTogether(workload, entry));
-
-    const budgets = near(this.of("PodDisruptionBudget"), (budget) => selects(budget, workload));
-    const siblings = near(
-      budgets.length > 0 ? this.workloads : [],
-      (other) => keyOf(other) !== keyOf(workload) && budgets.some((budget) => selects(budget, other)),
-    );
-    const policies = near(
-      this.of(...POLICIES),
-      ({ namespace = workload.namespace }) => namespace === workload.namespace,
-    );
-    // A quota selects nothing, and a ConfigMap's name is often a common one, so only its place says whose it is.
-    const isStray = (entry: Entry): boolean => entry.namesNoNamespace && !isOneNamespace && !liesUnder(workload, entry);
-    const leftOut = policies.filter(isStray);
-    const references = configReferences(workload.podSpec);
-    const related = near(this.of(...RELATED), (entry) => isRelated(entry, workload, references) && !isStray(entry));
-    return {
-      policies: policies.filter((policy) => !leftOut.includes(policy)),
-      related,
-      leftOut,
-      budgets,
-      siblings,
-      autoscalers: near(this.of("HorizontalPodAutoscaler"), (autoscaler) =>
-        [workload, ...siblings].some((each) => scales(autoscaler, each)),
-      ),
-    };
+  /** Every variant of one object. */
+  named(kind: string, namespace: string | undefined, name: string): Entry[] {
+    return this.#variants.get(keyOf({ namespace, ref: `${kind.toLowerCase()}/${name}` })) ?? [];
   }
 
   /**
    * The input is taken as one cluster's. But a folder often holds variants of one object, for several environments:
    * then each goes with what lies nearest to it. Among equals the last wins, as it would with `kubectl apply`.
    */
-  #goTogether(workload: Workload, other: Entry): boolean {
+  goTogether(workload: Entry, other: Entry): boolean {
     const nearestTo = (anchor: Entry, entry: Entry): Entry =>
       (this.#variants.get(keyOf(entry)) ?? []).reduce(
         (best, each) => (nearness(anchor, each) >= nearness(anchor, best) ? each : best),

@@ -1,8 +1,8 @@
-import { HOUR, MINUTE, SECOND } from "../../clock/duration";
+import { DAY, HOUR, MINUTE, SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
 import { isTerminal } from "../../objects/pod";
 import { locate, type Location } from "../../objects/source";
-import type { Container, Draft, Probe } from "../../objects/types";
+import type { Container, Pod, Probe } from "../../objects/types";
 import type { Behavior } from "../../process/behavior";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import type { PodHandle } from "../../simulation/handles";
@@ -10,9 +10,12 @@ import type { SimulationOptions } from "../../simulation/options";
 import { Simulation, worldOf } from "../../simulation/simulation";
 import { isOpen, type AssumptionKind, type Subject as GuessSubject } from "../../trace/assumptions";
 import type { TraceRecord, TraceType } from "../../trace/records";
-import type { Entry, Surroundings, Workload } from "./inventory";
-import { nodesFor } from "./nodes";
+import type { Entry, Workload } from "./inventory";
 import type { Figure, FigureName, Finding, FindingId } from "./report";
+import type { Surroundings } from "./surroundings";
+import { withOnePod } from "./trials/drafts";
+import { nodesFor } from "./trials/nodes";
+import { classesIn, supplyVolumes } from "./trials/storage";
 
 export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion" | "runtime" | "namespace" | "rules"> {
   /** For rollouts and drains. By default there is room to spare. */
@@ -24,6 +27,7 @@ export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion
 export interface Subject extends Surroundings {
   readonly workload: Workload;
   readonly options: CheckOptions;
+  readonly seed: number;
   /** What is supposed for the sake of a trial, over what the user has declared. */
   readonly supposed: readonly Behavior[];
   /** Each trial adds its simulation. */
@@ -41,8 +45,21 @@ export interface TrialResult {
 /** No trial waits longer for one pod to do one thing. */
 export const LONGEST_WAIT = 6 * HOUR;
 
-export function isBatch({ kind }: Workload): boolean {
-  return kind === "Job" || kind === "CronJob";
+/** Nor does one follow a declared behaviour for longer: a probe that cannot park costs time at each tick. */
+export const LONGEST_WATCH = 31 * DAY;
+
+export const NOTHING: TrialResult = { figures: [], findings: [] };
+
+export function untried(what: string, why: string): TrialResult {
+  return { ...NOTHING, notes: [`No ${what} was tried: ${why}.`] };
+}
+
+export function together(...results: readonly TrialResult[]): TrialResult {
+  return {
+    figures: results.flatMap(({ figures }) => figures),
+    findings: results.flatMap(({ findings }) => findings),
+    notes: results.flatMap(({ notes = [] }) => notes),
+  };
 }
 
 /** Time enough for a probe to reach its threshold, even if the kubelet has to wait out its own deadline each time. */
@@ -51,37 +68,6 @@ export function timeToFail(probe: Probe | undefined): number {
   const { initialDelaySeconds = 0, periodSeconds, timeoutSeconds, failureThreshold, exec } = probe;
   const round = (periodSeconds + timeoutSeconds) * SECOND + (exec ? 2 * MINUTE : 0);
   return Math.min(LONGEST_WAIT, initialDelaySeconds * SECOND + (failureThreshold + 1) * round);
-}
-
-/** A copy with other values for some of the fields at a path. */
-export function withFields<T>(object: T, path: string, fields: object): T {
-  if (!path) return { ...object, ...fields };
-  const [step = "", ...rest] = path.split(".");
-  return { ...object, [step]: withFields((object as Record<string, unknown>)[step], rest.join("."), fields) };
-}
-
-/** Gates are opened by controllers that are not in the simulation, and nor are the pods that it must be near. */
-export function withoutGates({ draft, podSpec, podSpecPath }: Workload): Draft {
-  const affinity = podSpec.affinity && { ...podSpec.affinity, podAffinity: undefined };
-  return withFields(draft, podSpecPath, { affinity, readinessGates: undefined, schedulingGates: undefined });
-}
-
-/** The workload cut down to one pod that starts without delay. */
-function withOnePod(workload: Workload): Draft {
-  const draft = withoutGates(workload);
-  const job = { parallelism: 1, suspend: false, managedBy: undefined, activeDeadlineSeconds: undefined };
-  const everyMinute = { schedule: "* * * * *", suspend: false, concurrencyPolicy: "Forbid" };
-  switch (workload.kind) {
-    case "Pod":
-    case "DaemonSet":
-      return draft;
-    case "Job":
-      return withFields(draft, "spec", job);
-    case "CronJob":
-      return withFields(withFields(draft, "spec", everyMinute), "spec.jobTemplate.spec", job);
-    default:
-      return withFields(draft, "spec", { replicas: 1, paused: undefined });
-  }
 }
 
 /** One simulation of a subject, and the means to word what it showed. */
@@ -95,12 +81,23 @@ export class Trial {
     nodes = nodesFor([subject.workload.podSpec], 1),
   ) {
     const { kubernetesVersion, runtime, namespace, rules, behaviors } = subject.options;
-    this.sim = new Simulation({ kubernetesVersion, runtime, namespace, rules, nodes, trace: "off" });
-    worldOf(this.sim).dependencies.takenAsUp = new Set();
+    this.sim = new Simulation({
+      kubernetesVersion,
+      runtime,
+      namespace,
+      rules,
+      nodes,
+      seed: subject.seed,
+      trace: "off",
+    });
+    const { cluster, dependencies } = worldOf(this.sim);
+    cluster.salt.usesNames = false;
+    dependencies.takenAsUp = new Set();
     this.sim.accept(...(behaviors?.accept ?? []));
     this.sim.behave(...(behaviors?.behaviors ?? []), ...subject.supposed);
     subject.simulations.push(this.sim);
-    this.apply([...subject.related, ...subject.policies]);
+    supplyVolumes(cluster, subject.storage);
+    this.apply([...classesIn(subject.storage), ...subject.related, ...subject.policies]);
   }
 
   /** Entries were validated when they were read, and so skip that. */
@@ -142,6 +139,13 @@ export class Trial {
   /** Whether it came to hold. */
   until(predicate: () => unknown, within = LONGEST_WAIT): boolean {
     return Boolean(predicate() || worldOf(this.sim).engine.runTo(this.sim.now + within, predicate));
+  }
+
+  /** Whether the pod is one of the workload under test. */
+  owns(pod: Pod): boolean {
+    const { kind, name } = this.subject.workload;
+    const lineage = worldOf(this.sim).cluster.api.lineage(pod);
+    return lineage.some((object) => object.kind === kind && object.metadata.name === name);
   }
 
   /** The container's latest process, as its node knows it. */

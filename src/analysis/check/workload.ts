@@ -3,16 +3,22 @@ import { lastingContainers } from "../../objects/pod";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import { worldOf, type Simulation } from "../../simulation/simulation";
 import { isOpen, type Assumption } from "../../trace/assumptions";
-import { tryInFull } from "./disruption";
 import { distinct } from "./distinct";
-import { tryHang } from "./hang";
-import { placeOf, type Inventory, type Workload } from "./inventory";
+import { judgeScheduling, notesOn } from "./doubts";
+import { isHook } from "./helm";
+import { isBatch, placeOf, type Inventory, type Workload } from "./inventory";
 import type { Finding, WorkloadReport } from "./report";
-import { underEveryShell } from "./shells";
-import { trySlowBoot } from "./slow-boot";
-import { tryStart } from "./start";
-import { tryDelete } from "./stop";
-import type { CheckOptions, Subject, TrialResult } from "./trial";
+import { surroundingsOf } from "./surroundings";
+import { NOTHING, together, type CheckOptions, type Findings, type Subject, type TrialResult } from "./trial";
+import { tryDisruptions } from "./trials/disruptions";
+import { tryHang } from "./trials/hang";
+import { tryDeadline } from "./trials/job";
+import { tryOutage } from "./trials/outage";
+import { worstOfSeeds } from "./trials/seeds";
+import { underEveryShell } from "./trials/shells";
+import { trySlowBoot } from "./trials/slow-boot";
+import { tryStart } from "./trials/start";
+import { tryDelete } from "./trials/stop";
 
 export interface CheckedWorkload {
   readonly report: WorkloadReport;
@@ -22,28 +28,43 @@ export interface CheckedWorkload {
   readonly matchedBehaviors: readonly number[];
 }
 
-function runTrials(subject: Subject): TrialResult[] {
-  const containers = lastingContainers(subject.workload.podSpec);
-  const start = underEveryShell(subject, tryStart);
-  const wasKilled = start.findings.some(({ id }) => id === "killed-while-starting");
-  const boots = (start.starts || wasKilled ? containers : []).map((container) =>
-    underEveryShell(subject, (each) => trySlowBoot(each, container)),
-  );
-  if (!start.starts) return [{ ...start, notes: ["Nothing more was tried: its pod does not start."] }, ...boots];
-  const graces = [subject.workload.podSpec, ...containers.map(({ livenessProbe }) => livenessProbe)];
-  if (graces.some((each) => (each?.terminationGracePeriodSeconds ?? 0) * SECOND > DAY))
-    return [{ ...start, notes: ["Nothing more was tried: its grace period is longer than a day."] }, ...boots];
-  return [
-    start,
-    ...boots,
-    ...containers.map((container) => underEveryShell(subject, (each) => tryHang(each, container))),
-    underEveryShell(subject, tryDelete),
-    ...tryInFull(subject),
-  ];
+/** For a trial whose results depend on the phases of timers, and perhaps on the image's shell. */
+function atWorst<T extends TrialResult>(subject: Subject, run: (subject: Subject) => T): T {
+  return worstOfSeeds(subject, (seeded) => underEveryShell(seeded, run));
 }
 
-function setupNotes({ workload, leftOut, simulations }: Subject): string[] {
+function runTrials(subject: Subject): TrialResult {
+  const { workload } = subject;
+  const containers = lastingContainers(workload.podSpec);
+  const start = atWorst(subject, tryStart);
+  const wasKilled = start.findings.some(({ id }) => id === "killed-while-starting");
+  const boots = (start.starts || wasKilled ? containers : []).map((container) =>
+    underEveryShell(subject, (each) => trySlowBoot(each, container, start.boots.get(container.name) ?? 0)),
+  );
+  const noMore = (why: string): TrialResult =>
+    together(start, ...boots, { ...NOTHING, notes: [`Nothing more was tried: ${why}.`] });
+  if (!start.starts) return noMore("its pod does not start");
+  const graces = [workload.podSpec, ...containers.map(({ livenessProbe }) => livenessProbe)];
+  if (graces.some((each) => (each?.terminationGracePeriodSeconds ?? 0) * SECOND > DAY))
+    return noMore("its grace period is longer than a day");
+
+  const deadline = isBatch(workload) ? atWorst(subject, tryDeadline) : NOTHING;
+  if (isHook(workload))
+    return together(start, ...boots, deadline, { ...NOTHING, notes: ["It is a hook, and runs to its end."] });
+  return together(
+    start,
+    ...boots,
+    deadline,
+    ...containers.map((container) => atWorst(subject, (each) => tryHang(each, container))),
+    ...containers.map((container) => tryOutage(subject, container)),
+    atWorst(subject, tryDelete),
+    worstOfSeeds(subject, tryDisruptions),
+  );
+}
+
+function setupNotes({ workload, leftOut, services, simulations }: Subject): string[] {
   const needed = new Set(simulations.flatMap((sim) => [...(worldOf(sim).dependencies.takenAsUp ?? [])]));
+  for (const { ref } of services) needed.delete(ref);
   const { readinessGates, schedulingGates } = workload.podSpec;
   const strays = leftOut.map(({ ref }) => ref).join(", ");
   return [
@@ -57,23 +78,24 @@ function setupNotes({ workload, leftOut, simulations }: Subject): string[] {
 /** The notes that tell of a likely fault in the manifest. */
 const NOTED = new Set<Assumption["kind"]>(["port", "command", "imageUser", "unenforced", "needs"]);
 
-function reportOn(subject: Subject, results: readonly TrialResult[]): WorkloadReport {
-  const { workload, simulations } = subject;
-  const isOwn = (each: Assumption): boolean => isOpen(each) && each.kind !== "unmatched";
-  const assumptions = distinct(simulations.flatMap((sim) => sim.assumptions).filter(isOwn), ({ id }) => id);
+function reportOn(subject: Subject, { figures, notes = [] }: TrialResult, all: readonly Assumption[]): WorkloadReport {
+  const { workload } = subject;
+  // The traffic of a trial stands for no one proxy, so what it guesses of one is nothing that the user could settle.
+  const assumptions = all.filter((each) => isOpen(each) && each.kind !== "unmatched" && each.kind !== "routing");
   const ignored = assumptions.filter(({ kind }) => kind === "ignored").map(({ message }) => message);
-  const doubts = distinct(
-    simulations.flatMap((sim) => sim.assumptions).filter(({ kind, accepted }) => !accepted && NOTED.has(kind)),
-    ({ id }) => id,
-  ).map(({ id, message }) => `${id}: ${message}`);
+  const doubts = all.filter(({ kind, accepted }) => !accepted && NOTED.has(kind));
   return {
     workload: workload.ref,
     namespace: workload.namespace ?? "",
     ...placeOf(workload),
-    figures: results.flatMap(({ figures }) => figures),
-    notes: [...setupNotes(subject), ...ignored, ...doubts, ...results.flatMap(({ notes = [] }) => notes)],
+    figures,
+    notes: [...setupNotes(subject), ...ignored, ...doubts.map(({ id, message }) => `${id}: ${message}`), ...notes],
     assumptions,
   };
+}
+
+function withLevel({ id, ...finding }: Findings[number]): Finding {
+  return { id, level: finding.guesses.length > 0 ? "warning" : "finding", ...finding };
 }
 
 function matchedIn(sim: Simulation, file: BehaviorFile | undefined): number[] {
@@ -83,14 +105,17 @@ function matchedIn(sim: Simulation, file: BehaviorFile | undefined): number[] {
 
 /** Puts one workload through every trial that makes sense for it. */
 export function checkWorkload(workload: Workload, inventory: Inventory, options: CheckOptions): CheckedWorkload {
-  const surroundings = inventory.surroundingsOf(workload, options.namespace !== undefined);
-  const subject: Subject = { workload, ...surroundings, options, supposed: [], simulations: [] };
-  const results = runTrials(subject);
+  const surroundings = surroundingsOf(workload, inventory, options.namespace !== undefined);
+  const subject: Subject = { workload, ...surroundings, options, seed: 1, supposed: [], simulations: [] };
+  const result = runTrials(subject);
+  const assumptions = distinct(
+    subject.simulations.flatMap((sim) => sim.assumptions),
+    ({ id }) => id,
+  );
+  const faults = [...result.findings, ...judgeScheduling(workload, assumptions, result.findings)];
   return {
-    report: reportOn(subject, results),
-    findings: results
-      .flatMap(({ findings }) => findings)
-      .map(({ id, ...finding }) => ({ id, level: finding.guesses.length > 0 ? "warning" : "finding", ...finding })),
+    report: reportOn(subject, result, assumptions),
+    findings: [...faults.map(withLevel), ...notesOn(workload, assumptions)],
     matchedBehaviors: subject.simulations.flatMap((sim) => matchedIn(sim, options.behaviors)),
   };
 }

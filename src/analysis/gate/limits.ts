@@ -1,10 +1,11 @@
 import { formatDuration } from "../../clock/duration";
-import type { HorizontalPodAutoscaler } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { Expectation } from "../../simulation/behavior-file";
 import { fieldAt, type Workload } from "../check/inventory";
 import type { Disruption, Figure, FigureName, Finding, FindingId } from "../check/report";
+import { surroundingsOf } from "../check/surroundings";
 import type { Survey, TriedWorkload } from "../check/survey";
+import { FEWEST_NODES, replicasOf } from "../check/trials/full-size";
 import { amountOf, capitalized, FIGURES, isBestCase, sentenceOf } from "./figures";
 import { fitsWorkload } from "./matching";
 
@@ -46,8 +47,6 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
   },
 };
 
-const FEWEST_NODES = 3;
-
 /** A limit as one entry sets it. */
 interface Bound {
   readonly name: LimitName;
@@ -61,13 +60,9 @@ interface Bound {
 type Verdict = Pick<Finding, "id" | "level" | "evidence" | "fix" | "guesses">;
 
 /** As many as rollouts and drains are tried with. */
-function replicasOf(workload: Workload, { inventory, options }: Survey): number {
+function podsOf(workload: Workload, { inventory, options }: Survey): number {
   if (workload.kind === "DaemonSet") return options.nodes ?? FEWEST_NODES;
-  const floors = inventory
-    .surroundingsOf(workload, options.namespace !== undefined)
-    .autoscalers.map(({ draft }) => (draft as HorizontalPodAutoscaler).spec)
-    .flatMap(({ scaleTargetRef, minReplicas }) => (scaleTargetRef.name === workload.name ? minReplicas : []));
-  return Math.max(Number(fieldAt(workload.draft, "spec.replicas") ?? 1), ...floors);
+  return replicasOf(surroundingsOf(workload, inventory, options.namespace !== undefined), workload);
 }
 
 function boundOf(name: LimitName, entry: Expectation<number>, workload: Workload, survey: Survey): Bound | undefined {
@@ -77,7 +72,7 @@ function boundOf(name: LimitName, entry: Expectation<number>, workload: Workload
   const isNamed = named !== undefined && !/[*?]/.test(named);
   if (typeof value === "number")
     return { name, isNamed, amount: value, text: name === "minReady" ? String(value) : formatDuration(value) };
-  const replicas = replicasOf(workload, survey);
+  const replicas = podsOf(workload, survey);
   const amount = Math.ceil((Number.parseInt(value) * replicas) / 100);
   return { name, isNamed, amount, text: `${value}, which is ${amount} of ${counted(replicas, "pod")}` };
 }

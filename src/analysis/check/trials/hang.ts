@@ -1,8 +1,9 @@
-import { MINUTE, SECOND } from "../../clock/duration";
-import type { Container } from "../../objects/types";
+import { MINUTE, SECOND } from "../../../clock/duration";
+import type { Container } from "../../../objects/types";
 import { judgeProbes, watchProbes } from "./handlers";
-import type { Figure } from "./report";
-import { figure, isBatch, timeToFail, Trial, type TrialResult, type Subject } from "./trial";
+import { isBatch } from "../inventory";
+import type { Figure } from "../report";
+import { figure, timeToFail, together, Trial, type TrialResult, type Subject } from "../trial";
 
 /** Hangs the process at the worst moment: just after the probe that should notice has passed. */
 function hangAfter(subject: Subject, container: Container, probe: "readiness" | "liveness"): Trial | undefined {
@@ -46,5 +47,5 @@ export function tryHang(subject: Subject, container: Container): TrialResult {
       : []),
     ...(livenessProbe || !isBatch(subject.workload) ? measure("hungRestartsAfter", "liveness", toRestart) : []),
   ];
-  return { figures: results.flatMap((each) => each.figures), findings: results.flatMap((each) => each.findings) };
+  return together(...results);
 }

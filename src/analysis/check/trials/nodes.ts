@@ -1,5 +1,5 @@
-import type { PodSpec, SelectorRequirement } from "../../objects/types";
-import type { NodeOptions } from "../../simulation/options";
+import type { PodSpec, SelectorRequirement } from "../../../objects/types";
+import type { NodeOptions } from "../../../simulation/options";
 
 const HOSTNAME = "kubernetes.io/hostname";
 
@@ -23,10 +23,11 @@ function nodeFor(spec: PodSpec, turn: number, unique: string): NodeOptions {
   const { matchExpressions = [], matchFields = [] } = terms[turn % terms.length] ?? {};
   const selected = Object.entries({ ...(os && { "kubernetes.io/os": os.name }), ...nodeSelector });
   const apart = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
+  const near = affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
   const requirements: SelectorRequirement[] = [
     ...selected.map(([key, value]) => ({ key, operator: "In", values: [value] }) as const),
     ...matchExpressions,
-    ...[...apart, ...spread].map(({ topologyKey }) => ({ key: topologyKey, operator: "Exists" }) as const),
+    ...[...apart, ...near, ...spread].map(({ topologyKey }) => ({ key: topologyKey, operator: "Exists" }) as const),
   ];
   const turnOfTerm = Math.floor(turn / Math.max(1, terms.length));
   const labels = requirements.flatMap(({ key }) => {

@@ -1,5 +1,5 @@
-import { SHELLS } from "../../process/command";
-import type { Findings, TrialResult, Subject } from "./trial";
+import { SHELLS } from "../../../process/command";
+import type { Findings, TrialResult, Subject } from "../trial";
 
 type Claim = TrialResult["figures"][number] | Findings[number];
 

@@ -1,6 +1,6 @@
-import { formatDuration } from "../../clock/duration";
-import type { TraceRecord } from "../../trace/records";
-import type { Findings, Trial } from "./trial";
+import { formatDuration } from "../../../clock/duration";
+import type { TraceRecord } from "../../../trace/records";
+import type { Findings, Trial } from "../trial";
 
 // Findings about probes and hooks, which more than one trial can bring to light.
 

@@ -1,23 +1,15 @@
-import { formatDuration, SECOND } from "../../clock/duration";
-import { lastingContainers } from "../../objects/pod";
-import type { Container } from "../../objects/types";
-import { commandsOf } from "../../process/command";
-import { declaredFor, reactionOf } from "../../process/reactions";
-import { SHELL_FAULTS } from "../../render/describe";
-import type { TraceRecord } from "../../trace/records";
+import { formatDuration, SECOND } from "../../../clock/duration";
+import { lastingContainers } from "../../../objects/pod";
+import type { Container } from "../../../objects/types";
+import { commandsOf } from "../../../process/command";
+import { declaredFor, reactionOf } from "../../../process/reactions";
+import { SHELL_FAULTS } from "../../../render/describe";
+import type { TraceRecord } from "../../../trace/records";
 import { judgeHook } from "./handlers";
-import {
-  commandField,
-  figure,
-  isBatch,
-  LONGEST_WAIT,
-  Trial,
-  type Findings,
-  type TrialResult,
-  type Subject,
-} from "./trial";
+import { isBatch } from "../inventory";
+import { commandField, figure, LONGEST_WAIT, Trial, type Findings, type TrialResult, type Subject } from "../trial";
 
-/** The kubelet gives every process this long. Whoever asks for no more wants it killed. */
+/** The kubelet gives every process this long. Whoever asks for no more wants it killed, unless it has work to finish. */
 const TOKEN_GRACE = 2 * SECOND;
 /** A pod worker that has just synced waits for the next relist before it takes up a deletion. */
 const SETTLING = 2 * SECOND;
@@ -49,6 +41,13 @@ function hookActsInTime({ container, grace }: Stop): boolean {
   return steps.some(({ opaque, from }) => opaque && from < grace);
 }
 
+/** How long the app is declared to need after the signal. One that ignores it has nothing to finish. */
+function workAfter(trial: Trial, { container, signal }: TraceRecord<"container.signaled">): number {
+  const { declared = {} } = trial.runOf(container)?.spec.program ?? {};
+  const { exitAfter } = reactionOf(declaredFor(signal, declared), declared);
+  return exitAfter === Infinity ? 0 : exitAfter;
+}
+
 function judgePreStop(trial: Trial, stop: Stop): Findings {
   const { container, grace, hook, signal } = stop;
   // A hook that ends with its container has done its job.
@@ -68,8 +67,9 @@ function judgePreStop(trial: Trial, stop: Stop): Findings {
 
 function judgeSigkill(trial: Trial, stop: Stop): Findings {
   const { container, grace, signal, exit, premises } = stop;
-  if (!signal || exit?.endedBy !== "SIGKILL" || grace <= TOKEN_GRACE) return [];
+  if (!signal || exit?.endedBy !== "SIGKILL") return [];
   const { name } = container;
+  if (grace <= TOKEN_GRACE && workAfter(trial, signal) === 0) return [];
   const left = formatDuration(signal.killAt - signal.at);
   const guesses = [...trial.guesses(["shell", "args", "hook"], name, "preStop"), ...premises];
   const why = signal.shell ? `: ${SHELL_FAULTS[signal.shell]}` : "";
@@ -100,9 +100,8 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
 function judgeEarlyExit(trial: Trial, { container, signal, exit, premises }: Stop): Findings {
   const { name } = container;
   if (!signal?.shell || signal.ignored || exit?.endedBy !== "stopSignal") return [];
-  const { declared = {} } = trial.runOf(name)?.spec.program ?? {};
-  const { exitAfter } = reactionOf(declaredFor(signal.signal, declared), declared);
-  if (exitAfter === 0 || exitAfter === Infinity) return [];
+  const exitAfter = workAfter(trial, signal);
+  if (exitAfter === 0) return [];
   return [
     trial.finding("killed-while-stopping", trial.locate(commandField(container), name), {
       container: name,

@@ -1,0 +1,31 @@
+import { locate } from "../../../objects/source";
+import type { HorizontalPodAutoscaler } from "../../../objects/types";
+import { fieldAt, type Inventory, type Workload } from "../inventory";
+import type { Finding } from "../report";
+import { scales } from "../surroundings";
+
+/** Whether it resets the count depends on the tool that applies it, so this is a warning. */
+export function checkReplicas(workload: Workload, inventory: Inventory): Finding[] {
+  const replicas = fieldAt(workload.written, "spec.replicas");
+  // An export has the count that the autoscaler chose.
+  const isExported = fieldAt(workload.written, "metadata.uid") !== undefined;
+  if (typeof replicas !== "number" || isExported) return [];
+  const autoscaler = inventory
+    .of("HorizontalPodAutoscaler")
+    .find((each) => scales(each, workload) && inventory.goTogether(workload, each));
+  if (!autoscaler) return [];
+  const { minReplicas, maxReplicas } = (autoscaler.draft as HorizontalPodAutoscaler).spec;
+  if (minReplicas === replicas && maxReplicas === replicas) return [];
+  return [
+    {
+      id: "replicas-beside-autoscaler",
+      level: "warning",
+      ...locate(workload.source, "spec.replicas"),
+      workload: workload.ref,
+      namespace: workload.namespace,
+      evidence: `Each apply sets the replicas back to ${replicas}, from as many as the ${maxReplicas} that ${autoscaler.ref} may have chosen.`,
+      fix: "Remove `replicas`, and leave the count to the autoscaler.",
+      guesses: [],
+    },
+  ];
+}
