@@ -1,6 +1,7 @@
 import { formatDuration } from "../../clock/duration";
 import { counted } from "../../render/printable";
 import type { Expectation } from "../../simulation/behavior-file";
+import { isHook } from "../check/helm";
 import { fieldAt, type Workload } from "../check/inventory";
 import type { Disruption, Figure, FigureName, Finding, FindingId } from "../check/report";
 import { surroundingsOf } from "../check/surroundings";
@@ -86,7 +87,7 @@ function whyNever(name: FigureName, { workload, report }: TriedWorkload): string
   const { kind, draft, podSpec } = workload;
   const has = (figure: FigureName): boolean => report.figures.some((each) => each.name === figure);
   const disruption = disruptionOf(name);
-  if (podSpec.restartPolicy !== "Always" || draft.metadata.annotations?.["helm.sh/hook"]) return "it runs to an end";
+  if (podSpec.restartPolicy !== "Always" || isHook(workload)) return "it runs to an end";
   if (!disruption) return undefined;
   if (fieldAt(draft, "spec.replicas") === 0) return "it has no replicas";
   if (disruption === "drain" && kind === "DaemonSet") return "a drain spares its pods";
