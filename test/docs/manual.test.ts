@@ -34,12 +34,16 @@ function readYaml(text: string) {
 }
 
 /** In a reader's project: it has examples/, a pod in k8s/, a rollout.yaml, and a chart. */
-function runCommand(line: string) {
+function runCommands(lines: string[]) {
   const cwd = mkdtempSync(join(tmpdir(), "kubelet-sim-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   cpSync("examples", join(cwd, "examples"), { recursive: true });
   cpSync("test/package/consumer/k8s", join(cwd, "k8s"), { recursive: true });
   cpSync("examples/rollout.yaml", join(cwd, "rollout.yaml"));
+  for (const line of lines) runCommand(line, cwd);
+}
+
+function runCommand(line: string, cwd: string) {
   const script = `
     kubelet-sim() { "$ROOT/node_modules/.bin/tsx" "$ROOT/src/cli/main.ts" "$@"; }
     npx() { "$@"; }
@@ -87,7 +91,8 @@ describe.each(PAGES)("%s", (page) => {
     if (lang === "sh") {
       const lines: string[] = text.replaceAll("\\\n", "").split("\n");
       const commands = lines.filter((line) => /(^|[|&] *)((npx )?kubelet-sim|npm start)( |$)/.test(line));
-      for (const line of commands) it(`runs ${line}`, () => runCommand(line));
+      // A command may read what an earlier one wrote.
+      if (commands.length > 0) it(`${name} runs: ${commands.join("; ")}`, () => runCommands(commands));
     }
     if (lang === "ts") {
       const file = join(GENERATED, `${basename(page, ".md")}-${index + 1}.ts`);
