@@ -88,6 +88,9 @@ export function pack(scenario: Scenario, traces: TraceLine[][], recordedOn: stri
   return { recordedOn, until, tolerance: USUAL_TOLERANCE, topics, ignore, facts };
 }
 
-/** What every take said. The facts judge which of several nodes a pod was given. */
+/** The facts judge which of several nodes a pod was given, and the lab writes the status of a pod there. */
+const UNSAID_WITHOUT_KUBELETS = /^(Pod Normal Scheduled|conditions|generations):/;
+
+/** What every take said. */
 export const wordingFor = (scenario: Scenario, traces: TraceLine[][]): string[] =>
-  commonWording(traces).filter((line) => hasKubelet(scenario) || !line.startsWith("Pod Normal Scheduled:"));
+  commonWording(traces).filter((line) => hasKubelet(scenario) || !UNSAID_WITHOUT_KUBELETS.test(line));

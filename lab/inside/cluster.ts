@@ -55,6 +55,8 @@ export async function startCluster(
   }
 
   await waitFor("the nodes", () => areNodesReady(settings));
+  // In step with the controllers' timers, as `controllersUptime` says that a kubelet's are.
+  for (const standIn of standIns.values()) standIn.startHeartbeats();
   const aged = sleep(uptimeOf(settings));
   if (machine && settings.nodes[0]) await describeNode(settings.nodes[0]);
   claimCpu(CPU_SHARES.recording);

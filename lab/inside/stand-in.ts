@@ -69,6 +69,10 @@ export class StandIn {
     const status = { capacity: { ...AMPLE, ...allocatable } };
     await api("POST", pathOf("node"), { metadata, spec: { taints, unschedulable }, status });
     await this.beat();
+  }
+
+  startHeartbeats(): void {
+    void this.beat();
     setInterval(() => this.beat(), HEARTBEAT_PERIOD);
   }
 
@@ -110,7 +114,11 @@ export class StandIn {
     if (!isWanted()) return;
     const now = new Date();
     const conditions = [{ type: "Ready", status: "True", lastTransitionTime: now }];
-    const patch = { metadata: { uid }, status: { phase: "Running", startTime: now, conditions } };
+    // A disk is not detached from under a deleted pod for as long as its status shows a container that runs.
+    const containerStatuses = pod.spec?.containers.map(({ name, image }) => {
+      return { name, image, ready: true, state: { running: { startedAt: now } } };
+    });
+    const patch = { metadata: { uid }, status: { phase: "Running", startTime: now, conditions, containerStatuses } };
     await unlessRefused(api("PATCH", `${podPath(pod)}/status`, patch));
   }
 

@@ -1,4 +1,4 @@
-import type { KubernetesObject, V1Pod } from "@kubernetes/client-node";
+import type { KubernetesObject, V1Node, V1Pod } from "@kubernetes/client-node";
 import { hasRandomName, subjectOf, type Value } from "./describe";
 
 /** A fact that names a node or a zone, and so may turn on how the scheduler broke a tie. It captures the subject. */
@@ -16,7 +16,7 @@ const countsOf = (names: string[]): Map<string, number> =>
 const shapeOf = (counts: Map<string, number>): string | null =>
   [...counts.values()].sort((a, b) => b - a).join("+") || null;
 
-/** Where the pods are that have a node and are not on their way out. */
+/** Where the pods are that have a node and are not on their way out, and where disks are attached. */
 export class Placement {
   private readonly zonesByNode = new Map<string, string>();
   private readonly placesByPod = new Map<string, Place>();
@@ -25,6 +25,7 @@ export class Placement {
   *after(object: KubernetesObject, deleted: boolean): Iterable<[key: string, value: Value | null]> {
     const { name = "", labels, deletionTimestamp } = object.metadata ?? {};
     if (object.kind === "Node") this.zonesByNode.set(name, labels?.["topology.kubernetes.io/zone"] ?? "no zone");
+    if (object.kind === "Node") yield [`disks on ${name}`, (object as V1Node).status?.volumesAttached?.length || null];
     if (object.kind !== "Pod") return;
 
     const pod = object as V1Pod;

@@ -11,7 +11,7 @@ const BLANKS: [RegExp, string][] = [
   [/\/puppet \w+ \w+|\/bin\/\w+/g, "COMMAND"],
   [/Container image "[^"]+"/, "Container image IMAGE"],
   [/(failed to resolve reference "[^"]+": ).*/, "$1CAUSE"],
-  [/(available: |was using )\d+\w*/g, "$1AMOUNT"],
+  [/(, available: |was using )\d+\w*/g, "$1AMOUNT"],
   [/(failed to drain exec process io: )+/, ""],
 ];
 
