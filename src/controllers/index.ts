@@ -18,7 +18,6 @@ export interface ClusterControllers {
 
 /** Starts every controller but those of workloads. They learn of objects by watching, so none may exist yet. */
 export function startClusterControllers(cluster: ControlPlane): ClusterControllers {
-  // First, so that a claim that comes with its pod is bound by the time that the scheduler looks.
   startVolumeControllers(cluster);
   new Scheduler(cluster);
   new EndpointSliceController(cluster);

@@ -21,7 +21,7 @@ const claimNames = (sim: Simulation) => sim.list("persistentvolumeclaim").map(({
 const UNBOUND = "pod has unbound immediate PersistentVolumeClaims";
 
 describe("a claim", () => {
-  it("gets a new volume at once, and its pod is not kept waiting", () => {
+  it("gets a new volume at once, though the scheduler's first look finds it unbound", () => {
     const sim = started([claim(), pod("web")]);
     const { metadata, spec, status } = claimOf(sim);
     expect(status).toEqual({ phase: "Bound", accessModes: ["ReadWriteOnce"], capacity: { storage: "1Gi" } });
@@ -31,7 +31,7 @@ describe("a claim", () => {
       spec: { claimRef: { name: "data", uid: metadata.uid }, persistentVolumeReclaimPolicy: "Delete" },
       status: { phase: "Bound" },
     });
-    expect(messages(sim, "FailedScheduling")).toEqual([]);
+    expect(messages(sim, "FailedScheduling")).toEqual([expect.stringContaining("unbound immediate")]);
     expect(sim.pod("web").ready).toBe(true);
     expect(sim.assumptions).toEqual([]);
   });

@@ -34,8 +34,11 @@ export class VolumeBinder {
       if (object?.kind === "PersistentVolume") this.#syncVolume(object as PersistentVolume);
       else if (object) this.#syncClaim(object as PersistentVolumeClaim);
     });
+    // Binding takes four writes, so the scheduler first finds unbound a claim that comes with its pod.
+    const newClaims = new WorkQueue(clock, (uid) => this.#queue.add(uid));
     api.of("PersistentVolumeClaim").watch((previous, current) => {
       if (previous && !current) this.#enqueue(this.#finder.naming(previous));
+      else if (current && !previous) newClaims.add(current.metadata.uid);
       else if (current && previous?.spec !== current.spec) this.#enqueue([current]);
     });
     api.of("PersistentVolume").watch((previous, current) => this.#onVolume(previous, current));
