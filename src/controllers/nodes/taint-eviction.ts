@@ -36,7 +36,7 @@ export class TaintEvictionController {
     api.nodes.watch((previous, current) => this.#onNode(previous, current));
     api.pods.watch((previous, current) => {
       if (!current) {
-        if (previous) this.#cancelEviction(previous);
+        if (previous && this.#cancelEviction(previous)) this.#report(previous, "Cancelling deletion of");
       } else if (previous?.spec !== current.spec && this.#taints.has(current.spec.nodeName ?? "")) {
         this.#reviews.add(current.metadata.uid);
       }
