@@ -1,4 +1,5 @@
 import type { Clock, Timer } from "../clock/clock";
+import { podMemoryBytes } from "../objects/memory-limit";
 import { bytesOf, formatRoughBytes } from "../objects/quantity";
 import { firstAbove, usedAt } from "../process/usage";
 import type { ContainerRun } from "./container-run";
@@ -27,17 +28,19 @@ function processesOf(sandbox: Sandbox): Process[] {
   return sandbox.running.map((run) => ({ sandbox, run }));
 }
 
-/** Without a limit of its own, a pod's cgroup has the sum of its containers', which one of them would reach first. */
+/** A container comes before its pod, which may have the very same limit. */
 function cgroupsOf(sandbox: Sandbox): Cgroup[] {
   const members = processesOf(sandbox);
   const ofContainers = members.map((member): Cgroup => {
     return { members: [member], limit: limitOf(member.run.resources.limits?.memory), whose: "it" };
   });
-  return [...ofContainers, { members, limit: limitOf(sandbox.allocated.resources?.limits?.memory), whose: "its pod" }];
+  return [...ofContainers, { members, limit: podMemoryBytes(sandbox.cgroup), whose: "its pod" }];
 }
 
-function describe({ limit, whose }: Cgroup): string {
+function describe({ limit, whose }: Cgroup, { allocated }: Sandbox): string {
   if (whose === "it") return `it reached its memory limit of ${formatRoughBytes(limit)}`;
+  if (whose === "its pod" && limit < podMemoryBytes(allocated))
+    return `its pod still had the memory limit of ${formatRoughBytes(limit)}, which only a resize of a running container changes`;
   const full =
     whose === "its pod"
       ? `its pod reached its memory limit of ${formatRoughBytes(limit)}`
@@ -79,7 +82,7 @@ export class OomKiller {
       const container = { ...run.spec.container, resources: run.resources };
       return 1000 * share + oomScoreAdjustment(sandbox.pod, container, this.#nodeMemory);
     };
-    const { run } = cgroup.members.reduce((worst, member) => (score(member) > score(worst) ? member : worst));
-    this.clock.because(run.lastChange, () => run.end(137, "oom", "OOMKilled", describe(cgroup)));
+    const { run, sandbox } = cgroup.members.reduce((worst, member) => (score(member) > score(worst) ? member : worst));
+    this.clock.because(run.lastChange, () => run.end(137, "oom", "OOMKilled", describe(cgroup, sandbox)));
   }
 }

@@ -88,6 +88,8 @@ export class Sandbox {
   status = NOTHING_YET;
   /** The spec whose resources the kubelet has granted. It keeps that on disk. */
   allocated: PodSpec;
+  /** The spec from which the limits of the pod's own cgroup were last set. */
+  cgroup: PodSpec;
   readonly about: AboutPod;
   /** The ids of the assumptions that bear on this pod. */
   readonly assumptions: string[];
@@ -104,6 +106,7 @@ export class Sandbox {
   ) {
     const { namespace = "", name, uid } = pod.metadata;
     this.allocated = pod.spec;
+    this.cgroup = pod.spec;
     this.about = { namespace, pod: name, uid };
     this.assumptions = host.environment.assumptions.about(uid);
     this.#owners = host.services.behaviors.ownersOf(pod);
@@ -134,6 +137,7 @@ export class Sandbox {
   /** Returns the runtime's error, if it cannot. */
   start(): string | undefined {
     if (podMemoryFault(this.allocated)) return this.host.runtime.startError(OUT_OF_MEMORY);
+    this.cgroup = this.allocated;
     const ip = this.pod.spec.hostNetwork ? this.host.ip : this.host.services.allocatePodIp();
     this.#update({ ...this.status, attempt: this.status.attempt + 1, ready: true, ip });
     return undefined;
@@ -143,8 +147,8 @@ export class Sandbox {
     if (this.status.ready) this.#update({ ...this.status, ready: false });
   }
 
-  allocate(spec: PodSpec): void {
-    this.allocated = spec;
+  resizeCgroup(spec: PodSpec): void {
+    this.cgroup = spec;
     this.host.usage.changed(this);
   }
 

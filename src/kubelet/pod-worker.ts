@@ -53,6 +53,8 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
   readonly volumes: PodVolumes;
   /** Absent until the pod is first resized. */
   resize: ResizeConditions | undefined;
+  /** Set while a deferred resize is tried at each sync. */
+  beforeSync: (() => void) | undefined;
   /** Fires when no container of the pod runs any more. */
   readonly terminated = new Signal();
   readonly finished = new Signal();
@@ -148,6 +150,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     while (this.#pending && this.state !== "Finished") {
       // The work is taken before the wait, so a request that comes during it makes a further sync (pod_workers.go).
       const { cause } = this.#pending;
+      this.beforeSync?.();
       const pod = withAllocation(this.sandbox.pod, this.sandbox.allocated);
       const work = { state: this.state, pod, termination: this.#termination };
       this.#pending = undefined;

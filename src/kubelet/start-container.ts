@@ -72,7 +72,7 @@ function checkCrashBackOff(
 
   const history = starts.of(name);
   const crashed = history.crashBackOff?.container;
-  const isAlike = crashed?.image === image && (!rules.resizeResetsBackOff || isEqual(crashed.resources, resources));
+  const isAlike = crashed?.image === image && isEqual(crashed.resources, resources);
   const backOff = isAlike ? remembered(history.crashBackOff, clock.now) : undefined;
   if (!backOff || clock.now >= exit.at + backOff.delay) {
     starts.update(name, {

@@ -62,7 +62,8 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   }
 
   const retries: (number | undefined)[] = [];
-  const resizeError = context.resize && resizeInPlace(context, pod.spec);
+  const restartsForResize = actions.kill.some(({ reason }) => reason === "Resize");
+  const resizeError = context.resize && resizeInPlace(context, pod.spec, restartsForResize);
   if (resizeError) {
     context.resize?.fail(resizeError);
     retries.push(undefined);

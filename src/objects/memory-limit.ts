@@ -1,6 +1,6 @@
 // A memory limit in which no process can start. Most are a slip: `128m` is 0.128 bytes.
 import { allContainers } from "./pod";
-import { formatQuantity, parseQuantity, type Quantity } from "./quantity";
+import { formatQuantity, NANOS_PER_UNIT, parseQuantity, type Quantity } from "./quantity";
 import type { Container, PodSpec, ResourceRequirements } from "./types";
 import { podLimits } from "./usage";
 
@@ -30,6 +30,11 @@ export function containerMemoryFault({ resources }: Container): string | undefin
 export function podMemoryLimit(spec: PodSpec): Quantity | undefined {
   const isLimited = limitIn(spec.resources) ?? allContainers(spec).every(({ resources }) => limitIn(resources));
   return isLimited ? podLimits(spec).get("memory") : undefined;
+}
+
+/** `Infinity` if it has none. */
+export function podMemoryBytes(spec: PodSpec): number {
+  return Number((podMemoryLimit(spec)?.nanos ?? 0n) / NANOS_PER_UNIT) || Infinity;
 }
 
 export function podMemoryFault(spec: PodSpec): string | undefined {

@@ -93,20 +93,41 @@ describe("memory in use", () => {
   });
 
   it.for([
-    ["1.33", false],
-    ["1.34", true],
-  ])("on %s a higher limit ends a crash loop at once: %s", ([kubernetesVersion, ready]) => {
+    ["1.33", { restarts: 1, ready: false }],
+    ["1.34", { restarts: 1, ready: false }],
+    ["1.36.4", { restarts: 1, ready: true }],
+  ])("on %s, just after a higher limit in a crash loop, shows %j", ([kubernetesVersion, expected]) => {
     const options = { behavior: { memory: "100Mi" }, after: "4m", kubernetesVersion };
     const { sim, web } = started(pod({ resources: memory("64Mi") }), options);
+    const before = web.restarts;
     resize(sim, memory("128Mi"));
     sim.advance("3s");
-    expect(web.ready).toBe(ready);
+    expect({ restarts: web.restarts - before, ready: web.ready }).toEqual(expected);
+  });
+
+  it("is held to the pod's old limit after a resize in back-off, and explain says so", () => {
+    const options = { behavior: { memory: "100Mi" }, after: "4m", kubernetesVersion: "1.34" };
+    const { sim, web } = started(pod({ resources: memory("64Mi") }), options);
+    resize(sim, memory("128Mi"));
+    sim.advance("1h");
+    expect(explain(web)).toContain("its pod still had the memory limit of 64Mi");
+  });
+
+  it("is killed by a limit that was lowered on an old figure", () => {
+    const jumping = [
+      { at: "16s", uses: "10Mi" },
+      { at: "17s", uses: "80Mi" },
+    ];
+    const { sim, web } = started(pod({ resources: memory("128Mi") }), { behavior: { memory: jumping }, after: "20s" });
+    resize(sim, memory("48Mi"));
+    sim.advance("5s");
+    expect(recordsOf(sim, "container.exited")).toMatchObject([{ pod: web.name, endedBy: "oom" }]);
   });
 });
 
 describe("on a node of 2 cpus, half of them taken", () => {
-  function crowded(other = {}) {
-    const sim = new Simulation({ nodes: [{ allocatable: { cpu: "2" } }] });
+  function crowded(other = {}, kubernetesVersion = "1.34") {
+    const sim = new Simulation({ kubernetesVersion, nodes: [{ allocatable: { cpu: "2" } }] });
     sim.behave({ match: { pod: "other" }, ...other });
     sim.apply([pod({ resources: cpu("500m") }), pod({ resources: cpu("1") }, { restartPolicy: "Never" }, "other")]);
     sim.advance("10s");
@@ -123,6 +144,17 @@ describe("on a node of 2 cpus, half of them taken", () => {
     resize(sim, cpu("500m"));
     sim.advance("5s");
     expect(conditionsOf(web)).toEqual([]);
+  });
+
+  it("on 1.33 a deferred resize waits for its pod's next sync", () => {
+    const { sim, web } = crowded({}, "1.33");
+    resize(sim, cpu("1500m"));
+    sim.advance("5s");
+    sim.delete("pod/other");
+    sim.advance("45s");
+    expect(conditionsOf(web)).toMatchObject([{ reason: "Deferred" }]);
+    sim.advance("50s");
+    expect([conditionsOf(web), statusOf(web).resources]).toEqual([[], cpu("1500m")]);
   });
 
   it.for([

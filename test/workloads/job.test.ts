@@ -38,6 +38,21 @@ test("failed pods are replaced after 10 s, 20 s and 40 s, until there are more t
   expect(decisions(sim)).toHaveLength(3);
 });
 
+test.for([
+  ["1.26", { active: 2, failed: 1 }],
+  ["1.31", { active: undefined, failed: 1 }],
+  ["1.34.3", { active: 2, failed: undefined }],
+  ["1.34.10", { active: 1, failed: 1 }],
+])("on %s, 5 s after one of two pods has failed, the status has %j", ([kubernetesVersion, expected]) => {
+  const sim = run(job({ completions: 2, parallelism: 2 }), { after: "1h" }, "10s", { kubernetesVersion });
+  sim.crash(`pod/${sim.list("pod")[0].metadata.name}`);
+  sim.advance("5s");
+  const { active, failed } = status(sim);
+  expect({ active, failed }).toEqual(expected);
+  sim.advance("15s");
+  expect(status(sim)).toMatchObject({ active: 2, failed: 1 });
+});
+
 test("under OnFailure restarts count against backoffLimit, and the pod is deleted with the Job's failure", () => {
   const sim = run(job({ backoffLimit: 2 }, "OnFailure"), { after: "5s", code: 1 }, "5m");
   expect(condition(sim, "job/batch", "Failed").reason).toBe("BackoffLimitExceeded");

@@ -43,28 +43,47 @@ export class PendingResizes {
     const { sandbox } = worker;
     if (hasSameResources(sandbox.pod.spec, sandbox.allocated)) {
       sandbox.allocated = sandbox.pod.spec;
-      this.#waiting.delete(worker);
+      this.#stopWaiting(worker);
       if (worker.resize) worker.resize.pending = undefined;
       return;
     }
     this.#waiting.add(worker);
-    this.retry();
+    if (this.kubelet.rules.deferredResizeHasOwnQueue) return this.retry();
+    worker.beforeSync = () => {
+      if (this.#settle(worker)) this.retry();
+    };
+    worker.requestSync();
   }
 
   /** A pod has been removed, or resized. */
   retry(): void {
     if (this.#waiting.size === 0) return;
+    if (!this.kubelet.rules.deferredResizeHasOwnQueue) return this.#expectResyncs();
     this.#lastTry = this.kubelet.clock.now;
-    for (const worker of [...this.#waiting].sort(byTurn)) {
-      const isSettled = worker.state !== "SyncPod" || this.#try(worker);
-      if (isSettled) this.#waiting.delete(worker);
-    }
+    for (const worker of [...this.#waiting].sort(byTurn)) this.#settle(worker);
   }
 
   /** Room that appears in any other way, as when a pod ends, is found only by the periodic retry. */
   retryLater(): void {
+    if (!this.kubelet.rules.deferredResizeHasOwnQueue) return this.#expectResyncs();
     const retries = new Grid(this.#lastTry, RETRY_PERIOD);
     if (this.#waiting.size > 0) this.#retry.set(retries.after(this.kubelet.clock.now));
+  }
+
+  #expectResyncs(): void {
+    for (const worker of this.#waiting) worker.expectResync();
+  }
+
+  /** Returns whether it waits no more. */
+  #settle(worker: PodWorker): boolean {
+    const isSettled = worker.state !== "SyncPod" || this.#try(worker);
+    if (isSettled) this.#stopWaiting(worker);
+    return isSettled;
+  }
+
+  #stopWaiting(worker: PodWorker): void {
+    this.#waiting.delete(worker);
+    worker.beforeSync = undefined;
   }
 
   /** Returns false if the resize is deferred. */
@@ -85,7 +104,7 @@ export class PendingResizes {
       if (resize.refuse("Deferred", rejection.message)) worker.requestSync();
       return false;
     }
-    sandbox.allocate(pod.spec);
+    sandbox.allocated = pod.spec;
     resize.start();
     worker.requestSync();
     return true;

@@ -74,7 +74,7 @@ export const API_RULES = {
     means: "A pod can state resources of its own.",
     since: "1.34",
     gate: { name: "PodLevelResources", from: "1.32" },
-    evidence: "source",
+    evidence: "recording",
   },
   disruptionConditions: {
     means: "Pods gain the `DisruptionTarget` condition.",
@@ -167,7 +167,7 @@ export const API_RULES = {
     means: "A running pod's CPU and memory can be changed through the `resize` subresource.",
     since: "1.33",
     gate: { name: "InPlacePodVerticalScaling", from: "1.27", locked: "1.35" },
-    evidence: "source",
+    evidence: "recording",
   },
   orderedNamespaceDeletion: {
     means: "A terminating Namespace loses its pods first, and all else only when they have gone.",
@@ -178,12 +178,12 @@ export const API_RULES = {
   resizeSubresource: {
     means: "In-place resize has its present API. Before this, its gate switched on an alpha that is not modelled.",
     since: "1.33",
-    evidence: "source",
+    evidence: "recording",
   },
   resizeLowersMemoryLimit: {
     means: "A resize can lower or add a memory limit even if the container's `resizePolicy` is `NotRequired`.",
     since: "1.34",
-    evidence: "source",
+    evidence: "recording",
   },
   podLevelResize: {
     means: "A pod that states resources of its own can be resized.",

@@ -55,7 +55,7 @@ export const CLUSTER_RULES = {
   schedulerCallsClaimInUse: {
     means: "`FailedScheduling` calls a ReadWriteOncePod claim already in use.",
     since: "1.34",
-    evidence: "source",
+    evidence: "recording",
   },
   schedulerRetriesLessOften: {
     means: "A waiting pod that nothing wakes is retried every 5 min, not every minute.",
@@ -76,25 +76,25 @@ export const CLUSTER_RULES = {
     means: "A pod can have `topologySpreadConstraints`.",
     since: "1.18",
     gate: { name: "EvenPodsSpread", from: "1.17", locked: "1.19" },
-    evidence: "source",
+    evidence: "recording",
   },
   spreadMinDomains: {
     means: "A spread constraint can have `minDomains`.",
     since: "1.27",
     gate: { name: "MinDomainsInPodTopologySpread", from: "1.24", locked: "1.30" },
-    evidence: "source",
+    evidence: "recording",
   },
   spreadNodePolicies: {
     means: "A spread constraint can have `nodeAffinityPolicy` and `nodeTaintsPolicy`.",
     since: "1.26",
     gate: { name: "NodeInclusionPolicyInPodTopologySpread", from: "1.25", locked: "1.33" },
-    evidence: "source",
+    evidence: "recording",
   },
   spreadMatchLabelKeys: {
     means: "A spread constraint can have `matchLabelKeys`.",
     since: "1.27",
     gate: { name: "MatchLabelKeysInPodTopologySpread", from: "1.25" },
-    evidence: "source",
+    evidence: "recording",
   },
   affinityNamespaceSelector: {
     means: "A pod affinity term can have a `namespaceSelector`.",
@@ -112,18 +112,18 @@ export const CLUSTER_RULES = {
     means: "`preemptionPolicy: Never` keeps a pod from preempting.",
     since: "1.19",
     gate: { name: "NonPreemptingPriority", from: "1.17", locked: "1.24" },
-    evidence: "source",
+    evidence: "recording",
   },
   preemptedEventHidesName: {
     means: "The `Preempted` Event does not name the pod that preempts.",
     since: "1.26.1",
     backports: ["1.23.16", "1.24.10", "1.25.6"],
-    evidence: "source",
+    evidence: "recording",
   },
   preemptedEventGivesUid: {
     means: "The `Preempted` Event gives the UID of the pod that preempts.",
     since: "1.29",
-    evidence: "source",
+    evidence: "recording",
   },
   preemptionSkipsTerminating: {
     means: "A victim that is already terminating gets no condition and no Event.",

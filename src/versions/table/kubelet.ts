@@ -182,22 +182,28 @@ export const KUBELET_RULES = {
   evictionGivesThreshold: {
     means: "An evicted pod's message gives the threshold, and what was available.",
     since: "1.26",
-    evidence: "source",
+    evidence: "recording",
   },
   softEvictionKeepsShorterGrace: {
     means: "A soft eviction gives a pod its own grace period, if that is under `evictionMaxPodGracePeriod`.",
     since: "1.32",
-    evidence: "source",
+    evidence: "recording",
   },
-  resizeResetsBackOff: {
-    means: "A container whose resources have changed starts at once, whatever its crash back-off.",
+  deferredResizeHasOwnQueue: {
+    means: "A deferred resize is tried again when a pod is removed or resized, and not at its own pod's next sync.",
     since: "1.34",
+    evidence: "recording",
+  },
+  stoppedResizeReachesPod: {
+    means: "A resize of a container that is not running changes the memory limit of its pod's cgroup too.",
+    since: "1.36.4",
+    backports: ["1.35.9"],
     evidence: "source",
   },
   resizeReportsCompletion: {
     means: "A finished resize makes a `ResizeCompleted` Event.",
     since: "1.34",
-    evidence: "source",
+    evidence: "recording",
   },
   resizeReportsEachStep: {
     means: "A resize also makes an Event when it starts, waits or fails.",

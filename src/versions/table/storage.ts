@@ -16,7 +16,7 @@ export const STORAGE_RULES = {
     means: "A StatefulSet follows its `persistentVolumeClaimRetentionPolicy`.",
     since: "1.27",
     gate: { name: "StatefulSetAutoDeletePVC", from: "1.23", locked: "1.32" },
-    evidence: "source",
+    evidence: "recording",
   },
   claimTemplatesAreValidated: {
     means: "A StatefulSet with an invalid claim template is refused. Before, it is only its claims that are.",
@@ -32,6 +32,6 @@ export const STORAGE_RULES = {
     means:
       'A node out of a volume\'s reach "didn\'t match PersistentVolume\'s node affinity", and "had" no "conflict".',
     since: "1.33",
-    evidence: "source",
+    evidence: "recording",
   },
 } as const satisfies RuleTable;

@@ -50,7 +50,7 @@ export const WORKLOAD_RULES = {
   jobBatchesPodChanges: {
     means: "The Job controller acts on a change of a pod up to 1 s later.",
     since: "1.24",
-    evidence: "source",
+    evidence: "recording",
   },
   jobLabelsHavePrefix: {
     means: "A Job's generated labels also come with the prefix `batch.kubernetes.io/`, which its selector uses.",
@@ -94,7 +94,18 @@ export const WORKLOAD_RULES = {
     since: "1.23",
     except: [["1.23.7", "1.25"]],
     gate: { name: "JobTrackingWithFinalizers", from: "1.22", locked: "1.26" },
-    evidence: "source",
+    evidence: "recording",
+  },
+  jobBackOffHidesActive: {
+    means:
+      "A Job that waits out a back-off reports no active pod. With `jobManagedBy` and a ready pod, that status is refused, and no pod is counted meanwhile.",
+    since: "1.27",
+    until: "1.36.3",
+    except: [
+      ["1.34.10", "1.35"],
+      ["1.35.7", "1.36"],
+    ],
+    evidence: "recording",
   },
   jobKnowsFailIndex: {
     means: "A `FailIndex` rule is not refused as unsupported. It is dropped while `backoffLimitPerIndex` is.",
@@ -105,18 +116,18 @@ export const WORKLOAD_RULES = {
     means: "A Job can have `backoffLimitPerIndex` and `maxFailedIndexes`.",
     since: "1.29",
     gate: { name: "JobBackoffLimitPerIndex", from: "1.28", locked: "1.33" },
-    evidence: "source",
+    evidence: "recording",
   },
   jobSuccessPolicy: {
     means: "A Job can have a `successPolicy`.",
     since: "1.31",
     gate: { name: "JobSuccessPolicy", from: "1.30", locked: "1.33" },
-    evidence: "source",
+    evidence: "recording",
   },
   jobManagedBy: {
     means: "A Job can be left to another controller with `managedBy`.",
     since: "1.32",
     gate: { name: "JobManagedBy", from: "1.30", locked: "1.35" },
-    evidence: "source",
+    evidence: "recording",
   },
 } as const satisfies RuleTable;

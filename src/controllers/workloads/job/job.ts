@@ -1,6 +1,6 @@
 import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
 import { isConditionTrue } from "../../../objects/conditions";
-import { isActive, isTerminal, isTerminating } from "../../../objects/pod";
+import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/pod";
 import { formatTime, parseTime } from "../../../objects/time";
 import type { Job, Pod } from "../../../objects/types";
 import { backOff } from "../backoff";
@@ -16,6 +16,13 @@ import { withCounts, withUncounted } from "./status";
 import { stopTracking, trackedFinalizers } from "./tracking";
 
 const BATCH_PERIOD = SECOND;
+
+/** Why a Job has fewer pods than it wants. */
+interface Wait {
+  readonly why: string;
+  /** A back-off kept this sync from creating any pod. */
+  readonly isBackOff?: boolean;
+}
 
 /** A sync walks only the pods that have not ended or are still to be counted, and their changes are batched. */
 export class JobReconciler extends PodOwner<Job> {
@@ -63,21 +70,30 @@ export class JobReconciler extends PodOwner<Job> {
   #run(): void {
     const [counts, active] = [this.#counts, this.#active];
     const job = this.#result ? this.object : { ...this.object, status: this.#withSuspension(this.object.status) };
+    const takeBackCounts = counts.checkpoint();
     counts.countEnded(job, active);
     this.#result ??= failureOf(job, counts, active, this.clock.wallTime) ?? successOf(job, counts, active, this.rules);
     const result = this.#result;
+    let hidesActive = false;
     if (result) {
       counts.countTheRest(job, result.type === "Failed");
       for (const pod of active) this.deletePod(pod);
     } else if (isTerminating(job)) {
       counts.countTheRest(job, false);
     } else {
-      this.decide(this.#manage());
+      const wait = this.#manage();
+      this.decide(wait?.why);
       this.syncAtWallTime(deadlineOf(job));
+      hidesActive = Boolean(wait?.isBackOff) && this.rules.jobBackOffHidesActive;
     }
+    // The API refuses a status with more ready pods than active ones (job_controller.go, kubernetes#139428).
+    if (hidesActive && this.rules.jobManagedBy && this.#active.some(isReady)) return takeBackCounts();
 
     const counted = counts.takeCounted();
-    const status = (): JobStatus => withCounts(job, counts, [...this.#unended.values()], this.rules);
+    const status = (): JobStatus => ({
+      ...withCounts(job, counts, [...this.#unended.values()], this.rules),
+      ...(hidesActive && { active: undefined }),
+    });
     const interim = (): JobStatus => (result ? this.#withInterimCondition(status(), result) : status());
     if (counted.length > 0) this.api.updateStatus(job, withUncounted(interim(), counted));
     for (const { pod } of counted) stopTracking(this.api, pod);
@@ -130,7 +146,7 @@ export class JobReconciler extends PodOwner<Job> {
   }
 
   /** Deletes and creates pods, or says what it waits for. */
-  #manage(): string | undefined {
+  #manage(): Wait | undefined {
     const job = this.object;
     const dueAt = job.spec.backoffLimitPerIndex === undefined ? this.#delay.dueAt(this.#counts) : 0;
     this.#deleteUncounted(this.#active.filter((pod) => !hasValidIndex(job, pod)));
@@ -140,13 +156,14 @@ export class JobReconciler extends PodOwner<Job> {
     if (active.length >= wanted) return undefined;
 
     const placed = replacesOnlyFailed(job) ? [...this.#unended.values()] : active;
-    if (placed.length >= wanted) return "A terminating pod is replaced only once it has ended: the policy is Failed.";
+    if (placed.length >= wanted)
+      return { why: "A terminating pod is replaced only once it has ended: the policy is Failed." };
     const { failuresInARow: failures, lastFailureAt } = this.#counts;
     if (this.clock.wallTime < dueAt) {
       this.#syncWhenDue(dueAt);
       const delay = formatDuration(dueAt - lastFailureAt);
       const count = failures === 1 ? "A pod has failed" : `${failures} pods in a row have failed`;
-      return `${count}, so the Job waits ${delay} from its end before it creates another.`;
+      return { why: `${count}, so the Job waits ${delay} from its end before it creates another.`, isBackOff: true };
     }
 
     const missing = wanted - placed.length;
@@ -157,7 +174,7 @@ export class JobReconciler extends PodOwner<Job> {
   }
 
   /** The lowest indexes are picked first, so one that waits out its back-off keeps a higher one from its place. */
-  #createIndexed(count: number, taken: ReadonlySet<number>): string | undefined {
+  #createIndexed(count: number, taken: ReadonlySet<number>): Wait | undefined {
     const { awaitingReplacement } = this.#counts;
     const dueAt = (index: number): number => indexDueAt(awaitingReplacement.get(index), this.rules);
     const indexes = this.#counts.pendingIndexes(this.object, count, taken);
@@ -171,7 +188,7 @@ export class JobReconciler extends PodOwner<Job> {
     const failed = next === undefined ? undefined : awaitingReplacement.get(next);
     if (!failed) return undefined;
     this.#syncWhenDue(indexDueAt(failed, this.rules));
-    return describeIndexDelay(failed, this.rules);
+    return { why: describeIndexDelay(failed, this.rules), isBackOff: due.length === 0 };
   }
 
   #syncWhenDue(wallTime: number): void {

@@ -88,6 +88,17 @@ export class JobPodCounts {
     for (const pod of this.#uncounted.values()) this.#count(job, pod, jobHasFailed || failures.has(pod));
   }
 
+  /** Returns the function that takes back what is counted from now on, for a status that cannot be written. */
+  checkpoint(): () => void {
+    const { failed, failuresInARow, lastFailureAt } = this;
+    const succeeded = this.#succeeded;
+    return () => {
+      Object.assign(this, { failed, failuresInARow, lastFailureAt });
+      this.#succeeded = succeeded;
+      for (const { pod } of this.takeCounted()) this.#uncounted.set(pod.metadata.uid, pod);
+    };
+  }
+
   /** Those since the last call. */
   takeCounted(): CountedPod[] {
     const counted = this.#justCounted;
