@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { afterEach, expect, it, vi } from "vitest";
 import { ProbeTicker } from "../../src/kubelet/prober/ticker";
 import { http, pod } from "../fixtures";
-import { anyCase, holds, play } from "./play";
+import { endingCase, holds, lifecycleCase, play } from "./play";
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -24,7 +24,7 @@ const trouble = fc.oneof(
 
 /** Any case, whose containers also need a Service and an external system, both of which have trouble. */
 const caseWithNeeds = fc
-  .tuple(anyCase, uses, uses, seconds(20), fc.array(trouble, { minLength: 1, maxLength: 5 }))
+  .tuple(lifecycleCase, uses, uses, seconds(20), fc.array(trouble, { minLength: 1, maxLength: 5 }))
   .map(([each, ofService, ofExternal, listensAfter, troubles]) => ({
     ...each,
     manifests: [...database, ...each.manifests],
@@ -45,7 +45,8 @@ const caseWithNeeds = fc
 const storyOf = (sim) => sim.trace.map((record) => JSON.stringify({ ...record, cause: undefined }));
 
 it.each([
-  ["any run", anyCase],
+  ["any run", lifecycleCase],
+  ["a run with OOM kills, evictions and resizes", endingCase],
   ["a run with needs and outages", caseWithNeeds],
 ])("parking a probe worker never changes %s", (_, cases) => {
   const saved = { parked: 0, ticking: 0 };

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { ApiError, Simulation, UsageError } from "kubelet-sim";
 import { parseDuration } from "../../src/clock/duration";
-import { deploymentScenario, lifecycleScenario } from "../generator";
+import { deploymentScenario, endingScenario, lifecycleScenario } from "../generator";
+import { ZONE } from "../generator/scheduling";
 
 const VERSIONS = ["1.34.3", "1.34.3", "1.34.3", "1.29.4", "1.25.3", "1.37"];
+const VERSIONS_WITH_ENDINGS = ["1.34.3", "1.34.3", "1.37"];
 const RECOVERIES = { shutdown: "boot", powerOff: "boot", partition: "heal", restartKubelet: undefined };
 
 /** A fault of one node, and its end. */
@@ -29,7 +31,26 @@ const withFaults = (scenarios) =>
       until: "10m",
     }));
 
-export const anyCase = withFaults(fc.constantFrom(...VERSIONS).chain(lifecycleScenario));
+/** A cordoned second node keeps the first one crowded. With no volumes given, claims get disks that must be attached. */
+const endingOnTwoNodes = fc
+  .record({
+    scenario: fc.constantFrom(...VERSIONS_WITH_ENDINGS).chain(endingScenario),
+    unschedulable: fc.boolean(),
+    zone: fc.constantFrom("a", "b"),
+    hasVolumes: fc.boolean(),
+  })
+  .map(({ scenario, unschedulable, zone, hasVolumes }) => {
+    const [{ allocatable } = {}] = scenario.nodes ?? [];
+    const nodes = [
+      { name: "node-1", allocatable, labels: { [ZONE]: "a" } },
+      { name: "node-2", allocatable, labels: { [ZONE]: zone }, unschedulable },
+    ];
+    const manifests = scenario.manifests.filter(({ kind }) => hasVolumes || kind !== "PersistentVolume");
+    return { ...scenario, nodes, manifests };
+  });
+
+export const lifecycleCase = withFaults(fc.constantFrom(...VERSIONS).chain(lifecycleScenario));
+export const endingCase = withFaults(endingOnTwoNodes);
 export const deploymentCase = withFaults(deploymentScenario("1.34.3"));
 
 function take(sim, step) {
@@ -44,13 +65,18 @@ function take(sim, step) {
 
 /** @param stride The longest single advance. */
 export function play(
-  { kubernetesVersion, seed, manifests, behaviors, steps, until },
+  { nodes = 2, kubelet, manifests, behaviors, steps, until, ...settings },
   { stride = Infinity, trace, prepare } = {},
 ) {
-  const sim = new Simulation({ kubernetesVersion, seed, trace, nodes: 2, kubelet: { shutdownGracePeriod: "20s" } });
+  const sim = new Simulation({
+    ...settings,
+    trace,
+    nodes,
+    kubelet: { shutdownGracePeriod: "20s", ...kubelet },
+  });
   prepare?.(sim);
   sim.behave(...behaviors);
-  sim.apply(manifests);
+  if (manifests.length > 0) sim.apply(manifests);
   for (const step of [...steps, { at: until }]) {
     const at = parseDuration(step.at);
     do sim.advance(Math.min(stride, at - sim.now));

@@ -1,13 +1,16 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { recordsOf } from "../fixtures";
-import { anyCase, deploymentCase, holds, play } from "./play";
+import { deploymentCase, endingCase, holds, lifecycleCase, play } from "./play";
 
 const storyOf = (records) => records.map((record) => JSON.stringify(record)).join("\n");
 const isTerminal = ({ status }) => status.phase === "Succeeded" || status.phase === "Failed";
 const versionsOf = (sim, kind) => sim.trace.filter(({ object }) => object?.kind === kind);
 
-describe("whatever the pods, behaviours, steps and node faults", () => {
+describe.each([
+  ["probes, hooks and deletes", lifecycleCase],
+  ["memory, disk, resizes, priorities, claims, cascades and Jobs", endingCase],
+])("whatever the node faults and the %s", (_, anyCase) => {
   it("the same seed gives the same trace", () => {
     holds(anyCase, (each) => void expect(storyOf(play(each).trace)).toBe(storyOf(play(each).trace)));
   });
@@ -56,11 +59,12 @@ describe("whatever the pods, behaviours, steps and node faults", () => {
     holds(anyCase, (each) => void expect(play(each).trace.filter(({ id, cause }) => cause >= id)).toEqual([]));
   });
 
-  it("a deleted pod goes once its node is back", () => {
+  it("a deleted pod goes once its node is back, unless the user's finalizer holds it", () => {
+    const isHeld = ({ finalizers = [] }) => finalizers.includes("example.com/hold");
     holds(anyCase, (each) => {
       const sim = play(each);
       sim.advance("10m");
-      expect(sim.list("pod").filter(({ metadata }) => metadata.deletionTimestamp)).toEqual([]);
+      expect(sim.list("pod").filter(({ metadata }) => metadata.deletionTimestamp && !isHeld(metadata))).toEqual([]);
     });
   });
 });
