@@ -16,6 +16,7 @@ import { Assumptions } from "../trace/assumptions";
 import { Trace } from "../trace/trace";
 import { rulesFor } from "../versions/rules";
 import { controllerManagerConfig, runtimeOf, withDefaults } from "./configure";
+import { Departures } from "./departures";
 import { Engine } from "./engine";
 import { Histories } from "./histories";
 import { Machines } from "./machines";
@@ -36,6 +37,7 @@ export class World {
   readonly network: Network;
   readonly applier: Applier;
   readonly histories: Histories;
+  readonly departures = new Departures();
   readonly runtime: RuntimeAdapter;
   readonly controllers: ReturnType<typeof startClusterControllers>;
   readonly seed: number;
@@ -62,6 +64,7 @@ export class World {
     this.engine = new Engine(cluster);
     this.applier = new Applier(cluster);
     this.histories = new Histories(cluster);
+    if (settings.trace === "off") this.departures.follow(cluster, this.histories);
     this.hosts = new Hosts(cluster, kubernetesVersion, (need, scope) => this.dependencies.find(need, scope));
     this.dependencies = new Dependencies(this.hosts);
     const timersBeganAt = controllersUptime === undefined ? undefined : startedAt;

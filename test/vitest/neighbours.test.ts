@@ -202,6 +202,51 @@ describe("a guessed stop", () => {
     expect([ofStarting(run(cpu(1))), ofStarting(run({}))]).toEqual([["sigterm:old/app"], []]);
   });
 
+  describe.each(["changes", "off"])("with the trace %s", (trace) => {
+    it.each([
+      [1, []],
+      [2, ["sigterm:old/app"]],
+    ])("having held %i of 2 CPUs, blocks a pod that needs 1 by %j", (held, ids) => {
+      const sim = given(cluster(1, { trace }), workload("Deployment", "old", cpu(held)));
+      sim.delete("deployment/old");
+      sim.advance("5s");
+      sim.apply(pod("web", cpu(1)));
+      expect(ofStarting(sim)).toEqual(ids);
+    });
+
+    it.each([
+      ["1", ["sigterm:old/app"]],
+      ["2", []],
+    ])("under a quota of %s pods, blocks a pod by %j", (pods, ids) => {
+      const sim = given(new Simulation({ trace }), quota({ pods }), pod("old"));
+      sim.delete("pod/old");
+      sim.advance("5s");
+      sim.apply(pod("web"));
+      expect(ofStarting(sim)).toEqual(ids);
+    });
+
+    it("does not block a pod that came after its grace period", () => {
+      const sim = given(cluster(1, { trace }), pod("old", cpu(2)));
+      sim.delete("pod/old");
+      sim.advance("1m");
+      sim.apply(pod("web", cpu(1)));
+      expect(ofStarting(sim)).toEqual([]);
+    });
+  });
+
+  it.each([
+    ["5s", ["sigterm:old/app"]],
+    ["2m", []],
+  ])("among more pods than are kept without a trace, blocks a pod that comes %s later by %j", (later, ids) => {
+    const sim = given(cluster(11, { trace: "off" }), workload("Deployment", "old", {}, { replicas: 1010 }));
+    sim.advance("2m");
+    sim.delete("deployment/old");
+    sim.runUntil(() => sim.list("pod").length === 0);
+    sim.advance(later);
+    sim.apply(pod("web", cpu(1)));
+    expect(ofStarting(sim)).toEqual(ids);
+  });
+
   it("blocks the pod that preempted it, and not a bystander", () => {
     const sim = cluster();
     const bystander = pod("other", cpu(1), { priorityClassName: "low" });

@@ -118,7 +118,8 @@ export function reachOf(all: Neighbourhood, inquiry: Inquiry): Reach {
   const delaying = haveOutlasted(inquiry, [...delayers]) ? [] : [...delayers];
   for (const guess of delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"))) guesses.add(guess);
   const isUntold = (stay: Stay): boolean => all.evidence.gapFor(stay.pod) !== undefined && canBeKeptOut(all, stay);
-  if (parts.includes("arrival") && inquiry.stays.some(isUntold))
-    for (const guess of all.guessesOnForgotten) guesses.add(guess);
+  const untold = parts.includes("arrival") ? inquiry.stays.filter(isUntold) : [];
+  const firstCame = untold.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity);
+  if (untold.length > 0) for (const guess of all.guessesOnForgotten(firstCame)) guesses.add(guess);
   return { guesses: [...guesses], awaited: [...awaited] };
 }

@@ -8,7 +8,7 @@ import { isOpen, ownerNamed, type Assumption, type GuessKind, type Owner } from 
 import type { TraceRecord } from "../../../trace/records";
 import { ofType, type Evidence } from "../evidence";
 import { isAboutAnEnd, leavesOpen, type Influence } from "./influences";
-import { revisionOf, stayOf, type Stay } from "./stay";
+import { AFTER_GRACE, revisionOf, stayOf, type Stay } from "./stay";
 
 /** Something about another pod that can change what happens to this one. */
 export interface Tie {
@@ -41,8 +41,11 @@ export class Neighbourhood {
 
   constructor(readonly evidence: Evidence) {
     const { simulation } = evidence;
-    const { api, assumptions } = worldOf(simulation).cluster;
+    const { cluster, departures } = worldOf(simulation);
+    const { api, assumptions } = cluster;
     const objects = new Map<string, KubeObject>();
+    for (const object of departures.all.flatMap(({ pod, owners }) => [...owners, pod]))
+      objects.set(object.metadata.uid, object);
     for (const record of simulation.trace)
       if ("object" in record) objects.set(record.object.metadata.uid, record.object);
     for (const object of [...api.nodes.list(), ...api.pods.list().flatMap((pod) => api.lineage(pod))])
@@ -94,9 +97,16 @@ export class Neighbourhood {
     );
   }
 
-  /** Those about how pods ended, where a gap in the trace has lost the pods. */
-  get guessesOnForgotten(): Assumption[] {
-    const known = new Set(this.stays.flatMap((stay) => this.#allGuessesOn(stay)));
+  /** Those about how pods ended, where nothing is left of pods that may have been there since then. */
+  guessesOnForgotten(since: number): Assumption[] {
+    const { departures } = worldOf(this.evidence.simulation);
+    const { forgottenUntil } = departures;
+    // A pod that is only taken to have exited may still be running.
+    const mayOutlast = ({ kind }: Assumption): boolean =>
+      kind === "exit" ? forgottenUntil > -Infinity : forgottenUntil + AFTER_GRACE >= since;
+    const answeredFor = (stay: Stay): Assumption[] =>
+      this.#allGuessesOn(stay).filter((guess) => !departures.of(stay.pod) || !mayOutlast(guess));
+    const known = new Set(this.stays.flatMap(answeredFor));
     return [...this.#guessesByOwner.values()].flat().filter((guess) => isAboutAnEnd(guess) && !known.has(guess));
   }
 

@@ -3,12 +3,13 @@ import { findCondition } from "../../../objects/conditions";
 import { controllerOf, isTerminal, isTerminating } from "../../../objects/pod";
 import { parseTime } from "../../../objects/time";
 import type { KubeObject, Pod } from "../../../objects/types";
+import type { PodState } from "../../../simulation/histories";
 import { worldOf } from "../../../simulation/simulation";
 import { ofType, type Evidence } from "../evidence";
 import { stepBehind } from "../origin";
 
 /** A process gets 2 s after a hook that used up its grace, and the kubelet takes a moment to report. */
-const AFTER_GRACE = 5 * SECOND;
+export const AFTER_GRACE = 5 * SECOND;
 const DELETING_STEPS = new Set(["delete", "evict", "drain"]);
 
 /** One pod's time in the cluster, as the simulation had it. What has not happened is at `Infinity`. */
@@ -32,17 +33,23 @@ export interface Stay {
 
 /** @param objects The last version of each object that there has been, by UID. */
 export function stayOf(evidence: Evidence, pod: Pod, objects: ReadonlyMap<string, KubeObject>): Stay {
-  const { api, clock } = worldOf(evidence.simulation).cluster;
+  const { cluster, histories, departures } = worldOf(evidence.simulation);
+  const { api, clock } = cluster;
+  const history = api.latest(pod) ? histories.of(pod) : (departures.of(pod)?.history ?? []);
   const versions = evidence.versionsOf(pod);
-  /** Where the trace does not tell, it happened at some time up to now. */
-  const since = (holds: (version: Pod) => unknown): number =>
-    holds(pod) ? (versions.find(({ object }) => holds(object))?.at ?? clock.now) : Infinity;
+  const changedAt = versions.at(-1)?.at ?? history.at(-1)?.at ?? clock.now;
+  const goneAt = api.latest(pod) ? Infinity : changedAt;
+  /** Where neither the trace nor its history tells, it happened at some time up to now. */
+  const since = (holds: (version: Pod) => unknown, shows?: (state: PodState) => boolean): number => {
+    if (!holds(pod)) return Infinity;
+    const first = versions.find(({ object }) => holds(object)) ?? (shows && history.find(shows));
+    return first?.at ?? Math.min(clock.now, goneAt);
+  };
 
   const deletion = versions.find(({ object, type }) => isTerminating(object) || type === "object.deleted");
   const step = deletion && stepBehind(evidence, deletion);
   const isByStep = step && DELETING_STEPS.has(step.verb) && (step.verb === "drain" || step.at === deletion.at);
   const [stopping] = ofType(evidence.about(pod), "pod.stopping");
-  const goneAt = api.latest(pod) ? Infinity : (versions.at(-1)?.at ?? clock.now);
   const grace = stopping?.gracePeriodSeconds ?? pod.spec.terminationGracePeriodSeconds;
   return {
     pod,
@@ -54,11 +61,18 @@ export function stayOf(evidence: Evidence, pod: Pod, objects: ReadonlyMap<string
       since(({ spec }) => spec.nodeName),
       scheduledBy(pod) - clock.epoch,
     ),
-    stoppedAt: Math.min(since(isTerminating), stopping?.at ?? Infinity, goneAt),
-    endedAt: Math.min(since(isTerminal), goneAt),
+    stoppedAt: Math.min(
+      since(isTerminating, ({ terminating }) => terminating),
+      stopping?.at ?? Infinity,
+      goneAt,
+    ),
+    endedAt: Math.min(
+      since(isTerminal, ({ phase }) => phase === "Succeeded" || phase === "Failed"),
+      goneAt,
+    ),
     longestStop: grace * SECOND + AFTER_GRACE,
     deletedBy: isByStep ? "step" : deletion || isTerminating(pod) ? "cluster" : undefined,
-    changedAt: versions.at(-1)?.at ?? clock.now,
+    changedAt,
   };
 }
 
