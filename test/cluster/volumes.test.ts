@@ -264,3 +264,19 @@ describe("a StatefulSet", () => {
     expect(sim.pod("web-0").ready).toBe(true);
   });
 });
+
+describe.each(["OrderedReady", "Parallel"])("a claim of a Pending pod of a StatefulSet that is %s", (policy) => {
+  it.each([
+    ["1.26", "Pending"],
+    ["1.27", "Running"],
+  ])("once deleted, leaves the pod on %s %s", (kubernetesVersion, phase) => {
+    const sim = started([statefulSet({ podManagementPolicy: policy })], { kubernetesVersion, nodes: ZONED.slice(1) });
+    sim.drain(sim.pod("web-0").node);
+    sim.advance("1m");
+    const stuck = sim.pod("web-0");
+    expect(stuck.phase).toBe("Pending");
+    sim.delete("pvc/data-web-0");
+    sim.advance("1m");
+    expect(stuck.phase).toBe(phase);
+  });
+});

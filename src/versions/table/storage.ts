@@ -18,6 +18,11 @@ export const STORAGE_RULES = {
     gate: { name: "StatefulSetAutoDeletePVC", from: "1.23", locked: "1.32" },
     evidence: "recording",
   },
+  statefulSetRestoresClaims: {
+    means: "A StatefulSet makes a missing claim again for a pod that is Pending. Before, the pod has to be deleted.",
+    since: "1.27",
+    evidence: "source",
+  },
   claimTemplatesAreValidated: {
     means: "A StatefulSet with an invalid claim template is refused. Before, it is only its claims that are.",
     since: "1.34",

@@ -29,6 +29,8 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   readonly #notYetAvailable = new PriorityQueue<number>();
   /** Replicas that are absent or have ended. */
   readonly #needPod = new Set<number>();
+  /** Replicas whose pod is Pending, and has changed since its claims were last all there. */
+  readonly #pending = new Set<number>();
   /** Replicas that are absent, unavailable or terminating, from either end. */
   readonly #unhealthy = { lowest: new PriorityQueue<number>(), highest: new PriorityQueue<number>() };
   /** Replicas that a rolling update has yet to delete, highest first. */
@@ -95,6 +97,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     const from = ready ? availableFrom(pod, minReadySeconds) : Infinity;
     const available = from <= this.clock.wallTime;
     const stays = pod !== undefined && !isTerminating(pod);
+    const isPending = stays && pod.status.phase === "Pending";
     const healthy = available && stays;
     const has = (revision?: Revision): boolean =>
       stays && pod.metadata.labels?.[REVISION_HASH] === revision?.metadata.name;
@@ -103,6 +106,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     this.#totals.set(ordinal, pod && { ready, available, updated, current: has(this.#revisions?.current) });
     this.#notYetAvailable.set(ordinal, ready && !available ? from : undefined);
     setMember(this.#needPod, ordinal, isReplica && (!pod || this.#mustRecreate(pod)));
+    setMember(this.#pending, ordinal, isReplica && isPending && this.rules.statefulSetRestoresClaims);
     this.#unhealthy.lowest.set(ordinal, isReplica && !healthy ? ordinal : undefined);
     this.#unhealthy.highest.set(ordinal, isReplica && !healthy ? -ordinal : undefined);
     this.#outdated.set(ordinal, isReplica && stays && !updated ? -ordinal : undefined);
@@ -122,6 +126,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     const blocking = this.#unhealthy.lowest.first;
     if (blocking !== undefined) {
       if (this.#needPod.has(blocking)) return void this.#fill(blocking);
+      if (this.#pending.has(blocking)) this.#restoreClaims(blocking);
       const holdsUp = this.#needPod.size + this.#condemned.all.size + this.#outdated.size > 0;
       return holdsUp ? this.#describeWait(blocking) : this.#describeTerminating(blocking);
     }
@@ -136,6 +141,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
 
   #manageInParallel(): string | undefined {
     for (const ordinal of this.#needPod) if (!this.#fill(ordinal)) return undefined;
+    for (const ordinal of this.#pending) this.#restoreClaims(ordinal);
     for (const ordinal of [...this.#condemned.undeleted].sort((a, b) => b - a)) this.#delete(ordinal);
     return this.#update() ?? this.#describeTerminating(this.#unhealthy.highest.first);
   }
@@ -159,13 +165,15 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     const revision = ordinal < this.#partition ? this.#revisions?.current : this.#revisions?.update;
     if (!revision || !this.api.namespaces.accepts(this.object.metadata.namespace)) return false;
     const identity = identityOf(this.object, ordinal, revision, this.rules.podIndexLabel);
-    if (!this.#createClaims(ordinal) || !this.createPod(revision.data.spec.template, identity)) return false;
+    const fault = this.#createClaims(ordinal);
+    if (fault) this.event("Warning", "FailedCreate", this.wording.refused(fault, podName(this.object, ordinal)));
+    if (fault || !this.createPod(revision.data.spec.template, identity)) return false;
     this.#setClaimOwners(ordinal);
     return true;
   }
 
-  /** A claim that is there already is used as it is. That is how a pod finds its data again. */
-  #createClaims(ordinal: number): boolean {
+  /** Returns what went wrong. A claim that is there already is used as it is: that is how a pod finds its data again. */
+  #createClaims(ordinal: number): string | undefined {
     const pod = podName(this.object, ordinal);
     const where = `Pod ${pod} in StatefulSet ${this.object.metadata.name}`;
     const errors: string[] = [];
@@ -180,11 +188,19 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
         this.event("Warning", "FailedCreate", `create Claim ${name} for ${where} failed error: ${refusal}`);
       } else this.event("Normal", "SuccessfulCreate", `create Claim ${name} ${where} success`);
     }
-    if (errors.length === 0) return true;
+    if (errors.length === 0) return undefined;
     const message = errors.length > 1 ? `[${errors.join(", ")}]` : errors.join("");
     this.refusal ??= new ApiError(409, "Conflict", message);
-    this.event("Warning", "FailedCreate", this.wording.refused(message, pod));
-    return false;
+    return message;
+  }
+
+  /** The controller watches no claims, so it finds that one has gone only when the waiting pod changes. */
+  #restoreClaims(ordinal: number): void {
+    if (!this.api.namespaces.accepts(this.object.metadata.namespace)) return;
+    const fault = this.#createClaims(ordinal);
+    if (fault) return;
+    this.#pending.delete(ordinal);
+    this.#setClaimOwners(ordinal);
   }
 
   #setClaimOwners(ordinal: number): void {
