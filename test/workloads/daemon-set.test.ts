@@ -99,3 +99,13 @@ test("the pod that a graceful shutdown ended is replaced after the boot", () => 
   sim.advance("1m");
   expect(sim.list("pod").map(({ status }) => status.phase)).toEqual(["Running", "Running"]);
 });
+
+test("a pod that does not fit is told of its own node, and not of the others' taints", () => {
+  const sim = new Simulation({ nodes: [{ allocatable: { cpu: "1" } }, taint("NoSchedule").spec] });
+  const containers = [{ name: "app", image: "app", resources: { requests: { cpu: "2" } } }];
+  sim.apply(daemonSet({ template: template("app", { containers }) }));
+  sim.advance("10s");
+  expect(messages(sim, "FailedScheduling")[0]).toContain(
+    "1 Insufficient cpu, 1 node(s) didn't satisfy plugin(s) [NodeAffinity].",
+  );
+});

@@ -21,6 +21,7 @@ export function unsuitable(reason: string): Rejection {
   return { reasons: [reason], isCrowded: false };
 }
 
+const NOT_NAMED = unsuitable("node(s) didn't satisfy plugin(s) [NodeAffinity]");
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
 
 export function forbiddingTaint(spec: PodSpec, node: Node): Taint | undefined {
@@ -34,7 +35,17 @@ function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
     : `node(s) had taint {${key}: ${value}}, that the pod didn't tolerate`;
 }
 
+/** Whether every term of the pod's node affinity names its nodes, as a DaemonSet's do, and none names this one. */
+function namesOtherNodes({ affinity }: PodSpec, { metadata }: Node): boolean {
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  if (!terms?.length) return false;
+  return terms.every(({ matchFields }) =>
+    matchFields?.some(({ operator, values }) => operator === "In" && !values?.includes(metadata.name)),
+  );
+}
+
 export function checkNode(spec: PodSpec, node: Node, rules: Rules): Rejection | undefined {
+  if (rules.schedulerReportsUnnamedNodes && namesOtherNodes(spec, node)) return NOT_NAMED;
   if (node.spec.unschedulable && !isTolerated(spec, CORDON)) return unsuitable("node(s) were unschedulable");
   const taint = forbiddingTaint(spec, node);
   if (taint) return unsuitable(describeTaint(taint, rules));

@@ -47,6 +47,11 @@ export const CLUSTER_RULES = {
     since: "1.34",
     evidence: "recording",
   },
+  schedulerReportsUnnamedNodes: {
+    means: "To a pod that names its node, as a DaemonSet's does, the other nodes \"didn't satisfy plugin(s)\".",
+    since: "1.32",
+    evidence: "source",
+  },
   schedulerMentionsClaims: {
     means: "`FailedScheduling` says that there are no new claims to deallocate.",
     since: "1.34",
