@@ -11,8 +11,8 @@ import { commandField, figure, LONGEST_WAIT, Trial, type Findings, type TrialRes
 
 /** The kubelet gives every process this long. Whoever asks for no more wants it killed, unless it has work to finish. */
 const TOKEN_GRACE = 2 * SECOND;
-/** A pod worker that has just synced waits for the next relist before it takes up a deletion. */
-const SETTLING = 2 * SECOND;
+/** A new pod is synced several times, and after each its worker waits for a relist before it takes up a deletion. */
+const SETTLING = 4 * SECOND;
 
 const PASS_IT_ON =
   "Start the app itself, with `exec` if it is in a script, or have a trap `kill` the app and then `wait` for it.";
