@@ -32,6 +32,9 @@ export class Availability {
   }
 
   onTimePassed(span: Span): void {
+    const servesThroughout = ({ handling: { accepts } }: Backend): unknown =>
+      accepts && accepts.from <= span.from && accepts.to >= span.to;
+    if (this.#inUse.some(servesThroughout)) return;
     const accepting = this.#inUse.flatMap(({ handling }) => handling.accepts ?? []);
     this.downtime += uncovered(span, accepting);
   }
