@@ -56,6 +56,8 @@ const LEVELS = {
   needs: "note",
   /** Declared memory or disk has no limit, and no node's capacity, to bound it. */
   usage: "note",
+  /** An `emptyDir` is taken to stay empty, or a disk to be where its pod needs it. */
+  volume: "note",
   /** Pod Security labels and NetworkPolicies are stored, and not enforced. */
   unenforced: "note",
 } as const;

@@ -1,6 +1,6 @@
 import { explain, type Simulation } from "kubelet-sim";
 import { describe, expect, it } from "vitest";
-import { claim, messages, pod, started, statefulSet, volume } from "./volumes-fixtures";
+import { claim, messages, pod, started, statefulSet, storageClass, volume, ZONED } from "./volumes-fixtures";
 
 const NAME = "kubernetes.io/csi/disk.example.com^a";
 const statusOf = (sim: Simulation, node: string) => sim.get(`node/${node}`).status;
@@ -149,5 +149,41 @@ describe("the disk of a lost node", () => {
     sim.advance("5s");
     sim.delete("pod/old", { gracePeriodSeconds: 0 });
     expect(timeToStart(sim) < 400).toBe(isForced);
+  });
+});
+
+describe("what is taken for granted of disks", () => {
+  const disks = (replicas: number) => [
+    storageClass(),
+    statefulSet({ replicas, podManagementPolicy: "Parallel" }, { storageClassName: "fast" }),
+  ];
+  const doubts = (sim: Simulation) => sim.assumptions.flatMap(({ id, kind }) => (kind === "absent" ? [] : id));
+  const csiNode = (name: string) => ({
+    apiVersion: "storage.k8s.io/v1",
+    kind: "CSINode",
+    metadata: { name: "node-1" },
+    spec: { drivers: [{ name, nodeID: "i-1", allocatable: { count: 2 } }] },
+  });
+
+  it.each([
+    ["disk.example.com", 2, []],
+    ["disk.example.com", 3, ["scheduling:web/attachLimit"]],
+    ["other.example.com", 3, []],
+    ["other.example.com", 17, ["volume:web/attachLimit"]],
+  ])("with a limit of 2 for %s, %i on a node make %j", (driver, replicas, ids) => {
+    expect(doubts(started([csiNode(driver), ...disks(replicas)]))).toEqual(ids);
+  });
+
+  it("finds the limit among a node's allocatable amounts", () => {
+    const nodes = [{ allocatable: { "attachable-volumes-aws-ebs": "2" } }];
+    expect(doubts(started(disks(3), { nodes }))).toEqual(["scheduling:web/attachLimit"]);
+  });
+
+  it.each([
+    ["Immediate", ["volume:web/zone"]],
+    ["WaitForFirstConsumer", []],
+  ])("among zones, a class that binds as %s makes %j", (volumeBindingMode, ids) => {
+    const manifests = [storageClass({ volumeBindingMode }), statefulSet({}, { storageClassName: "fast" })];
+    expect(doubts(started(manifests, { nodes: ZONED }))).toEqual(ids);
   });
 });

@@ -67,6 +67,22 @@ describe("doubts", () => {
     expect(idsOf(sim)).toEqual(["usage:web/app/memory", "usage:web/app/disk"]);
   });
 
+  it.for([
+    [{ sizeLimit: "1Gi" }, { disk: "5Gi" }, ["volume:web/app/scratch"]],
+    [{ medium: "Memory" }, { memory: "1Mi" }, ["volume:web/app/scratch"]],
+    [{ medium: "Memory" }, { disk: "1Mi" }, ["volume:web/app/scratch"]],
+    [{ sizeLimit: "1Gi" }, { memory: "1Mi" }, []],
+    [{ sizeLimit: "1Gi", medium: "Memory" }, {}, []],
+    [{}, { disk: "5Gi" }, []],
+  ])("notes an emptyDir with %j, of a process that declares %j, as %j", ([emptyDir, use, ids]) => {
+    const manifest = pod(
+      { volumeMounts: [{ name: "scratch", mountPath: "/tmp" }] },
+      { volumes: [{ name: "scratch", emptyDir }] },
+    );
+    const { sim } = started(manifest, { behavior: { ...use, listensAfter: 0 } });
+    expect(idsOf(sim).filter((id) => id.startsWith("volume:"))).toEqual(ids);
+  });
+
   it("notes a neighbour that declares none, on a node with a bound", () => {
     const sim = new Simulation({ nodes: [{ allocatable: { memory: "1Gi" } }] });
     sim.behave({ listensAfter: 0 }, { match: { pod: "web" }, memory: "1Mi" });

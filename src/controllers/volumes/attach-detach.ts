@@ -6,6 +6,7 @@ import type { Node, PersistentVolume, Pod } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
 import { readiness } from "../nodes/taints";
 import { WorkQueue } from "../work-queue";
+import { doubtAttachLimit } from "./attach-limit";
 import { AttachReports, type Obstacle } from "./attach-reports";
 import { pin } from "./provisioner";
 
@@ -119,7 +120,18 @@ export class AttachDetachController {
       isMounted: node.status.volumesInUse?.includes(name) ?? false,
     };
     this.#byVolume.get(attachment.volume)?.set(nodeName, attachment);
+    const driver = volume.spec.csi?.driver;
+    doubtAttachLimit(this.cluster, node, pods, driver, this.#countWanted(nodeName, driver));
     this.#advance(attachment, pods);
+  }
+
+  /** As the scheduler counts them: a disk that no pod needs any more leaves its place free. */
+  #countWanted(node: string, driver: string | undefined): number {
+    const volumes = this.cluster.api.of("PersistentVolume");
+    return [...(this.#byNode.get(node) ?? [])].filter((name) => {
+      const isWanted = this.#byVolume.get(name)?.get(node)?.unwantedSince === undefined;
+      return isWanted && volumes.get("", name)?.spec.csi?.driver === driver;
+    }).length;
   }
 
   /** Takes the attachment as far as it can go now. @param pods Those on its node that need it. */

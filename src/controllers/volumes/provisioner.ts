@@ -1,6 +1,6 @@
 // Stands in for the provisioner of every class, which is no part of Kubernetes itself.
 import type { ApiServer } from "../../apiserver/api-server";
-import type { Cluster } from "../../apiserver/cluster";
+import { assumeAbout, type Cluster } from "../../apiserver/cluster";
 import { classOf, driverAttaches, isForOneNode } from "../../objects/storage";
 import type { Draft, Node, PersistentVolume, PersistentVolumeClaim, Pod } from "../../objects/types";
 import { allowedTerms, ASSUMED_CLASS, type ClassSettings } from "./classes";
@@ -87,4 +87,13 @@ export function noteAssumedDisk({ api, assumptions }: Cluster, pod: Pod, volume:
       `The CSIDriver "${driver}" was not applied, and is taken to attach its volumes to nodes.`,
     );
   }
+}
+
+/** A class that binds at once has made its disk before there is a pod, in a zone of the driver's choosing. */
+export function noteAssumedZone(cluster: Cluster, pod: Pod, volume: PersistentVolume): void {
+  const name = classOf(volume) ?? "";
+  if (cluster.api.of("StorageClass").get("", name)?.volumeBindingMode !== "Immediate") return;
+  assumeAbout(cluster, pod, "volume", "zone", () => ({
+    message: `The StorageClass "${name}" does not wait for a pod, and its disk is taken to be in the zone that suits the pod.`,
+  }));
 }

@@ -1,5 +1,7 @@
 // What cannot be known of a node's memory and disk, since a process uses only what its behaviour declares.
 import type { Sandbox } from "../../host/sandbox";
+import { getField } from "../../objects/plain";
+import type { Volume } from "../../objects/types";
 import type { UsedResource } from "../../process/usage";
 import { RESOURCE_NAMES } from "./thresholds";
 
@@ -33,5 +35,33 @@ export function noteUnboundedUse(sandbox: Sandbox, resource: UsedResource): void
       message: `It has no ${name} limit, and its node states no allocatable ${name}, so nothing bounds its use.`,
       declare: `new Simulation({ nodes: [{ allocatable: { "${name}": "8Gi" } }] })`,
     }));
+  }
+}
+
+/** What filling an `emptyDir` would do, if it can end a process that declares this use. */
+function dangerOf(volume: Volume | undefined, resource: UsedResource): string | undefined {
+  const emptyDir = getField(volume, "emptyDir");
+  const isInMemory = getField(emptyDir, "medium") === "Memory";
+  if (resource === "memory") return isInMemory ? "Its files would count as memory, and outlast a restart." : undefined;
+  const hasLimit = getField(emptyDir, "sizeLimit") !== undefined;
+  if (isInMemory) return "What is written there would count as memory, and not as disk.";
+  return hasLimit ? "Passing its sizeLimit would have the pod evicted." : undefined;
+}
+
+/** A behaviour cannot say what a process writes to a volume, and its author may have meant `disk` for that. */
+export function noteEmptyDirs(sandbox: Sandbox): void {
+  const { volumes } = sandbox.pod.spec;
+  if (!volumes) return;
+  for (const { spec } of sandbox.running) {
+    const declared = (["memory", "disk"] as const).filter((each) => spec.program.declared[each] !== undefined);
+    const written = spec.container.volumeMounts?.filter(({ readOnly }) => !readOnly) ?? [];
+    for (const { name } of written) {
+      const volume = volumes.find((each) => each.name === name);
+      const [danger] = declared.flatMap((resource) => dangerOf(volume, resource) ?? []);
+      if (!danger) continue;
+      sandbox.assume("volume", { container: spec.container.name, part: name }, () => ({
+        message: `The emptyDir "${name}" is taken to stay empty. ${danger}`,
+      }));
+    }
   }
 }

@@ -8,7 +8,7 @@ import { firstAbove, totalAt, type UsedResource } from "../../process/usage";
 import type { KubeletContext } from "../context";
 import { failPod } from "../fail-pod";
 import type { PodWorker } from "../pod-worker";
-import { guessNoUse, noteNoUse, noteUnboundedUse } from "./doubts";
+import { guessNoUse, noteEmptyDirs, noteNoUse, noteUnboundedUse } from "./doubts";
 import { evictionMessage, whyChosen } from "./messages";
 import { byEvictionOrder, statsOf } from "./pod-stats";
 import type { Observation, Pressure } from "./pressure";
@@ -178,6 +178,7 @@ export class EvictionManager {
   }
 
   #noteDoubts(changed: Sandbox): void {
+    noteEmptyDirs(changed);
     for (const resource of RESOURCES) {
       if (this.#capacity(resource) === Infinity) noteUnboundedUse(changed, resource);
       else if (this.#declared.has(resource)) noteNoUse(changed, resource);

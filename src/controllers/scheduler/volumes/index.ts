@@ -5,7 +5,7 @@ import { claimNameOf, claimNamesOf, classOf, ephemeralFault, sizeOf } from "../.
 import type { Node, PersistentVolume, PersistentVolumeClaim, Pod, Volume } from "../../../objects/types";
 import { allowedTerms, canProvision, classFor, waitsForConsumer, type ClassSettings } from "../../volumes/classes";
 import { annotated, bind, keyOf, meetsAnyTerm, reaches, VolumeFinder } from "../../volumes/matching";
-import { isOfAssumedClass, noteAssumedDisk, pin, provision } from "../../volumes/provisioner";
+import { isOfAssumedClass, noteAssumedDisk, noteAssumedZone, pin, provision } from "../../volumes/provisioner";
 import { WorkQueue } from "../../work-queue";
 import type { Rejection } from "../filters";
 import { isInZoneOf } from "./zones";
@@ -90,6 +90,7 @@ export class VolumePlacement {
     for (const volume of this.#volumesOf(this.#claimsOf(pod))) {
       const isPinned = pin(api, volume, node);
       if (isOfAssumedClass(volume) && (isPinned || classOf(volume))) noteAssumedDisk(this.cluster, pod, volume);
+      if (isPinned) noteAssumedZone(this.cluster, pod, volume);
     }
   }
 
