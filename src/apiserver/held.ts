@@ -1,5 +1,6 @@
 // What a deletion still waits for, in words.
 import { isPod, isTerminating } from "../objects/pod";
+import { isClaim } from "../objects/storage";
 import type { KubeObject } from "../objects/types";
 import type { ApiServer } from "./api-server";
 import { blocksDeletionOf, CASCADE_FINALIZERS, isCascading } from "./deletion";
@@ -20,7 +21,13 @@ function awaitedBy(api: ApiServer, object: KubeObject): KubeObject[] {
   return isCascading(object, "foreground") ? api.dependentsOf(uid).filter((each) => blocksDeletionOf(each, uid)) : [];
 }
 
-/** The objects at the ends of the chains that a deletion waits on. Those with a finalizer come first. */
+/** What needs a user's hand comes first. A claim comes after the pods, since it mostly waits for them. */
+function rankOf(holder: KubeObject): number {
+  if (isClaim(holder)) return 2;
+  return otherFinalizers(holder).length > 0 ? 0 : 1;
+}
+
+/** The objects at the ends of the chains that a deletion waits on. */
 export function holdersOf(api: ApiServer, object: KubeObject): KubeObject[] {
   const reached = new Set(awaitedBy(api, object));
   const holders: KubeObject[] = [];
@@ -29,7 +36,7 @@ export function holdersOf(api: ApiServer, object: KubeObject): KubeObject[] {
     for (const next of awaited) reached.add(next);
     if (awaited.length === 0 || otherFinalizers(each).length > 0) holders.push(each);
   }
-  return holders.sort((a, b) => Number(!otherFinalizers(a).length) - Number(!otherFinalizers(b).length));
+  return holders.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 function heldByFinalizers(object: KubeObject): string | undefined {

@@ -1,26 +1,16 @@
 // What a pod's volume claims have to do with its not having started.
 import { isTerminal, isTerminating } from "../../objects/pod";
-import { attachmentNameOf, claimNamesOf } from "../../objects/storage";
-import type { PersistentVolume, PersistentVolumeClaim, Pod } from "../../objects/types";
+import { attachmentNameOf, claimNamesOf, classOf, isForOneNode } from "../../objects/storage";
+import type { Node, PersistentVolume, PersistentVolumeClaim, Pod } from "../../objects/types";
+import { canProvision, classFor } from "../../controllers/volumes/classes";
 import { reaches } from "../../controllers/volumes/matching";
 import { worldOf } from "../../simulation/simulation";
-import { sentence, type Evidence } from "./evidence";
-
-const MOST_NAMED = 3;
-
-function listed(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
+import { listed, namesOf, sentence, type Evidence } from "./evidence";
 
 /** The pods that name the claim and have a node. */
 function usersOf(evidence: Evidence, { metadata }: PersistentVolumeClaim): Pod[] {
   const { api } = worldOf(evidence.simulation).cluster;
   return api.referenced.podsUsing(metadata.namespace, metadata.name).filter(({ spec }) => spec.nodeName);
-}
-
-function namesOf(pods: readonly Pod[]): string {
-  return `pod${pods.length > 1 ? "s" : ""} ${listed(pods.map(({ metadata }) => metadata.name))}`;
 }
 
 /** What keeps the finalizer on a claim that has been deleted. */
@@ -29,10 +19,32 @@ export function whoKeepsClaim(evidence: Evidence, claim: PersistentVolumeClaim):
   return users.length > 0 ? [`It stays for as long as it is used by ${namesOf(users)}.`] : [];
 }
 
+/** A volume that has outlived its claim is often taken for a free one. */
+function volumesOnOffer(evidence: Evidence, claim: PersistentVolumeClaim): string[] {
+  const { api } = worldOf(evidence.simulation).cluster;
+  const { volumeName } = claim.spec;
+  const settings = classFor(api, claim);
+  if (!volumeName && settings && canProvision(settings)) return [];
+  const ofItsKind = api
+    .of("PersistentVolume")
+    .list()
+    .filter((volume) => (volumeName ? volume.metadata.name === volumeName : classOf(volume) === classOf(claim)));
+  const named = (phase: string): string =>
+    listed(ofItsKind.filter(({ status }) => status.phase === phase).map(({ metadata }) => metadata.name));
+  const [available, released] = [named("Available"), named("Released")];
+  const lines: string[] = [];
+  if (!volumeName)
+    lines.push(
+      `Nothing provisions for its claim ${claim.metadata.name}. Available in its class: ${available || "no volume"}.`,
+    );
+  if (released) lines.push(`A Released volume takes no new claim until its claimRef is removed: ${released}.`);
+  return lines;
+}
+
 function whyUnbound(evidence: Evidence, claim: PersistentVolumeClaim): string[] {
   const event = evidence.eventsOf(claim).at(-1)?.object;
   // Such a claim waits for the pod, and not the pod for it.
-  if (event?.reason === "WaitForFirstConsumer") return [];
+  if (event?.reason === "WaitForFirstConsumer" || event?.reason === "WaitForPodScheduled") return [];
   return [sentence(`its claim ${claim.metadata.name} is ${claim.status.phase}`, event && `: ${event.message}`)];
 }
 
@@ -65,8 +77,15 @@ function stillToAttach(evidence: Evidence, pod: Pod, claim: PersistentVolumeClai
   const { api } = worldOf(evidence.simulation).cluster;
   const disk = attachmentNameOf(volume, api.of("CSIDriver"));
   const node = api.nodes.get("", pod.spec.nodeName ?? "");
-  if (!disk || !node || node.status.volumesAttached?.some(({ name }) => name === disk)) return [];
-  return [`It cannot start until the volume of its claim ${claim.metadata.name} is attached to ${node.metadata.name}.`];
+  const hasIt = ({ status }: Node): boolean => status.volumesAttached?.some(({ name }) => name === disk) ?? false;
+  if (!disk || !node || hasIt(node)) return [];
+  const holder = isForOneNode(volume) && api.nodes.list().find(hasIt);
+  return [
+    sentence(
+      `it cannot start until the volume of its claim ${claim.metadata.name} is attached to ${node.metadata.name}`,
+      holder && `. Node ${holder.metadata.name} still has it`,
+    ),
+  ];
 }
 
 export function explainClaims(evidence: Evidence, pod: Pod): string[] {
@@ -76,7 +95,8 @@ export function explainClaims(evidence: Evidence, pod: Pod): string[] {
     const claim = api.of("PersistentVolumeClaim").get(pod.metadata.namespace, name);
     if (!claim) return [];
     const volume = api.of("PersistentVolume").get("", claim.spec.volumeName ?? "");
-    if (claim.status.phase !== "Bound" || !volume) return whyUnbound(evidence, claim);
+    if (claim.status.phase !== "Bound" || !volume)
+      return [...whyUnbound(evidence, claim), ...volumesOnOffer(evidence, claim)];
     if (pod.spec.nodeName) return stillToAttach(evidence, pod, claim, volume);
     return [...whoHoldsClaim(evidence, claim), ...whereVolumeIs(evidence, claim, volume)];
   });

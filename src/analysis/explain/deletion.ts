@@ -26,7 +26,8 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
   const since = deletion && ` since ${formatDuration(deletion.at)}`;
   const isOwnStep = deletion && evidence.byId(deletion.cause ?? -1)?.type === "request.made";
   const why = whatHolds(api, object);
-  const [holder] = holdersOf(api, object);
+  const holders = holdersOf(api, object);
+  const pod = holders.find(isPod);
   return [
     sentence(
       `${title} has been terminating`,
@@ -35,8 +36,8 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
       why && `: it is ${why}`,
     ),
     ...(isClaim(object) ? whoKeepsClaim(evidence, object) : []),
-    ...(holder && isPod(holder) ? explainPod(evidence, holder) : []),
-    ...(isNamespace(object) && holder
+    ...(pod ? explainPod(evidence, pod) : []),
+    ...(isNamespace(object) && holders.length > 0
       ? ["It goes only at a pass of the namespace controller that finds it empty."]
       : []),
   ];

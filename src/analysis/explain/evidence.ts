@@ -29,6 +29,17 @@ export function sentence(...parts: readonly (string | false | undefined)[]): str
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.:]$/.test(text) ? "" : ".");
 }
 
+const MOST_NAMED = 3;
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+export function namesOf(pods: readonly KubeObject[]): string {
+  return `pod${pods.length > 1 ? "s" : ""} ${listed(pods.map(({ metadata }) => metadata.name))}`;
+}
+
 /** A simulation's trace, indexed for questions about single objects. */
 export class Evidence {
   readonly #byId = new Map<number | undefined, TraceRecord>();

@@ -11,6 +11,7 @@ import { whyDisplaced, whyNoRoomYet } from "./displacement";
 import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
 import { explainNeeds, type Chain } from "./needs";
 import { following, stepBehind } from "./origin";
+import { explainPlacement } from "./placement";
 import { explainGates } from "./readiness-gates";
 import { explainResize } from "./resize";
 import { explainStartFaults } from "./start-faults";
@@ -103,6 +104,7 @@ function whyItStays(evidence: Evidence, pod: Pod): string[] {
     lines.push(
       "A node's shutdown does not delete its pods, so a Service sends to this one for as long as it is Ready.",
     );
+  lines.push(...explainPlacement(evidence, pod));
   lines.push(...whyNoRoomYet(evidence, pod), ...explainClaims(evidence, pod), ...explainResize(evidence, pod));
   lines.push(...unfinished(pod), ...explainGates(evidence.simulation, pod));
   if (isTerminating(pod) && pod.metadata.finalizers?.length)

@@ -2,7 +2,7 @@ import { formatDuration, SECOND } from "../../clock/duration";
 import { rolloutStatus } from "../../kubectl/rollout";
 import { getOrCreate } from "../../objects/plain";
 import { isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
-import type { KubeObject, Pod, ResourceQuota } from "../../objects/types";
+import type { KubeObject, Pod, PodDisruptionBudget, ResourceQuota } from "../../objects/types";
 import { counted } from "../../render/printable";
 import type { WorkloadHandle } from "../../simulation/handles";
 import { worldOf } from "../../simulation/simulation";
@@ -13,6 +13,7 @@ import { explainPod } from "./pod";
 import { isResizing } from "./resize";
 
 const MOST_PODS = 3;
+const OF_CLAIMS = /(^|\/)(requests\.storage|persistentvolumeclaims)$/;
 
 /** @param since Before this, what was decided is no longer why. */
 function lastDecision(evidence: Evidence, object: KubeObject, since = 0): string[] {
@@ -21,6 +22,18 @@ function lastDecision(evidence: Evidence, object: KubeObject, since = 0): string
     .slice(-1)
     .filter(({ at }) => at >= since)
     .map((decision) => sentence(`${when(decision)}: ${decision.message}`));
+}
+
+/** A StatefulSet creates a pod only when it waits for none, and no record marks the end of a wait. */
+function hasMovedOn(evidence: Evidence, { object, pods }: WorkloadHandle): boolean {
+  const decision = evidence.decisionsOn(object).at(-1);
+  if (object.kind !== "StatefulSet" || !decision) return false;
+  const isAboutAPod = decision.message.includes(` ${object.metadata.name}-`);
+  const createdSince = pods.some((pod) => (evidence.versionsOf(pod.object)[0]?.id ?? 0) > (decision.id ?? 0));
+  const wasRefusedSince = evidence
+    .eventsOf(object)
+    .some((event) => event.object.reason === "FailedCreate" && event.at > decision.at);
+  return isAboutAPod && (createdSince || wasRefusedSince);
 }
 
 export function explainQuota(evidence: Evidence, quota: ResourceQuota): string[] {
@@ -32,8 +45,11 @@ export function explainQuota(evidence: Evidence, quota: ResourceQuota): string[]
   const leaving = charges.filter(({ pod }) =>
     isTerminating(evidence.simulation.pod(pod, { namespace: metadata.namespace }).object),
   );
+  const shows = `ResourceQuota ${metadata.name} shows ${amounts.join(", ") || "nothing"} used`;
+  const names = Object.keys(status.hard ?? {});
+  if (names.length > 0 && names.every((name) => OF_CLAIMS.test(name))) return [`${shows}.`];
   return [
-    `ResourceQuota ${metadata.name} shows ${amounts.join(", ") || "nothing"} used, and a recount now would charge ${counted(charges.filter(({ charged }) => charged).length, "pod")}.`,
+    `${shows}, and a recount now would charge ${counted(charges.filter(({ charged }) => charged).length, "pod")}.`,
     ...leaving.slice(0, MOST_PODS).map(({ pod, why }) => `Pod ${pod}: ${why}`),
     ...lastDecision(evidence, quota),
   ];
@@ -84,7 +100,8 @@ function failedJob(evidence: Evidence, job: WorkloadHandle): string[] {
   const failed = evidence.versionsOf(job.object).find(({ object }) => failureOf(object));
   const pods = notablePods(evidence, job);
   // A Job that fails deletes the pods that still run, and the cause with them.
-  const gone = pods.length === 0 && evidence.familyOf(job.object).findLast(isPod);
+  const all = evidence.familyOf(job.object).filter(isPod);
+  const gone = pods.length === 0 && (all.findLast(({ spec }) => spec.nodeName) ?? all.at(-1));
   return [
     sentence(`Job ${job.name} failed`, failed && ` ${when(failed)}`, `: ${failureOf(job.object)?.message}`),
     ...explainIndexes(job.object),
@@ -120,12 +137,20 @@ export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): s
   const owners = evidence.familyOf(object).filter((member) => !isPod(member));
   return [
     sentence(`${title} has ${pods}: ${workload.rolloutStatus.replace(/\.\.\.$/, "")}`),
-    ...lastDecision(evidence, object, lastDoneAt),
+    ...(hasMovedOn(evidence, workload) ? [] : lastDecision(evidence, object, lastDoneAt)),
     ...explainIndexes(object),
     ...minReady(workload),
     ...notablePods(evidence, workload),
     ...(preempted ? explainPod(evidence, preempted) : []),
     ...owners.flatMap((owner) => refusals(evidence, owner)),
+  ];
+}
+
+function allowance({ status }: PodDisruptionBudget): string[] {
+  const { disruptionsAllowed = 0, currentHealthy = 0, expectedPods = 0, desiredHealthy = 0 } = status;
+  const allows = `It allows ${counted(disruptionsAllowed, "disruption")}`;
+  return [
+    `${allows}: it wants ${desiredHealthy} of ${counted(expectedPods, "pod")} healthy, and has ${currentHealthy}.`,
   ];
 }
 
@@ -139,6 +164,7 @@ export function explainObject(evidence: Evidence, object: KubeObject): string[] 
       `${object.kind} ${object.metadata.name} exists`,
       created?.type === "object.added" && `, and was created ${when(created)}`,
     ),
+    ...(object.kind === "PodDisruptionBudget" ? allowance(object as PodDisruptionBudget) : []),
     ...conditions.map(({ type, status, message }) =>
       sentence(`its condition ${type} is ${status}`, message && `: ${message}`),
     ),

@@ -17,6 +17,18 @@ export function constraintsOf({ spec }: Pod, action: "DoNotSchedule" | "Schedule
   return spec.topologySpreadConstraints?.filter(({ whenUnsatisfiable }) => whenUnsatisfiable === action) ?? [];
 }
 
+/** By default a tainted node counts, and so a zone that is down still does. */
+export function isInSpread(
+  node: Node,
+  { spec }: Pod,
+  { nodeAffinityPolicy = "Honor", nodeTaintsPolicy = "Ignore" }: TopologySpreadConstraint,
+  requiredKeys: readonly string[],
+): boolean {
+  if (!hasLabels(node, requiredKeys)) return false;
+  if (nodeAffinityPolicy === "Honor" && !matchesNodeAffinity(spec, node)) return false;
+  return nodeTaintsPolicy === "Ignore" || !forbiddingTaint(spec, node);
+}
+
 /** How the pods that one constraint selects lie over its domains. */
 export class Spread {
   readonly selector: PodSelector;
@@ -50,12 +62,8 @@ export class Spread {
     if (this.census.selects(this.selector, other)) this.#add(node, change);
   }
 
-  /** By default a tainted node counts, and so a zone that is down still does. */
   protected includes(node: Node): boolean {
-    const { nodeAffinityPolicy = "Honor", nodeTaintsPolicy = "Ignore" } = this.constraint;
-    if (!hasLabels(node, this.requiredKeys)) return false;
-    if (nodeAffinityPolicy === "Honor" && !matchesNodeAffinity(this.pod.spec, node)) return false;
-    return nodeTaintsPolicy === "Ignore" || !forbiddingTaint(this.pod.spec, node);
+    return isInSpread(node, this.pod, this.constraint, this.requiredKeys);
   }
 
   #add(node: Node, pods: number): void {
