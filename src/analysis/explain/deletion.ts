@@ -38,7 +38,7 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
     ...(isClaim(object) ? whoKeepsClaim(evidence, object) : []),
     ...(pod ? explainPod(evidence, pod) : []),
     ...(isNamespace(object) && holders.length > 0
-      ? ["It goes only at a pass of the namespace controller that finds it empty."]
+      ? ["The Namespace goes only at a pass of the namespace controller that finds it empty."]
       : []),
   ];
 }
