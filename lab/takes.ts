@@ -5,7 +5,7 @@ import type { Folder } from "../test/conformance/folder";
 import { perform, type Outcome, type Programme } from "./enclosure";
 import { pack, wordingFor } from "./pack";
 import { inPool } from "./pool";
-import { settingsOf, type Scenario } from "./scenario";
+import { settingsOf } from "./scenario";
 import { needsOwnCluster } from "./sharing";
 import { checkMachine, searchPath } from "./tools";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { CGROUP_ROOT } from "../cgroups";
-import type { Settings } from "../scenario";
+import type { Amount, Settings } from "../scenario";
 import { bytesOf, millisOf } from "../usage";
 import { shell, waitFor, writeWorkFile } from "./system";
 
@@ -11,8 +11,8 @@ const TOTAL = /(?<=^MemTotal: +)\d+/m;
 /** Kubernetes' own. */
 const DEFAULT_THRESHOLD = "100Mi";
 
-const allocatableOf = ({ nodes }: Settings) => nodes[0]?.allocatable ?? {};
-const thresholdOf = ({ kubelet }: Settings) => kubelet.evictionHard?.["memory.available"] ?? DEFAULT_THRESHOLD;
+const allocatableOf = ({ nodes }: Settings): Record<string, Amount> => nodes[0]?.allocatable ?? {};
+const thresholdOf = ({ kubelet }: Settings): string => kubelet.evictionHard?.["memory.available"] ?? DEFAULT_THRESHOLD;
 const unreservedBytesOf = (settings: Settings): number =>
   bytesOf(allocatableOf(settings).memory ?? 0) + bytesOf(thresholdOf(settings));
 
