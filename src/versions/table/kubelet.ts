@@ -196,6 +196,7 @@ export const KUBELET_RULES = {
   },
   stoppedResizeReachesPod: {
     means: "A resize of a container that is not running changes the memory limit of its pod's cgroup too.",
+    // Both releases are inferred from when the fix of kubernetes#138760 was backported.
     since: "1.36.4",
     backports: ["1.35.9"],
     evidence: "source",

@@ -101,6 +101,7 @@ export const WORKLOAD_RULES = {
       "A Job that waits out a back-off reports no active pod. With `jobManagedBy` and a ready pod, that status is refused, and no pod is counted meanwhile.",
     since: "1.27",
     until: "1.36.3",
+    // Both releases are inferred from when the fix of kubernetes#139428 was backported.
     except: [
       ["1.34.10", "1.35"],
       ["1.35.7", "1.36"],
