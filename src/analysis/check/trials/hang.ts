@@ -1,5 +1,7 @@
 import { MINUTE, SECOND } from "../../../clock/duration";
 import type { Container } from "../../../objects/types";
+import { commandsOf } from "../../../process/command";
+import { ANY_IMAGE } from "./any-image";
 import { judgeProbes, watchProbes } from "./handlers";
 import { isBatch } from "../inventory";
 import type { Figure } from "../report";
@@ -17,6 +19,11 @@ function hangAfter(subject: Subject, container: Container, probe: "readiness" | 
   if (!pod.ready || trial.runOf(name)?.state !== "running") return undefined;
   trial.sim.hang(pod, { container: name });
   return trial;
+}
+
+/** A command that only sleeps or follows a file answers no questions, so its probes ask something else. */
+function runsNoApp(container: Container): boolean {
+  return container.command !== undefined && !commandsOf(container).play("main", ANY_IMAGE).opaque;
 }
 
 /** How long a hung process keeps its pod Ready, and how long it lives. */
@@ -37,7 +44,8 @@ export function tryHang(subject: Subject, container: Container): TrialResult {
     const guesses = trial.guesses(["hang", "shell"], name, what === "hungGetsTraffic" ? undefined : "liveness");
     const own = probes.filter((each) => each.container === name && each.probe === probe);
     const figures = [figure(what, noticed ? sim.now - hungAt : Infinity, guesses, name)];
-    return [{ figures, findings: judgeProbes(trial, own) }];
+    const isMoot = runsNoApp(container) && trial.guesses(["hang"], name, probe).length > 0;
+    return [{ figures, findings: isMoot ? [] : judgeProbes(trial, own) }];
   };
 
   const serves = !isBatch(subject.workload) && (readinessProbe ?? livenessProbe ?? ports?.length);

@@ -5,6 +5,7 @@ import { commandsOf } from "../../../process/command";
 import { declaredFor, reactionOf } from "../../../process/reactions";
 import { SHELL_FAULTS } from "../../../render/describe";
 import type { TraceRecord } from "../../../trace/records";
+import { ANY_IMAGE } from "./any-image";
 import { judgeHook } from "./handlers";
 import { isBatch } from "../inventory";
 import { commandField, figure, LONGEST_WAIT, Trial, type Findings, type TrialResult, type Subject } from "../trial";
@@ -16,7 +17,6 @@ const SETTLING = 4 * SECOND;
 
 const PASS_IT_ON =
   "Start the app itself, with `exec` if it is in a script, or have a trap `kill` the app and then `wait` for it.";
-const ANY_IMAGE = { sh: "dash", shIsGuessed: true, hasOwnPids: true, missingPrograms: [] } as const;
 
 /** What happened to one container as its pod was deleted. */
 interface Stop {
