@@ -98,6 +98,10 @@ class Watch implements History {
     return failures > 0 || !pod || pod.deleted || isTerminal(pod.object);
   };
 
+  get hasOnlyCrashed(): boolean {
+    return this.#exits.length > 0 && this.#kills.length === 0;
+  }
+
   get boots(): Start["boots"] {
     return new Map(this.starts.toReversed().map(({ container, at, listensAt }) => [container, listensAt - at]));
   }
@@ -164,9 +168,12 @@ export function tryStart(subject: Subject): Start {
   const guesses = trial.guesses(["boot", "exit", "hook", "args", "shell", "scheduling"]);
   const figures = pod.ready && !isBatch(subject.workload) ? [figure("readyAfter", sim.now - createdAt, guesses)] : [];
   const toFail = lastingContainers(subject.workload.podSpec).map(({ livenessProbe }) => timeToFail(livenessProbe));
+  const upAt = sim.now;
   if (cameUp) trial.until(watch.isOver, Math.max(MINUTE, ...toFail));
 
-  const fatal = watch.judge("starting");
+  // A patient liveness probe makes that wait long, and a crash late in it is no failure to start.
+  const crashedLater = cameUp && watch.hasOnlyCrashed && sim.now - upAt > MINUTE;
+  const fatal = watch.judge(crashedLater ? "running" : "starting");
   const probeFindings = judgeProbes(trial, watch.probes);
   if (!cameUp && !probeFindings.some(({ id }) => id === "probe-never-runs")) {
     const because = watch.probes.at(-1)?.because;
@@ -178,7 +185,7 @@ export function tryStart(subject: Subject): Start {
     return failed(`The kubelet rejects the pod: ${whatIsAwaited(trial)}`);
 
   const early = [...fatal, ...probeFindings, ...judgeServicePorts(trial)];
-  const starts = cameUp && fatal.length === 0;
+  const starts = cameUp && (fatal.length === 0 || crashedLater);
   const { findings, notes } = starts && !watch.isOver() ? watchItRun(trial, pod, watch) : NOTHING;
   return { starts, boots: watch.boots, figures, findings: [...early, ...findings], notes };
 }
