@@ -30,7 +30,9 @@ export function notesOn(workload: Workload, assumptions: readonly Assumption[]):
 
 /** Unlike a guess about the app, which only moves a figure, one about scheduling can hide a pod that never starts. */
 export function judgeScheduling(workload: Workload, assumptions: readonly Assumption[], others: Findings): Findings {
-  const told = new Set(others.flatMap(({ guesses }) => guesses));
+  // Only a pod that is stuck makes the warning needless. Another fault may be fixed or ignored, and the guess remain.
+  const stuck = others.filter(({ id }) => id === "start-fails" || id === "rollout-stalls");
+  const told = new Set(stuck.flatMap(({ guesses }) => guesses));
   const guesses = assumptions.filter((each) => isOpen(each) && each.kind === "scheduling" && !told.has(each.id));
   if (guesses.length === 0) return [];
   return [
