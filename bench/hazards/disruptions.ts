@@ -6,11 +6,11 @@ const HOSTNAME = "kubernetes.io/hostname";
 
 const hasReplicas = ({ kind }: Subject): boolean => kind === "Deployment" || kind === "StatefulSet";
 
+const hasClaim = ({ pod }: Subject): boolean => pod.volumes?.some((volume) => volume.persistentVolumeClaim) ?? false;
+
 /** Nothing that one of its pods holds keeps another from running. */
 function isStateless(subject: Subject): boolean {
-  const { volumes, hostNetwork } = subject.pod;
-  const hasClaim = volumes?.some((volume) => volume.persistentVolumeClaim);
-  return subject.kind === "Deployment" && isPlainServer(subject) && !hasClaim && !hostNetwork;
+  return subject.kind === "Deployment" && isPlainServer(subject) && !hasClaim(subject) && !subject.pod.hostNetwork;
 }
 
 function roll({ spec }: Subject, replicas: number, maxUnavailable: number | string = 0): void {
@@ -47,7 +47,10 @@ function setBudgets(subject: Subject, ...budgets: k8s.V1PodDisruptionBudgetSpec[
   });
 }
 
-const canHaveThree = (subject: Subject): boolean => subject.kind === "StatefulSet" || isStateless(subject);
+/** The pods of a StatefulSet would share a claim that its template names. */
+function canHaveThree(subject: Subject): boolean {
+  return (subject.kind === "StatefulSet" && !hasClaim(subject)) || isStateless(subject);
+}
 
 export const DISRUPTIONS: Hazard[] = [
   {
