@@ -1,6 +1,7 @@
 import { allOf, type Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
 import { disruptionTarget, withCondition } from "../objects/conditions";
+import { priorityOf } from "../objects/pod";
 import type { PodStatus } from "../objects/types";
 import type { Rules } from "../versions/rules";
 import type { Rejection } from "./rejection";
@@ -54,7 +55,7 @@ export function* shutDownPods(kubelet: KubeletContext, workers: readonly PodWork
   const groupOf = ({ sandbox }: PodWorker): number =>
     Math.max(
       0,
-      groups.findLastIndex(({ priority }) => priority <= (sandbox.pod.spec.priority ?? 0)),
+      groups.findLastIndex(({ priority }) => priority <= priorityOf(sandbox.pod)),
     );
   const { cause } = clock;
 

@@ -1,6 +1,6 @@
 // A critical pod that does not fit makes its kubelet stop others. It happens to pods that pass the scheduler by.
 import type { Coroutine } from "../clock/coroutine";
-import { isCritical } from "../objects/pod";
+import { isCritical, priorityOf } from "../objects/pod";
 import { NANOS_PER_UNIT } from "../objects/quantity";
 import type { Pod, QosClass } from "../objects/types";
 import { podRequests } from "../objects/usage";
@@ -43,7 +43,7 @@ function closest(candidates: readonly PodWorker[], shortfall: Shortfall): PodWor
  */
 export function chooseVictims(pod: Pod, running: readonly PodWorker[], shortfall: Shortfall): PodWorker[] | Shortfall {
   const mayBeTaken = ({ sandbox: { pod: other } }: PodWorker): boolean =>
-    !isCritical(other) || (other.spec.priority ?? 0) < (pod.spec.priority ?? 0);
+    !isCritical(other) || priorityOf(other) < priorityOf(pod);
   let undecided = running.filter(mayBeTaken);
   const unmet = without(shortfall, undecided);
   if (unmet.size > 0) return unmet;

@@ -32,12 +32,16 @@ export function isActive(pod: Pod): boolean {
   return !isTerminal(pod) && !isTerminating(pod);
 }
 
+export function priorityOf({ spec }: Pod): number {
+  return spec.priority ?? 0;
+}
+
 /** The lowest priority of the system's own classes. */
 export const CRITICAL_PRIORITY = 2_000_000_000;
 
 /** A kubelet never evicts such a pod, and stops others to make room for it. */
-export function isCritical({ spec }: Pod): boolean {
-  return (spec.priority ?? 0) >= CRITICAL_PRIORITY;
+export function isCritical(pod: Pod): boolean {
+  return priorityOf(pod) >= CRITICAL_PRIORITY;
 }
 
 export function isReady(pod: Pod): boolean {

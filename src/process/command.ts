@@ -12,8 +12,6 @@ import type { Command } from "./shell/syntax";
 import { effectOf, SHELL_TOOLS } from "./shell/tools";
 import { programOf, type Value } from "./shell/words";
 
-export { guessShell } from "./images";
-
 export const SHELLS: readonly Shell[] = ["dash", "bash", "busybox"];
 
 /** One of the commands of a container. */

@@ -1,10 +1,11 @@
 import { isEqual } from "../objects/plain";
 import type { RunBehavior } from "./behavior";
 import type { Placement } from "./behaviors";
-import { commandsOf, guessShell, SHELLS, type Commands, type Image, type Use } from "./command";
+import { commandsOf, SHELLS, type Commands, type Image, type Use } from "./command";
 import { ownVolumesOf } from "./file-rules";
 import type { FileChange } from "./files";
 import type { Guess } from "./guesses";
+import { guessShell } from "./images";
 import type { Shell } from "./shell/launchers";
 import { slipIn } from "./shell/programs";
 import { isListed } from "./shell/tools";

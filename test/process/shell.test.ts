@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Simulation } from "../../src/index";
-import { commandsOf, guessShell, SHELLS } from "../../src/process/command";
+import { commandsOf, SHELLS } from "../../src/process/command";
 import { stateAt } from "../../src/process/files";
 import { forecast } from "../../src/process/forecast";
+import { guessShell } from "../../src/process/images";
 import { Reading } from "../../src/process/reading";
 import { stepAt } from "../../src/process/shell/script";
 

@@ -1,6 +1,6 @@
 // What the trials had to assume, where that is worth a warning or a note.
 import { isOpen, type Assumption, type AssumptionKind } from "../../trace/assumptions";
-import { placeOf, type Workload } from "./inventory";
+import { about, type Workload } from "./inventory";
 import type { Finding, FindingId } from "./report";
 import type { Findings } from "./trial";
 
@@ -15,10 +15,6 @@ const NOTES: Readonly<Partial<Record<AssumptionKind, readonly [FindingId, string
   usage: ["usage-unbounded", "Give the container a limit."],
   unenforced: ["policy-unenforced", "Check the policy with another tool, and accept the note."],
 };
-
-function about(workload: Workload): Pick<Finding, "file" | "line" | "workload" | "namespace"> {
-  return { ...placeOf(workload), workload: workload.ref, namespace: workload.namespace };
-}
 
 export function notesOn(workload: Workload, assumptions: readonly Assumption[]): Finding[] {
   return assumptions.flatMap(({ id, kind, message, accepted }): Finding[] => {

@@ -37,6 +37,12 @@ export function placeOf({ source }: Entry): Location {
   return { file, line: document.firstLine + countLineBreaks(document.text.slice(0, at)) };
 }
 
+/** The fields by which a finding names the object, and points at it or at one of its fields. */
+export function about(entry: Entry, field?: string): Location & { workload: string; namespace: string | undefined } {
+  const place = field === undefined ? placeOf(entry) : locate(entry.source, field);
+  return { ...place, workload: entry.ref, namespace: entry.namespace };
+}
+
 export function fieldAt(object: unknown, path: string): unknown {
   return path.split(".").reduce(getField, object);
 }

@@ -48,6 +48,9 @@ export const LONGEST_WAIT = 6 * HOUR;
 /** Nor does one follow a declared behaviour for longer: a probe that cannot park costs time at each tick. */
 export const LONGEST_WATCH = 31 * DAY;
 
+/** No trial is made of a larger workload. */
+export const MOST_PODS = 1000;
+
 export const NOTHING: TrialResult = { figures: [], findings: [] };
 
 export function untried(what: string, why: string): TrialResult {

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../clock/duration";
 import type { Event, KubeObject } from "../../objects/types";
 import { isAboutPod, type ObjectRecord } from "../../render/describe";
-import { counted } from "../../render/printable";
+import { capitalized, counted } from "../../render/printable";
 import type { Simulation } from "../../simulation/simulation";
 import type { AboutDependency, TraceRecord, TraceType } from "../../trace/records";
 
@@ -26,7 +26,7 @@ export function when({ at }: { readonly at: number }): string {
 /** Joins the parts that are there, with a capital and a full stop. */
 export function sentence(...parts: readonly (string | false | undefined)[]): string {
   const text = parts.filter(Boolean).join("").trimEnd();
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.:]$/.test(text) ? "" : ".");
+  return capitalized(text) + (/[.:]$/.test(text) ? "" : ".");
 }
 
 const MOST_NAMED = 3;

@@ -4,7 +4,7 @@ import { findCondition } from "../../objects/conditions";
 import { isReady, isTerminating, roleOf } from "../../objects/pod";
 import type { Container, Deployment, Pod } from "../../objects/types";
 import type { NeededFor } from "../../process/behavior";
-import { guessShell } from "../../process/command";
+import { guessShell } from "../../process/images";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import type { Simulation } from "../../simulation/simulation";
 import type { Assumption, GuessKind, Subject } from "../../trace/assumptions";

@@ -39,6 +39,10 @@ export const FIGURES: Readonly<Record<FigureName, FigureMeaning>> = {
   sigtermToSigkill: less("from SIGTERM to SIGKILL", "SIGKILL never follows SIGTERM"),
 };
 
+export function disruptionOf(name: FigureName): Disruption | undefined {
+  return (["rollout", "drain"] as const).find((each) => name.startsWith(each));
+}
+
 /** Pods or milliseconds. */
 export function amountOf({ pods, milliseconds }: Figure): number {
   return pods ?? milliseconds ?? Infinity;
@@ -59,10 +63,6 @@ export function sentenceOf(figure: Figure, value = roundedValue(figure)): string
   if (amountOf(figure) === Infinity) return unbounded;
   if (figure.name === "slowestBoot") return `the ${label} is ${value}`;
   return figure.name === "sigtermToSigkill" ? `the time ${label} is ${value}` : `${label} ${value}`;
-}
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Each of these supposes that something takes next to no time, so the truth can only be slower. */

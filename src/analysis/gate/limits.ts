@@ -1,13 +1,14 @@
 import { formatDuration } from "../../clock/duration";
-import { counted } from "../../render/printable";
+import { scaled } from "../../controllers/workloads/templates";
+import { capitalized, counted } from "../../render/printable";
 import type { Expectation } from "../../simulation/behavior-file";
 import { isHook } from "../check/helm";
 import { fieldAt, type Workload } from "../check/inventory";
-import type { Disruption, Figure, FigureName, Finding, FindingId } from "../check/report";
+import type { Figure, FigureName, Finding, FindingId } from "../check/report";
 import { surroundingsOf } from "../check/surroundings";
 import type { Survey, TriedWorkload } from "../check/survey";
 import { FEWEST_NODES, replicasOf } from "../check/trials/full-size";
-import { amountOf, capitalized, FIGURES, isBestCase, sentenceOf } from "./figures";
+import { amountOf, disruptionOf, FIGURES, isBestCase, sentenceOf } from "./figures";
 import { fitsWorkload } from "./matching";
 
 // Judges a workload's figures by the entries of `expect` that fit it.
@@ -74,12 +75,8 @@ function boundOf(name: LimitName, entry: Expectation<number>, workload: Workload
   if (typeof value === "number")
     return { name, isNamed, amount: value, text: name === "minReady" ? String(value) : formatDuration(value) };
   const replicas = podsOf(workload, survey);
-  const amount = Math.ceil((Number.parseInt(value) * replicas) / 100);
+  const amount = scaled(value, replicas, Math.ceil);
   return { name, isNamed, amount, text: `${value}, which is ${amount} of ${counted(replicas, "pod")}` };
-}
-
-function disruptionOf(name: FigureName): Disruption | undefined {
-  return (["rollout", "drain"] as const).find((each) => name.startsWith(each));
 }
 
 /** Why a workload of this sort never has the figure, if that is so. */

@@ -1,15 +1,16 @@
 import { SECOND } from "../../clock/duration";
 import { allContainers } from "../../objects/pod";
+import { capitalized } from "../../render/printable";
 import { fieldAt, type Workload } from "../check/inventory";
 import type { Figure, Finding } from "../check/report";
 import type { TriedWorkload } from "../check/survey";
+import { FEWEST_NODES } from "../check/trials/full-size";
 import type { EarlierWorkload } from "./baseline-file";
-import { amountOf, capitalized, FIGURES, isBestCase, roundedValue, sentenceOf } from "./figures";
+import { amountOf, FIGURES, isBestCase, roundedValue, sentenceOf } from "./figures";
 
 /** The kubelet's whole seconds, and its relist, move a time by this much without any cause in the manifest. */
 const LEAST_CHANGE = SECOND;
 const LEAST_SHARE = 0.05;
-const DAEMON_PODS = 3;
 
 function toleranceOf(then: Figure): number {
   const amount = amountOf(then);
@@ -23,7 +24,7 @@ function chanceIn(name: Figure["name"], { podSpec, draft, kind }: Workload): num
   if (name !== "readyAfter" && name !== "rolloutTakes" && name !== "drainTakes") return 0;
   const probes = allContainers(podSpec).flatMap(({ startupProbe, readinessProbe }) => [startupProbe, readinessProbe]);
   const perPod = probes.reduce((sum, probe) => sum + (probe?.periodSeconds ?? 0) * SECOND, 2 * SECOND);
-  const pods = kind === "DaemonSet" ? DAEMON_PODS : Number(fieldAt(draft, "spec.replicas") ?? 1);
+  const pods = kind === "DaemonSet" ? FEWEST_NODES : Number(fieldAt(draft, "spec.replicas") ?? 1);
   return name === "rolloutTakes" ? perPod * pods : perPod;
 }
 

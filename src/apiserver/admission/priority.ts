@@ -1,5 +1,5 @@
 import { groupKindOf } from "../../objects/kinds";
-import { isPod } from "../../objects/pod";
+import { isPod, priorityOf } from "../../objects/pod";
 import type { Pod, PriorityClass } from "../../objects/types";
 import { assumeAbout, type Cluster } from "../cluster";
 import { forbidden } from "../refusals";
@@ -19,7 +19,7 @@ function globalDefault({ api }: Cluster): PriorityClass | undefined {
 
 /** A real server refuses the pod, but the class is more likely to be missing from the test than from the cluster. */
 function guessPriority(cluster: Cluster, pod: Pod, name: string): Priority {
-  const value = pod.spec.priority ?? 0;
+  const value = priorityOf(pod);
   assumeAbout(cluster, pod, "priorityClass", name, () => ({
     message: `The PriorityClass "${name}" was not applied. It is taken to exist, with the value ${value}.`,
     declare: `sim.apply({ apiVersion: "scheduling.k8s.io/v1", kind: "PriorityClass", metadata: { name: ${JSON.stringify(name)} }, value: ${value} })`,

@@ -1,5 +1,5 @@
 import type { Disruption, Figure, FigureName } from "../../analysis/check";
-import { amountOf, FIGURES, roundedValue } from "../../analysis/gate/figures";
+import { amountOf, disruptionOf, FIGURES, roundedValue } from "../../analysis/gate/figures";
 import { counted } from "../../render/printable";
 
 const LABEL_WIDTH = 34;
@@ -39,7 +39,7 @@ function costLines(what: Disruption, figures: readonly Figure[], indent: string)
 
 export function figureLines(figures: readonly Figure[], indent: string): FigureLine[] {
   return Object.entries(FIGURES).flatMap(([name, { label, unbounded }]) => {
-    const disruption = (["rollout", "drain"] as const).find((each) => name.startsWith(each));
+    const disruption = disruptionOf(name as FigureName);
     if (disruption && !name.endsWith("Takes")) return [];
     const lines = figures
       .filter((figure) => figure.name === name)

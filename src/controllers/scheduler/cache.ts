@@ -1,8 +1,8 @@
 import { getOrCreate } from "../../objects/plain";
-import { controllerOf, isTerminating } from "../../objects/pod";
+import { controllerOf, isTerminating, priorityOf } from "../../objects/pod";
 import { parseResourceList } from "../../objects/quantity";
 import type { Node, Pod } from "../../objects/types";
-import { count, isKnown, NodeInfo, priorityOf, type KnownNode } from "./node-info";
+import { count, isKnown, NodeInfo, type KnownNode } from "./node-info";
 
 export const ZONE = "topology.kubernetes.io/zone";
 

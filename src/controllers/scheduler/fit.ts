@@ -1,5 +1,6 @@
 import type { Cluster } from "../../apiserver/cluster";
 import { hostPortsOf } from "../../objects/host-ports";
+import { priorityOf } from "../../objects/pod";
 import type { Resources } from "../../objects/quantity";
 import type { ContainerPort, Node, Pod } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
@@ -7,7 +8,7 @@ import type { StatedTerms } from "./affinity-terms";
 import type { SchedulerCache } from "./cache";
 import type { Census, PodSelector } from "./census";
 import { checkNode, checkPorts, checkResources, claimInUse, type Rejection } from "./filters";
-import { priorityOf, type KnownNode } from "./node-info";
+import { type KnownNode } from "./node-info";
 import type { Nominations } from "./nominations";
 import { PodAffinity } from "./pod-affinity";
 import { RequiredSpread } from "./topology-spread";

@@ -14,10 +14,6 @@ export function count<Key>(counts: Map<Key, number>, key: Key, change: number): 
   else counts.set(key, sum);
 }
 
-export function priorityOf({ spec }: Pod): number {
-  return spec.priority ?? 0;
-}
-
 /** How many of the pod's containers run with no request for the resource. */
 export function withoutRequest(spec: PodSpec, resource: ScoredResource): number {
   if (spec.resources?.requests?.[resource] !== undefined) return 0;

@@ -1,13 +1,13 @@
 import type { Cluster } from "../../apiserver/cluster";
 import { markDisrupted } from "../../apiserver/eviction";
 import { findCondition } from "../../objects/conditions";
-import { isTerminating } from "../../objects/pod";
+import { isTerminating, priorityOf } from "../../objects/pod";
 import type { Pod } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import { NOT_HELPFUL, summary } from "./diagnosis";
 import type { Rejection } from "./filters";
 import type { Fit, SchedulerState } from "./fit";
-import { priorityOf, type KnownNode } from "./node-info";
+import { type KnownNode } from "./node-info";
 import { SOURCE } from "./reporter";
 import { cheapest, NO_VICTIMS, podsBelow, victimsOn, type Candidate, type Victim } from "./victims";
 

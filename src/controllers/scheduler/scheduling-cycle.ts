@@ -1,9 +1,10 @@
 import type { Cause } from "../../clock/clock";
+import { priorityOf } from "../../objects/pod";
 import type { Pod } from "../../objects/types";
 import { describeBlock, describeFailure } from "./diagnosis";
 import type { Rejection } from "./filters";
 import { Fit, type SchedulerState } from "./fit";
-import { priorityOf, type KnownNode } from "./node-info";
+import { type KnownNode } from "./node-info";
 import { planPreemption, preempt, refusalByPolicy } from "./preemption";
 import { Ranking } from "./ranking";
 import { bind, nominate, reportGated, reportUnschedulable } from "./reporter";

@@ -1,9 +1,8 @@
 import type { Cause, Clock } from "../../clock/clock";
-import { controllerOf } from "../../objects/pod";
+import { controllerOf, priorityOf } from "../../objects/pod";
 import { isEqual } from "../../objects/plain";
 import type { Pod } from "../../objects/types";
 import type { PodSelector } from "./census";
-import { priorityOf } from "./node-info";
 
 /** Waiting pods of one controller that are alike, so that one search of the nodes serves them all. */
 export interface Batch {

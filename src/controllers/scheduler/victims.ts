@@ -1,12 +1,13 @@
 // Which pods would have to leave a node, and which node loses least. Nothing here changes the cluster.
 import type { Cluster } from "../../apiserver/cluster";
 import { budgetsOf } from "../../apiserver/eviction";
+import { priorityOf } from "../../objects/pod";
 import { parseTime } from "../../objects/time";
 import type { Pod, PodDisruptionBudget } from "../../objects/types";
 import { isEmptySelector, isPlaced } from "./census";
 import { unsuitable, type Rejection } from "./filters";
 import type { Fit } from "./fit";
-import { count, priorityOf, type KnownNode } from "./node-info";
+import { count, type KnownNode } from "./node-info";
 
 export const NO_VICTIMS = unsuitable("No preemption victims found for incoming pod");
 

@@ -1,4 +1,4 @@
-import { allContainers } from "../../objects/pod";
+import { allContainers, priorityOf } from "../../objects/pod";
 import { bytesOf, formatBytes, formatRoughBytes } from "../../objects/quantity";
 import type { Rules } from "../../versions/rules";
 import { exceedsRequest, type PodStats } from "./pod-stats";
@@ -44,7 +44,7 @@ export function whyChosen({ resource }: Threshold, victim: PodStats, all: readon
   const excess = ({ used, requested }: PodStats): number => used - requested;
   const greediest = all.reduce((worst, each) => (excess(each) > excess(worst) ? each : worst), victim);
   const other = greediest.sandbox.pod;
-  const outranks = (other.spec.priority ?? 0) > (pod.spec.priority ?? 0);
+  const outranks = priorityOf(other) > priorityOf(pod);
   const spared = `, but has ${outranks ? "a higher priority" : "started"}`;
   const culprit = greediest === victim ? "" : `; pod ${other.metadata.name} used ${use(greediest)}${spared}`;
   return `${pod.spec.nodeName} was low on ${name}, and this pod came first: ${rank}${culprit}`;

@@ -1,4 +1,5 @@
 import type { Sandbox } from "../../host/sandbox";
+import { priorityOf } from "../../objects/pod";
 import { NANOS_PER_UNIT } from "../../objects/quantity";
 import { podRequests } from "../../objects/usage";
 import { usedAt, type UsedResource } from "../../process/usage";
@@ -39,7 +40,7 @@ export function exceedsRequest({ used, requested }: PodStats): boolean {
  */
 export function byEvictionOrder(a: PodStats, b: PodStats): number {
   const hasStarted = ({ sandbox }: PodStats): number => Number(sandbox.status.ready);
-  const priority = ({ sandbox }: PodStats): number => sandbox.pod.spec.priority ?? 0;
+  const priority = ({ sandbox }: PodStats): number => priorityOf(sandbox.pod);
   const excess = ({ used, requested }: PodStats): number => used - requested;
   return (
     hasStarted(a) - hasStarted(b) ||

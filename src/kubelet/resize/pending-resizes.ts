@@ -1,6 +1,7 @@
 import type { Timer } from "../../clock/clock";
 import { MINUTE } from "../../clock/duration";
 import { Grid } from "../../clock/grid";
+import { priorityOf } from "../../objects/pod";
 import type { PodSpec } from "../../objects/types";
 import { podRequests } from "../../objects/usage";
 import { inUnits, shortagesFor, type Admission } from "../admit-pod";
@@ -18,7 +19,7 @@ function asksForMore({ sandbox: { pod, allocated } }: PodWorker): boolean {
 
 /** Those that free room, then by priority, then Guaranteed pods, and then whichever has waited longest. */
 function byTurn(a: PodWorker, b: PodWorker): number {
-  const priority = ({ sandbox }: PodWorker): number => sandbox.pod.spec.priority ?? 0;
+  const priority = ({ sandbox }: PodWorker): number => priorityOf(sandbox.pod);
   const isGuaranteed = ({ sandbox }: PodWorker): number => Number(sandbox.pod.status.qosClass === "Guaranteed");
   return (
     Number(asksForMore(a)) - Number(asksForMore(b)) || priority(b) - priority(a) || isGuaranteed(b) - isGuaranteed(a)

@@ -1,6 +1,5 @@
-import { locate } from "../../../objects/source";
 import type { HorizontalPodAutoscaler } from "../../../objects/types";
-import { fieldAt, type Inventory, type Workload } from "../inventory";
+import { about, fieldAt, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
 import { scales } from "../surroundings";
 
@@ -20,9 +19,7 @@ export function checkReplicas(workload: Workload, inventory: Inventory): Finding
     {
       id: "replicas-beside-autoscaler",
       level: "warning",
-      ...locate(workload.source, "spec.replicas"),
-      workload: workload.ref,
-      namespace: workload.namespace,
+      ...about(workload, "spec.replicas"),
       evidence: `Each apply sets the replicas back to ${replicas}, from as many as the ${maxReplicas} that ${autoscaler.ref} may have chosen.`,
       fix: "Remove `replicas`, and leave the count to the autoscaler.",
       guesses: [],

@@ -1,5 +1,5 @@
 import { helmEventsOf, helmWeightOf } from "../helm";
-import { placeOf, type Entry, type Inventory, type Workload } from "../inventory";
+import { about, type Entry, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
 import { objectsNamedBy } from "../surroundings";
 
@@ -40,9 +40,7 @@ export function checkHelmHook(hook: Workload, inventory: Inventory): Finding[] {
     {
       id: "helm-hook-too-early",
       level: "finding",
-      ...placeOf(hook),
-      workload: hook.ref,
-      namespace,
+      ...about(hook),
       evidence: `The first install times out: this pre-install hook needs ${[...new Set(late)].join(", and ")}. Helm creates that only after the hook has ended.`,
       fix: "Make what it needs a pre-install hook too, with a lower hook-weight, or run it as a post-install hook.",
       guesses: [],

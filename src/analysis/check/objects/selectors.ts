@@ -2,9 +2,8 @@ import { isBuiltInNamespaced } from "../../../objects/kinds";
 import { isRecord } from "../../../objects/plain";
 import { regularThenSidecars } from "../../../objects/pod";
 import { matchesSelector } from "../../../objects/selector";
-import { locate } from "../../../objects/source";
 import type { Labels, LabelSelector, Service } from "../../../objects/types";
-import { fieldAt, isWorkload, type Entry, type Inventory, type Workload } from "../inventory";
+import { about, fieldAt, isWorkload, type Entry, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
 import { podSelectorOf } from "../surroundings";
 
@@ -68,9 +67,7 @@ export function checkBudget(budget: Entry, owners: PodOwners): Finding[] {
     {
       id: "budget-selects-nothing",
       level: "warning",
-      ...locate(budget.source, "spec.selector"),
-      workload: budget.ref,
-      namespace: budget.namespace,
+      ...about(budget, "spec.selector"),
       evidence: "Its selector fits the pods of no workload in the input, so it holds back no drain.",
       fix: "Give it the labels of the pod template, and the namespace of the workload.",
       guesses: [],
@@ -82,16 +79,15 @@ export function checkBudget(budget: Entry, owners: PodOwners): Finding[] {
 export function checkService(service: Entry, owners: PodOwners): Finding[] {
   const workloads = owners.selectedBy(service);
   if (!workloads) return [];
-  const about = { workload: service.ref, namespace: service.namespace, guesses: [] };
   if (workloads.length === 0)
     return [
       {
         id: "service-selects-nothing",
         level: "note",
-        ...locate(service.source, "spec.selector"),
-        ...about,
+        ...about(service, "spec.selector"),
         evidence: "Its selector fits the pods of no workload in the input.",
         fix: "Give it the labels of the pod template, unless its pods or their labels come from elsewhere.",
+        guesses: [],
       },
     ];
 
@@ -108,10 +104,10 @@ export function checkService(service: Entry, owners: PodOwners): Finding[] {
       {
         id: "service-port-missing",
         level: isHeadless ? "note" : "finding",
-        ...locate(service.source, `spec.ports[${index}].targetPort`),
-        ...about,
+        ...about(service, `spec.ports[${index}].targetPort`),
         evidence: `Its port ${port} has no ${isHeadless ? "SRV records" : "endpoints"}: the pods of ${pods} have no port named ${describeName(targetPort, protocol)}. ${has}`,
         fix: "Use the name or the number of one of the pods' ports, or remove this port.",
+        guesses: [],
       },
     ];
   });

@@ -6,6 +6,7 @@ import type { RequestStream } from "../../../traffic/stream";
 import type { Disruption, Figure } from "../report";
 import { figure, type Findings, type Trial, type TrialResult } from "../trial";
 import { judgeLosses, totalOf } from "./failed-requests";
+import { TIMING } from "./full-size";
 import { ReadyCount } from "./ready-count";
 import { routesOf, type Route } from "./routes";
 
@@ -80,7 +81,7 @@ export class Cost {
     const failsFor = Math.max(...this.#watched.map(({ stream }) => totalOf(stream.failures.windows)));
     const downtime = Math.max(...this.#watched.map(({ availability }) => availability.downtime));
     const survivesLag = Math.min(...this.#watched.map(({ availability }) => availability.survivesLag));
-    const guesses = trial.guesses(["boot", "sigterm", "hook", "shell", "args", "exit", "autoscaler", "scheduling"]);
+    const guesses = trial.guesses(TIMING);
     const ofStop = trial.guesses(["sigterm", "hook", "shell", "args"]);
     return [
       figure(`${disruption}Downtime`, staysDown ? Infinity : downtime, guesses),

@@ -1,7 +1,7 @@
 import { isBatch, fieldAt, type Workload } from "../inventory";
-import { NOTHING, together, untried, type Subject, type TrialResult } from "../trial";
+import { MOST_PODS, NOTHING, together, untried, type Subject, type TrialResult } from "../trial";
 import { tryDrain } from "./drain";
-import { FullSizeTrial, MOST_PODS, replicasOf } from "./full-size";
+import { FullSizeTrial, replicasOf } from "./full-size";
 import { tryRollout } from "./rollout";
 import { neverStarts } from "./start";
 

@@ -9,13 +9,12 @@ import type { AssumptionKind } from "../../../trace/assumptions";
 import { distinct } from "../distinct";
 import { isBatch, fieldAt, keyOf, type Workload } from "../inventory";
 import { attracts, requiredAffinityOf, type Surroundings } from "../surroundings";
-import { LONGEST_WAIT, Trial, type Subject } from "../trial";
+import { LONGEST_WAIT, MOST_PODS, Trial, type Subject } from "../trial";
 import { asNeighbourOf, onItsOwn, withoutGates } from "./drafts";
 import { nodesFor } from "./nodes";
 import { whatIsAwaited } from "./start";
 
 export const FEWEST_NODES = 3;
-export const MOST_PODS = 1000;
 export const TIMING: readonly AssumptionKind[] = [
   "boot",
   "sigterm",

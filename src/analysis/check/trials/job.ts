@@ -1,6 +1,7 @@
 import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
 import { findCondition } from "../../../objects/conditions";
 import { isTerminal } from "../../../objects/pod";
+import { jobSpecOf } from "../../../objects/pod-specs";
 import { locate } from "../../../objects/source";
 import type { Container, Job } from "../../../objects/types";
 import type { PodHandle } from "../../../simulation/handles";
@@ -9,6 +10,7 @@ import {
   commandField,
   LONGEST_WAIT,
   LONGEST_WATCH,
+  MOST_PODS,
   NOTHING,
   Trial,
   type Findings,
@@ -17,15 +19,10 @@ import {
 } from "../trial";
 import { dueAtOnce } from "./drafts";
 
-const MOST_COMPLETIONS = 1000;
-
-function jobSpecPath({ kind }: Workload): string {
-  return kind === "CronJob" ? "spec.jobTemplate.spec" : "spec";
-}
-
 /** The path of the Job's deadline or its pods', whichever is shorter, and its length. */
 function deadlineOf(workload: Workload): { path: string; seconds: number } | undefined {
-  const paths = [jobSpecPath(workload), workload.podSpecPath].map((spec) => `${spec}.activeDeadlineSeconds`);
+  const specPaths = [jobSpecOf(workload.kind, workload.draft)?.path ?? [], workload.podSpecPath].flat();
+  const paths = specPaths.map((spec) => `${spec}.activeDeadlineSeconds`);
   const stated = paths.map((path) => ({ path, seconds: Number(fieldAt(workload.draft, path) ?? Infinity) }));
   return stated.filter(({ seconds }) => seconds < Infinity).sort((a, b) => a.seconds - b.seconds)[0];
 }
@@ -61,11 +58,9 @@ export function tryDeadline(subject: Subject): TrialResult {
   const { workload } = subject;
   const deadline = deadlineOf(workload);
   if (!deadline) return NOTHING;
-  const sizes = ["completions", "parallelism"].map((field) =>
-    fieldAt(workload.draft, `${jobSpecPath(workload)}.${field}`),
-  );
-  if (sizes.some((size) => Number(size) > MOST_COMPLETIONS))
-    return { ...NOTHING, notes: [`Its deadline was not tried: it needs more than ${MOST_COMPLETIONS} pods.`] };
+  const { completions = 1, parallelism = 1 } = jobSpecOf(workload.kind, workload.draft)?.spec ?? {};
+  if (Math.max(completions, parallelism) > MOST_PODS)
+    return { ...NOTHING, notes: [`Its deadline was not tried: it needs more than ${MOST_PODS} pods.`] };
 
   const trial = new Trial(subject);
   const { sim } = trial;

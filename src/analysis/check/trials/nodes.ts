@@ -1,5 +1,6 @@
 import type { PodSpec, SelectorRequirement } from "../../../objects/types";
 import type { NodeOptions } from "../../../simulation/options";
+import { requiredAffinityOf } from "../surroundings";
 
 const HOSTNAME = "kubernetes.io/hostname";
 
@@ -23,7 +24,7 @@ function nodeFor(spec: PodSpec, turn: number, unique: string): NodeOptions {
   const { matchExpressions = [], matchFields = [] } = terms[turn % terms.length] ?? {};
   const selected = Object.entries({ ...(os && { "kubernetes.io/os": os.name }), ...nodeSelector });
   const apart = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
-  const near = affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
+  const near = requiredAffinityOf(spec);
   const requirements: SelectorRequirement[] = [
     ...selected.map(([key, value]) => ({ key, operator: "In", values: [value] }) as const),
     ...matchExpressions,

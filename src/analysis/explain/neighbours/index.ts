@@ -117,9 +117,9 @@ export function reachOf(all: Neighbourhood, inquiry: Inquiry): Reach {
 
   const delaying = haveOutlasted(inquiry, [...delayers]) ? [] : [...delayers];
   for (const guess of delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"))) guesses.add(guess);
-  const isUntold = (stay: Stay): boolean => all.evidence.gapFor(stay.pod) !== undefined && canBeKeptOut(all, stay);
-  const untold = parts.includes("arrival") ? inquiry.stays.filter(isUntold) : [];
-  const firstCame = untold.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity);
-  if (untold.length > 0) for (const guess of all.guessesOnForgotten(firstCame)) guesses.add(guess);
+  const isUntraced = (stay: Stay): boolean => all.evidence.gapFor(stay.pod) !== undefined && canBeKeptOut(all, stay);
+  const untraced = parts.includes("arrival") ? inquiry.stays.filter(isUntraced) : [];
+  const firstCame = untraced.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity);
+  if (untraced.length > 0) for (const guess of all.guessesOnForgotten(firstCame)) guesses.add(guess);
   return { guesses: [...guesses], awaited: [...awaited] };
 }

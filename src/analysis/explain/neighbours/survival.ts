@@ -39,8 +39,8 @@ export function budgetTies(all: Neighbourhood, stay: Stay): Tie[] {
         ? step.target === `node/${stay.node}`
         : step.verb === "evict" && step.target === `pod/${name}` && step.namespace === namespace),
   );
-  const isUntold = all.evidence.gapFor(stay.pod) !== undefined;
-  return wasAsked || isUntold ? tiesTo(budgetPeers(all, stay), "readiness", "replicas") : [];
+  const isUntraced = all.evidence.gapFor(stay.pod) !== undefined;
+  return wasAsked || isUntraced ? tiesTo(budgetPeers(all, stay), "readiness", "replicas") : [];
 }
 
 /** The pods that may have found no room and taken this one's, and those that the scheduler may have picked instead. */
