@@ -22,8 +22,12 @@ const LAYERS = [
   "render",
   "analysis",
   "vitest",
+  "measure",
+  "server",
   "cli",
 ];
+// These deal with real processes, sockets and time. The rest also runs in browsers.
+const NODE_ONLY = ["measure", "server", "cli"];
 // Controllers see only the API.
 const ALSO_HIDDEN = { controllers: ["process", "runtime", "host", "kubelet"] };
 
@@ -31,8 +35,10 @@ const layerRules = LAYERS.slice(0, -1).map((layer, index) => {
   const hidden = [...LAYERS.slice(index + 1), ...(ALSO_HIDDEN[layer] ?? [])];
   const patterns = [
     { regex: `^(\\.\\./)+(${hidden.join("|")})/`, message: `${layer}/ may import only from the layers before it.` },
-    { regex: "^node:", message: "Only cli/ may use Node's modules: the library also runs in browsers." },
   ];
+  if (!NODE_ONLY.includes(layer)) {
+    patterns.push({ regex: "^node:", message: `${layer}/ may not use Node's modules: it also runs in browsers.` });
+  }
   return { files: [`src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
 });
 
@@ -48,7 +54,7 @@ export default defineConfig(
   },
   {
     files: ["src/**"],
-    ignores: ["src/cli/**"],
+    ignores: NODE_ONLY.map((layer) => `src/${layer}/**`),
     rules: {
       "no-restricted-globals": ["error", "setTimeout", "setInterval", "queueMicrotask", "performance", "process"],
       "no-restricted-properties": [
