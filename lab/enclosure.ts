@@ -29,11 +29,16 @@ export interface Outcome {
 /** A line from the process inside the namespaces. */
 export type Report = "started" | Outcome;
 
-/** What the process inside the namespaces reads from its standard input. */
-export interface Assignment extends Programme {
+/** What the process inside the namespaces reads from its standard input, besides its task. */
+export interface Premises {
   /** Becomes its /var/lib. */
   varLib: string;
   outerMountNamespace: string;
+}
+
+interface Options {
+  path: string[];
+  keepLogs?: boolean;
 }
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -42,8 +47,8 @@ const JOIN_GROUPS = 'while [ "$1" != -- ]; do echo $$ >"$1/cgroup.procs" || exit
 // PID 1 stays a shell, which reaps orphans as Node would not. When it ends, the kernel kills all the rest.
 const BE_INIT = '"$@"; exit';
 
-function spawnEnclosed(groups: string[], path: string[]): ChildProcessByStdio<Writable, Readable, null> {
-  const main = fileURLToPath(new URL("inside/main.ts", import.meta.url));
+function spawnEnclosed(entry: string, groups: string[], path: string[]): ChildProcessByStdio<Writable, Readable, null> {
+  const main = fileURLToPath(new URL(entry, import.meta.url));
   const node = [process.execPath, "--import", import.meta.resolve("tsx"), main];
   const unshare = ["unshare", ...NAMESPACES, "--fork", "--kill-child", "--mount-proc"];
   return spawn(
@@ -59,13 +64,14 @@ function spawnEnclosed(groups: string[], path: string[]): ChildProcessByStdio<Wr
 }
 
 /**
- * Plays a programme in private network, mount, PID and cgroup namespaces: no route leads out, the machine's files and
- * sysctls stay as they are, and every process and mount ends with the run, however that ends.
+ * Runs a program of `inside/` in private network, mount, PID and cgroup namespaces: no route leads out, the machine's
+ * files and sysctls stay as they are, and every process and mount ends with the run, however that ends.
  */
-export async function perform(
-  programme: Programme,
-  { path, keepLogs }: { path: string[]; keepLogs?: boolean },
-  onReport: (report: Report) => void,
+export async function enclose<Line>(
+  entry: string,
+  task: object,
+  { path, keepLogs }: Options,
+  onReport: (report: Line) => void,
 ): Promise<void> {
   const varLib = mkdtempSync(join(tmpdir(), "kubelet-lab-"));
   const stop = new AbortController();
@@ -75,12 +81,12 @@ export async function perform(
   try {
     mkdirSync(join(varLib, "lab/logs"), { recursive: true });
     execFileSync("gcc", ["-O2", "-static", "-o", join(varLib, "lab/puppet"), labProgram("puppet.c")]);
-    const child = spawnEnclosed(createGroups(basename(varLib)), path);
+    const child = spawnEnclosed(entry, createGroups(basename(varLib)), path);
     stop.signal.addEventListener("abort", () => child.kill("SIGKILL"));
     const ended = once(child, "close");
-    const assignment: Assignment = { ...programme, varLib, outerMountNamespace: readlinkSync("/proc/self/ns/mnt") };
+    const premises: Premises = { varLib, outerMountNamespace: readlinkSync("/proc/self/ns/mnt") };
     // A child that dies before it has read this is reported below, by its exit code.
-    child.stdin.on("error", () => {}).write(`${JSON.stringify(assignment)}\n`);
+    child.stdin.on("error", () => {}).write(`${JSON.stringify({ ...task, ...premises })}\n`);
     for await (const line of createInterface(child.stdout)) if (!stop.signal.aborted) onReport(JSON.parse(line));
     const [code] = await ended;
     if (stop.signal.aborted) throw new LabError("interrupted");
@@ -97,3 +103,7 @@ export async function perform(
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   }
 }
+
+/** Plays a programme on a new cluster. */
+export const perform = (programme: Programme, options: Options, onReport: (report: Report) => void): Promise<void> =>
+  enclose("inside/main.ts", programme, options, onReport);

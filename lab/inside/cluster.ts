@@ -16,10 +16,10 @@ import { waitFor } from "./system";
 /** The controllers' timers are about this old when they find the node ready. */
 const UPTIME_WHEN_READY = 500;
 /** Starting up yields to any cluster that is already recording, and other work on the machine yields to both. */
-const CPU_SHARES = { starting: 4096, recording: 131_072 };
+export const CPU_SHARES = { starting: 4096, recording: 131_072 };
 
 /** The controllers take this taint off a new node once they are at work. */
-async function areNodesReady({ nodes }: Settings): Promise<boolean> {
+export async function areNodesReady({ nodes }: Settings): Promise<boolean> {
   const { items } = await api<V1NodeList>("GET", pathOf("node"));
   const isNew = ({ spec }: V1Node): boolean => !!spec?.taints?.some(({ key }) => key.endsWith("/not-ready"));
   return items.length === nodes.length && !items.some(isNew);
@@ -41,7 +41,7 @@ export async function startCluster(
   onStarted: () => void,
 ): Promise<Pick<Stage, "kubectl" | "machine" | "standIns">> {
   claimCpu(CPU_SHARES.starting);
-  const kubectl = await startControlPlane(settings);
+  const kubectl = await startControlPlane(settings, ["--disable-admission-plugins=ServiceAccount"]);
   const played = scenarios.map(([, scenario]) => scenario);
   const machine = hasKubelet(settings) ? await Machine.start(settings, await buildImages(played)) : undefined;
 

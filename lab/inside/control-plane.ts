@@ -6,9 +6,9 @@ import { daemon, NODE_IP, run, waitFor, WORK, writeWorkFile } from "./system";
 const ETCD = "http://127.0.0.1:2379";
 export const CERTIFICATES = `${WORK}/certs`;
 
-/** Writes a kubeconfig for the API server at that port, and returns the flag that names it. */
-export function kubeconfigFlag(port: number): string {
-  const file = writeWorkFile(`kubeconfig-${port}.json`, {
+/** Writes a kubeconfig for the API server at that port, and returns its path. */
+export function writeKubeconfig(port: number): string {
+  return writeWorkFile(`kubeconfig-${port}.json`, {
     apiVersion: "v1",
     kind: "Config",
     "current-context": "lab",
@@ -16,8 +16,9 @@ export function kubeconfigFlag(port: number): string {
     users: [{ name: "lab", user: { token: TOKEN } }],
     contexts: [{ name: "lab", context: { cluster: "lab", user: "lab" } }],
   });
-  return `--kubeconfig=${file}`;
 }
+
+export const kubeconfigFlag = (port: number): string => `--kubeconfig=${writeKubeconfig(port)}`;
 
 export type Kubectl = (...args: string[]) => Promise<{ stdout: string }>;
 
@@ -25,7 +26,7 @@ function featureGateFlags({ kubelet: { featureGates = {} } }: Settings): string[
   return Object.entries(featureGates).map(([gate, on]) => `--feature-gates=${gate}=${on}`);
 }
 
-function startApiServer(settings: Settings): void {
+function startApiServer(settings: Settings, flags: string[]): void {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const key = writeWorkFile("service-account.key", privateKey.export({ type: "pkcs1", format: "pem" }).toString());
   const issuer = [`--service-account-signing-key-file=${key}`, "--service-account-issuer=lab"];
@@ -39,21 +40,21 @@ function startApiServer(settings: Settings): void {
     `--service-account-key-file=${key}`,
     ...(minorOf(settings) >= 20 ? issuer : []),
     "--enable-priority-and-fairness=false",
-    "--disable-admission-plugins=ServiceAccount",
     "--service-cluster-ip-range=10.201.0.0/22",
     ...featureGateFlags(settings),
+    ...flags,
   ]);
 }
 
 /** Starts etcd, the API server, the controllers and the scheduler, and returns a kubectl for them. */
-export async function startControlPlane(settings: Settings): Promise<Kubectl> {
+export async function startControlPlane(settings: Settings, apiServerFlags: string[]): Promise<Kubectl> {
   daemon("etcd", [
     "--data-dir=/run/etcd",
     `--listen-client-urls=${ETCD}`,
     `--advertise-client-urls=${ETCD}`,
     "--listen-peer-urls=http://127.0.0.1:2380",
   ]);
-  startApiServer(settings);
+  startApiServer(settings, apiServerFlags);
   await waitFor("the API server", () => api("GET", "/healthz"));
 
   const kubeconfig = kubeconfigFlag(API_PORT);

@@ -56,7 +56,7 @@ async function writeFiles(root: string, image: Image): Promise<void> {
   chmodSync(join(root, "tmp"), 0o1777);
 }
 
-async function build(name: string, image: Image): Promise<Archive> {
+export async function buildImage(name: string, image: Image): Promise<Archive> {
   const folder = mkdtempSync(`${WORK}/image-`);
   await writeFiles(`${folder}/root`, image);
   await shell(`tar -C ${folder}/root -cf ${folder}/layer.tar .`);
@@ -87,5 +87,5 @@ export async function buildImages(scenarios: Scenario[]): Promise<Archive[]> {
     const image = imageFor(container, behavior);
     images.set(nameOfImage(image), image);
   }
-  return Promise.all([...images].map(([name, image]) => build(name, image)));
+  return Promise.all([...images].map(([name, image]) => buildImage(name, image)));
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CGROUP_ROOT, hierarchies } from "../cgroups";
-import type { Assignment } from "../enclosure";
+import type { Premises } from "../enclosure";
 import { NODE_IP, run, shell, writeWorkFile } from "./system";
 
 export const BRIDGE = "lab0";
@@ -17,7 +17,7 @@ const SYSCTLS = {
 };
 
 /** Covers all that the cluster would change on the machine, and gives it a network that leads nowhere. */
-export async function isolate({ varLib, outerMountNamespace }: Assignment): Promise<void> {
+export async function isolate({ varLib, outerMountNamespace }: Premises): Promise<void> {
   if (process.ppid !== 1 || readlinkSync("/proc/self/ns/mnt") === outerMountNamespace)
     throw new Error("not inside the lab's namespaces");
 

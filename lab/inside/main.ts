@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { get } from "node:http";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Assignment, Report } from "../enclosure";
+import type { Programme, Report } from "../enclosure";
 import { SLOWEST_ROUND_TRIP, STAGGER } from "../timing";
 import { api, watch, type Change } from "./api";
+import { readAssignment, report } from "./channel";
 import { startCluster } from "./cluster";
 import { isolate } from "./isolate";
 import { Namespaces } from "./namespaces";
@@ -45,17 +44,10 @@ async function watchForOverload(): Promise<never> {
   }
 }
 
-const report = (line: Report): Promise<unknown> =>
-  new Promise((written) => process.stdout.write(`${JSON.stringify(line)}\n`, written));
-
-const input = createInterface(process.stdin);
-const assignment: Assignment = JSON.parse((await once(input, "line"))[0]);
-// The process outside was killed, and the cluster must not outlive it.
-input.on("close", () => process.exit(1));
-
+const assignment = await readAssignment<Programme>();
 await isolate(assignment);
 listenForPuppets((puppet) => playIn(puppet.namespace)?.puppeteer.direct(puppet));
-const cluster = await startCluster(assignment, () => report("started"));
+const cluster = await startCluster(assignment, () => report<Report>("started"));
 for (const kind of WATCHED) await watch(kind, onChange);
 void watchForOverload();
 
@@ -65,7 +57,7 @@ await Promise.all(
     const play = new Play(scenario, { namespaces: new Namespaces(index, scenario.namespace), ...cluster });
     plays.add(play);
     const trace = await play.run(assignment.podTableEvery);
-    await report(play.disturbed ? { name } : { name, trace });
+    await report<Report>(play.disturbed ? { name } : { name, trace });
     await play.clear();
     plays.delete(play);
   }),
