@@ -1,11 +1,12 @@
-interface BuiltInKind {
+export interface BuiltInKind {
   /** The API group that serves it today; the core group is "". */
   readonly group: string;
   readonly plural: string;
+  readonly shortNames: readonly string[];
   readonly namespaced: boolean;
 }
 
-/** By API group: each kind with kubectl's short name, if any. A `*` marks one that lives outside namespaces. */
+/** By API group: each kind with kubectl's short names. A `*` marks one that lives outside namespaces. */
 const GROUPS: Readonly<Record<string, string>> = {
   "": "Pod:po Service:svc ConfigMap:cm Secret ServiceAccount:sa Endpoints:ep Event:ev ResourceQuota:quota LimitRange:limits PersistentVolumeClaim:pvc ReplicationController:rc PodTemplate *Node:no *Namespace:ns *PersistentVolume:pv",
   apps: "Deployment:deploy ReplicaSet:rs StatefulSet:sts DaemonSet:ds ControllerRevision",
@@ -19,7 +20,7 @@ const GROUPS: Readonly<Record<string, string>> = {
   "networking.k8s.io": "Ingress:ing NetworkPolicy:netpol *IngressClass",
   "rbac.authorization.k8s.io": "Role RoleBinding *ClusterRole *ClusterRoleBinding",
   "storage.k8s.io": "*StorageClass:sc *CSIDriver *CSINode *VolumeAttachment *VolumeAttributesClass:vac",
-  "apiextensions.k8s.io": "*CustomResourceDefinition:crd",
+  "apiextensions.k8s.io": "*CustomResourceDefinition:crd:crds",
   "apiregistration.k8s.io": "*APIService",
   "admissionregistration.k8s.io":
     "*MutatingWebhookConfiguration *ValidatingWebhookConfiguration *ValidatingAdmissionPolicy *ValidatingAdmissionPolicyBinding",
@@ -39,10 +40,10 @@ const BUILT_IN = new Map<string, BuiltInKind>();
 const KIND_BY_WORD = new Map<string, string>();
 for (const [group, entries] of Object.entries(GROUPS)) {
   for (const entry of entries.split(" ")) {
-    const [kind = "", shortName] = entry.replace("*", "").split(":");
+    const [kind = "", ...shortNames] = entry.replace("*", "").split(":");
     const plural = pluralOf(kind);
-    BUILT_IN.set(kind, { group, plural, namespaced: !entry.startsWith("*") });
-    for (const word of [kind.toLowerCase(), plural, shortName ?? plural]) {
+    BUILT_IN.set(kind, { group, plural, shortNames, namespaced: !entry.startsWith("*") });
+    for (const word of [kind.toLowerCase(), plural, ...shortNames]) {
       KIND_BY_WORD.set(word, kind).set(group ? `${word}.${group}` : word, kind);
     }
   }
@@ -82,4 +83,8 @@ export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string;
 
 export function builtInKinds(): string[] {
   return [...BUILT_IN.keys()];
+}
+
+export function builtInKind(kind: string): BuiltInKind | undefined {
+  return BUILT_IN.get(kind);
 }

@@ -31,16 +31,22 @@ function versionsOf(rules: Rules): Readonly<Record<keyof Kinds, readonly (string
   };
 }
 
+/** The `apiVersion`s in which a kind can be written; `undefined` for one that the simulator does not look into. */
+export function acceptedVersions(kind: string, rules: Rules): string[] | undefined {
+  const versions = versionsOf(rules);
+  if (!Object.hasOwn(versions, kind)) return undefined;
+  return versions[kind as keyof Kinds].filter((version) => version !== false);
+}
+
 /** Why the server has no such type, if it has none. Custom kinds, and any version of an inert kind, are taken to exist. */
 export function checkServed(apiVersion: string, kind: string, rules: Rules): ManifestCause | undefined {
   const group = groupOf(apiVersion);
   if (!isBuiltInGroup(group)) return undefined;
   const message = `no matches for kind "${kind}" in version "${apiVersion}"`;
-  const versions = versionsOf(rules);
-  if (Object.hasOwn(versions, kind)) {
-    const served = versions[kind as keyof Kinds];
+  const served = acceptedVersions(kind, rules);
+  if (served) {
     if (served.includes(apiVersion)) return undefined;
-    return { path: "apiVersion", message, fix: `This version of Kubernetes has it as "${served.find(Boolean)}".` };
+    return { path: "apiVersion", message, fix: `This version of Kubernetes has it as "${served[0]}".` };
   }
   // The groups with a dot in their name gain kinds with every release.
   if (group.includes(".") || builtInKinds().includes(kind)) return undefined;

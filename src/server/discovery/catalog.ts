@@ -1,0 +1,49 @@
+import type { Cluster } from "../../apiserver/cluster";
+import type { KnownKind } from "../../apiserver/kind-registry";
+import { parseKubernetesVersion } from "../../versions/rules";
+import { builtInResources } from "./built-in";
+import { customResources } from "./custom";
+import type { Resource } from "./resource";
+
+export type { PrinterColumn, Resource } from "./resource";
+
+function keyOf(group: string, version: string, plural: string): string {
+  return `${group}/${version}/${plural}`;
+}
+
+/** The resources that a server has. It follows the simulation's custom kinds as they come and go. */
+export class Catalog {
+  readonly #builtIn = new Map<string, Resource>();
+  readonly #custom = new WeakMap<KnownKind, readonly Resource[]>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    kubernetesVersion: string,
+  ) {
+    const release = parseKubernetesVersion(kubernetesVersion);
+    for (const resource of builtInResources(release, cluster.rules))
+      this.#builtIn.set(keyOf(resource.group, resource.version, resource.plural), resource);
+  }
+
+  /** Kubernetes' own come first. */
+  get all(): Resource[] {
+    const custom = this.cluster.api.kinds.customKinds.flatMap((known) => this.#resourcesOf(known));
+    const isShadowed = ({ group, version, plural }: Resource): boolean =>
+      this.#builtIn.has(keyOf(group, version, plural));
+    return [...this.#builtIn.values(), ...custom.filter((resource) => !isShadowed(resource))];
+  }
+
+  /** @param group The core group is "". */
+  find(group: string, version: string, plural: string): Resource | undefined {
+    const builtIn = this.#builtIn.get(keyOf(group, version, plural));
+    if (builtIn) return builtIn;
+    const known = this.cluster.api.kinds.customKindAt(group, plural);
+    return known && this.#resourcesOf(known).find((resource) => resource.version === version);
+  }
+
+  #resourcesOf(known: KnownKind): readonly Resource[] {
+    const resources = this.#custom.get(known) ?? customResources(known);
+    this.#custom.set(known, resources);
+    return resources;
+  }
+}
