@@ -29,7 +29,7 @@ const AGE_FORMATS: readonly (readonly [below: number, unit: Unit, finer?: Unit])
   [8, "y", "d"],
 ];
 
-function formatAge(ms: number): string {
+export function formatAge(ms: number): string {
   const seconds = Math.trunc(ms / SECOND);
   if (seconds < 0) return seconds < -1 ? "<invalid>" : "0s";
   const [, unit = "y", finer] = AGE_FORMATS.find(([below, unit]) => seconds < below * SECONDS_IN[unit]) ?? [];

@@ -152,6 +152,21 @@ export const API_RULES = {
     since: "1.22",
     evidence: "recording",
   },
+  volumeTablesShowAttributesClass: {
+    means: "`kubectl get` shows the VOLUMEATTRIBUTESCLASS of volumes and claims.",
+    since: "1.29",
+    evidence: "source",
+  },
+  jobTablesShowStatusAndZone: {
+    means: "`kubectl get` shows a Job's STATUS and a CronJob's TIMEZONE.",
+    since: "1.30",
+    evidence: "source",
+  },
+  priorityTableShowsPreemption: {
+    means: "`kubectl get` shows a PriorityClass's PREEMPTIONPOLICY.",
+    since: "1.32",
+    evidence: "source",
+  },
   terminalPodsShowTerminating: {
     means: "STATUS shows `Terminating` for a deleted pod that has already ended.",
     since: "1.17",
