@@ -1,6 +1,6 @@
 import { groupKindOf } from "../objects/kinds";
 import { isTerminating } from "../objects/pod";
-import type { Namespace } from "../objects/schemas/namespace";
+import { NAME_LABEL, type Namespace } from "../objects/schemas/namespace";
 import type { Draft, KubeObject } from "../objects/types";
 import type { ApiServer } from "./api-server";
 import { forbidden, notFound } from "./refusals";
@@ -16,12 +16,16 @@ export function isNamespace(object: KubeObject): object is Namespace {
 
 export function asNewNamespace(namespace: Namespace): Namespace {
   const finalizers = [...new Set([...(namespace.spec?.finalizers ?? []), CONTENT_FINALIZER])];
-  return { ...namespace, spec: { finalizers }, status: { phase: "Active" } };
+  const labels = { ...namespace.metadata.labels, [NAME_LABEL]: namespace.metadata.name };
+  const metadata = { ...namespace.metadata, labels };
+  return { ...namespace, metadata, spec: { finalizers }, status: { phase: "Active" } };
 }
 
 /** The NamespaceLifecycle admission plugin. Unlike upstream's, it takes a Namespace that was never applied to exist. */
 export class Namespaces {
   readonly #closed = new Map<string, "terminating" | "gone">();
+  /** Every namespace that a create has named. */
+  readonly #named = new Set<string>();
 
   constructor(private readonly api: ApiServer) {
     api.of("Namespace").watch((previous, current) => {
@@ -39,6 +43,7 @@ export class Namespaces {
 
   checkCreate(draft: Draft): void {
     const { namespace = "", name, generateName = "" } = draft.metadata;
+    if (namespace) this.#named.add(namespace);
     const state = this.#closed.get(namespace);
     if (state === "gone") throw notFound("Namespace", namespace);
     if (state === "terminating") {
@@ -55,6 +60,11 @@ export class Namespaces {
   isImplied(name: string): boolean {
     if (this.api.of("Namespace").get("", name)) return false;
     return IMMORTAL.includes(name) || this.api.inNamespace(name).length > 0;
+  }
+
+  /** Those that have something in them, and no object of their own. */
+  implied(): string[] {
+    return [...this.#named].filter((name) => this.isImplied(name));
   }
 
   /** A Namespace needs an object to show that it is terminating. */

@@ -15,6 +15,7 @@ import type { AboutContainer, EndedBy, ProbeKind } from "../trace/records";
 import type { Dependency } from "./dependency";
 import { Health } from "./health";
 import type { Needs } from "./needs";
+import { RunLog } from "./run-log";
 
 export interface Exit {
   readonly at: number;
@@ -57,6 +58,7 @@ export class ContainerRun {
   #endNeedsWatch: (() => void) | undefined;
   #ending: Timer | undefined;
   #course: Course | undefined;
+  #log: RunLog | undefined;
 
   /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
   constructor(
@@ -94,6 +96,13 @@ export class ContainerRun {
   /** Made when it is first needed, which for most runs is when they stop. */
   get course(): Course {
     return (this.#course ??= new Course(this.spec.program, this.#beganAt !== undefined));
+  }
+
+  /** Made when it is first needed. It holds no reference to the run, and so can outlive it. */
+  get log(): RunLog {
+    this.#log ??= new RunLog(this.spec.program);
+    this.#log.isComplete = this.exit !== undefined;
+    return this.#log;
   }
 
   /** What the next run finds on volumes. */
@@ -224,6 +233,7 @@ export class ContainerRun {
   #setExit(exit: Exit): void {
     this.#endNeedsWatch?.();
     this.exit = exit;
+    if (this.#log) this.#log.isComplete = true;
     this.state = "exited";
     this.health.hasEnded = true;
   }

@@ -14,11 +14,13 @@ import type { AboutPod } from "../trace/records";
 import { ContainerRun, type Exit } from "./container-run";
 import type { FindDependency } from "./dependency";
 import { needsOf } from "./needs";
+import type { RunLog } from "./run-log";
 
 export interface EndedRun {
   readonly id: string;
   readonly startedAt: number;
   readonly exit: Exit;
+  readonly log: RunLog;
 }
 
 /** A container's newest run, as it was when the runtime was asked. */
@@ -200,7 +202,7 @@ export class Sandbox {
   /** Apart from `startContainer`, whose closure would otherwise keep the old run alive, and through it every earlier one. */
   #replaceRecord(run: ContainerRun): void {
     const old = findRecord(this.status, run.spec.container.name);
-    const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit };
+    const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit, log: old.run.log };
     const record = { run, exit: run.exit, resources: run.resources, previous, attempt: this.status.attempt };
     const containers = this.status.containers.filter((each) => each !== old).concat(record);
     this.#update({ ...this.status, containers }, run);

@@ -2,7 +2,8 @@
 import type { Rules } from "../versions/rules";
 import { podSpecOf } from "./pod-specs";
 import { formatResourceList } from "./quantity";
-import type { Container, Draft, Job, LimitRange, Pod, PodSpec, Service } from "./types";
+import { NAME_LABEL } from "./schemas/namespace";
+import type { Container, Draft, Job, LimitRange, Namespace, Pod, PodSpec, Service } from "./types";
 import { podRequests } from "./usage";
 
 /** A draft that decoding has just made, and may still change. */
@@ -83,6 +84,10 @@ function defaultLimitRange({ spec }: Mutable<LimitRange>): void {
   }
 }
 
+function defaultNamespace({ metadata }: Mutable<Namespace>): void {
+  if (metadata.name) metadata.labels = { ...metadata.labels, [NAME_LABEL]: metadata.name };
+}
+
 /** Completes a fresh draft in place. */
 export function applyDefaults(kind: string, draft: Draft, rules: Rules): void {
   const spec = podSpecOf(kind, draft)?.spec;
@@ -90,5 +95,6 @@ export function applyDefaults(kind: string, draft: Draft, rules: Rules): void {
   if (spec && kind === "Pod") (draft as { spec?: Pod["spec"] }).spec = defaultPodSpec(spec);
   if (kind === "Job") defaultJob(draft as Mutable<Job>, rules);
   if (kind === "Service") defaultService(draft as Mutable<Service>);
+  if (kind === "Namespace") defaultNamespace(draft as Mutable<Namespace>);
   if (kind === "LimitRange") defaultLimitRange(draft as Mutable<LimitRange>);
 }

@@ -58,6 +58,8 @@ const LEVELS = {
   usage: "note",
   /** An `emptyDir` is taken to stay empty, or a disk to be where its pod needs it. */
   volume: "note",
+  /** A log was read that holds only what is known of it. */
+  logs: "note",
   /** Pod Security labels and NetworkPolicies are stored, and not enforced. */
   unenforced: "note",
 } as const;

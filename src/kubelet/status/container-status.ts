@@ -95,7 +95,7 @@ export function containerStatus(
   // Once it has seen a run end, the kubelet removes the dead one before it (pod_container_deletor.go).
   const wasSeenEnded = exit && previous?.containerID === run?.spec.id && !previous?.state.running;
   let lastState = record?.previous && !wasSeenEnded ? terminated(epoch, record.previous) : NO_STATE;
-  if (run && exit) state = terminated(epoch, { id: run.spec.id, startedAt: run.startedAt, exit });
+  if (run && exit) state = terminated(epoch, { id: run.spec.id, startedAt: run.startedAt, exit, log: run.log });
   else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
 
   const { failure } = starts.of(name);
