@@ -13,8 +13,9 @@ export interface RunFlags extends ClusterFlags {
   readonly output: "text" | "json" | "svg";
 }
 
-function countsOf({ ref, sent, served, failed, refused, cut, timedOut, unrouted, inFlight, windows }: Traffic): object {
-  return { ref, sent, served, failed, refused, cut, timedOut, unrouted, inFlight, windows };
+function countsOf(traffic: Traffic): object {
+  const { ref, sent, served, failed, refused, errored, cut, timedOut, unrouted, inFlight, windows } = traffic;
+  return { ref, sent, served, failed, refused, errored, cut, timedOut, unrouted, inFlight, windows };
 }
 
 /** One record to a line, and in pieces: a long trace is more text than one string can hold. */

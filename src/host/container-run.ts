@@ -59,6 +59,7 @@ export class ContainerRun {
   #ending: Timer | undefined;
   #course: Course | undefined;
   #log: RunLog | undefined;
+  #clients: Map<object, () => number> | undefined;
 
   /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
   constructor(
@@ -141,6 +142,11 @@ export class ContainerRun {
     return this.health.healthyUntil(probe);
   }
 
+  /** @param busyUntil When the latest request on the client's kept connections ends; `-Infinity` if it has none. */
+  addClient(client: object, busyUntil: () => number): void {
+    (this.#clients ??= new Map()).set(client, busyUntil);
+  }
+
   /** The preStop hook has begun, and its behaviour may do more than take time. */
   beginPreStop(): void {
     const { clock } = this.environment;
@@ -149,7 +155,7 @@ export class ContainerRun {
     const reaction = this.hung ? undefined : reactionToHook(program);
     if (reaction) {
       this.health.react(reaction, clock.now);
-      this.#endWithin(reaction.exitAfter, () => this.end(reaction.code, "stopSignal"));
+      this.#endWithin(reaction.exitAfter, () => this.#endOnceIdle(reaction.code, "stopSignal"));
     }
     this.#changed(clock.cause);
   }
@@ -261,7 +267,27 @@ export class ContainerRun {
     for (const reaction of forecast.reactions) this.health.react(reaction, beganAt + reaction.at);
     if (!forecast.ending) return;
     const { at, code, endedBy, because } = forecast.ending;
-    this.#endWithin(at - this.age, () => this.end(code, endedBy, undefined, because));
+    this.#endWithin(Math.max(0, at - this.age), () => this.#endOnceIdle(code, endedBy, because));
+  }
+
+  /** A process that keeps its connections exits only when the last has timed out. */
+  #endOnceIdle(code: number, endedBy: EndedBy, because?: string): void {
+    const wait = endedBy === "stopSignal" ? this.#lastConnectionClosesAt() - this.environment.clock.now : 0;
+    if (wait <= 0) this.end(code, endedBy, undefined, because);
+    else if (wait < Infinity) this.#endWithin(wait, () => this.#endOnceIdle(code, endedBy, because));
+  }
+
+  /** If no further request comes. */
+  #lastConnectionClosesAt(): number {
+    const { idleTimeout } = this.health;
+    if (idleTimeout === undefined) return -Infinity;
+    if (!this.#clients) {
+      const message = "It is taken to have no kept-alive connection to wait for. Traffic with `keepAlive` has them.";
+      this.spec.program.guess("sigterm", () => [message, "onSigterm: { keepsConnections: false }"], "connections");
+      return -Infinity;
+    }
+    const busyUntil = Math.max(...[...this.#clients.values()].map((ask) => ask()));
+    return busyUntil === -Infinity ? busyUntil : busyUntil + idleTimeout;
   }
 
   /** The earliest ending wins. */

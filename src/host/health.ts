@@ -14,6 +14,9 @@ export class Health {
   /** `Infinity` until the process begins its boot. */
   listensAt = Infinity;
   closesPortAt = Infinity;
+  failsRequestsAt = Infinity;
+  /** How long it lets a connection be idle, if it keeps those that are in use as its port closes. */
+  idleTimeout: number | undefined;
   hung = false;
   hasEnded = false;
 
@@ -81,9 +84,11 @@ export class Health {
   }
 
   /** @param at When the signal reaches the app. */
-  react({ closesPortAfter, failsReadiness }: Reaction, at: number): void {
+  react({ closesPortAfter, failsReadinessAfter, failsRequestsAfter, idleTimeout }: Reaction, at: number): void {
     this.closesPortAt = Math.min(this.closesPortAt, at + closesPortAfter);
-    if (failsReadiness) this.failReadiness(at);
+    this.failsRequestsAt = Math.min(this.failsRequestsAt, at + failsRequestsAfter);
+    this.idleTimeout = idleTimeout;
+    this.failReadiness(at + failsReadinessAfter);
   }
 
   failReadiness(from: number): void {

@@ -71,8 +71,15 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
   const whenHung = z.enum(["hangs", "fails", "passes"]).optional();
   const probe = z.strictObject({ ...handler, failing: windows, hanging: windows, whenHung }).optional();
   const exit = z.strictObject({ after: time, code, oom: flag });
-  const closesPort = z.union([z.boolean(), duration]).optional();
-  const onSigterm = z.strictObject({ exitAfter: time, code, closesPort, failsReadiness: flag });
+  const flagOrTime = z.union([z.boolean(), duration]).optional();
+  const onSigterm = z.strictObject({
+    exitAfter: time,
+    code,
+    closesPort: flagOrTime,
+    failsReadiness: flagOrTime,
+    failsRequests: flagOrTime,
+    keepsConnections: flagOrTime,
+  });
   const signals = z.union([z.boolean(), z.literal("drain"), onSigterm]).optional();
   const reaction = z.union([z.enum(["ignore", "drain"]), onSigterm]);
   const signal = z

@@ -51,8 +51,15 @@ export interface SigtermBehavior<Time = Duration> {
   readonly code?: number;
   /** The port closes, and every probe fails: at once, or this long after the signal. */
   readonly closesPort?: boolean | Time;
-  /** From the signal on, the readiness probe fails while requests are still served. */
-  readonly failsReadiness?: boolean;
+  /** The readiness probe fails while requests are still served: at once, or from this long after the signal. */
+  readonly failsReadiness?: boolean | Time;
+  /** The port stays open, and new requests are answered with errors: at once, or from this long after the signal. */
+  readonly failsRequests?: boolean | Time;
+  /**
+   * Kept-alive connections that are in use as the port closes are still served, and it does not exit before they close.
+   * It closes one that has been idle for this long or, with `true`, never. `closesPort` is then `true` by default.
+   */
+  readonly keepsConnections?: boolean | Time;
 }
 
 /** `drain`: the process closes its port, and exits 0 `requestTakes` later. */

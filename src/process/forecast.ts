@@ -147,7 +147,10 @@ export function forecast(reading: Reading, history: History): Forecast {
     const reaction = reactionOf(declaredFor(signal, reading.declared), reading.declared);
     // The port closes with the app, even if its shell goes on.
     const closesWithApp = appExitsAt < takes ? appExitsAt - at : Infinity;
-    return { at, ...reaction, closesPortAfter: Math.min(reaction.closesPortAfter, closesWithApp) };
+    const closesPortAfter = Math.min(reaction.closesPortAfter, closesWithApp);
+    // A shell that does not wait for the app does not wait for its connections.
+    const idleTimeout = appExitsAt > takes ? undefined : reaction.idleTimeout;
+    return { at, ...reaction, closesPortAfter, idleTimeout };
   });
   const stops = wasSignaled && takes < (byFiles?.at ?? Infinity);
   const because = history.stopSignal ? undefined : `its preStop hook sent ${history.signals[0]?.signal}`;

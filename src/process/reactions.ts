@@ -6,17 +6,38 @@ export interface Reaction {
   readonly exitAfter: number;
   readonly code: number;
   readonly closesPortAfter: number;
-  readonly failsReadiness: boolean;
+  readonly failsReadinessAfter: number;
+  readonly failsRequestsAfter: number;
+  /** How long it lets a connection be idle, if it keeps those that are in use as its port closes. */
+  readonly idleTimeout?: number;
+}
+
+function delayOf(when: boolean | number = false): number {
+  if (typeof when === "number") return when;
+  return when ? 0 : Infinity;
 }
 
 /** It is taken to exit 0 at once, where nothing is declared. */
 export function reactionOf(behavior: SignalBehavior<number> | undefined, declared: RunBehavior<number>): Reaction {
-  const keepsServing = { code: 0, closesPortAfter: Infinity, failsReadiness: false };
-  if (behavior === "ignore") return { ...keepsServing, exitAfter: Infinity };
-  if (behavior === "drain") return { ...keepsServing, exitAfter: declared.requestTakes ?? 0, closesPortAfter: 0 };
-  const { exitAfter = 0, code = 0, closesPort = false, failsReadiness = false } = behavior ?? {};
-  if (typeof closesPort === "number") return { exitAfter, code, closesPortAfter: closesPort, failsReadiness };
-  return { exitAfter, code, closesPortAfter: closesPort ? 0 : Infinity, failsReadiness };
+  if (behavior === "ignore") return reactionOf({ exitAfter: Infinity }, declared);
+  if (behavior === "drain") return reactionOf({ exitAfter: declared.requestTakes, closesPort: true }, declared);
+  const {
+    exitAfter = 0,
+    code = 0,
+    closesPort,
+    failsReadiness,
+    failsRequests,
+    keepsConnections = false,
+  } = behavior ?? {};
+  const keepsAny = keepsConnections !== false;
+  return {
+    exitAfter,
+    code,
+    closesPortAfter: delayOf(closesPort ?? keepsAny),
+    failsReadinessAfter: delayOf(failsReadiness),
+    failsRequestsAfter: delayOf(failsRequests),
+    ...(keepsAny && { idleTimeout: keepsConnections === true ? Infinity : keepsConnections }),
+  };
 }
 
 /** `onSigterm` stands in for any signal that `onSignal` does not name. */

@@ -67,7 +67,13 @@ function runKeyOf(record: TraceRecord): string | undefined {
   return `${involvedObject.uid}/${reason}`;
 }
 
-const OUTCOMES = { refused: "refused", cut: "cut off", timedOut: "timed out", unrouted: "unrouted" } as const;
+const OUTCOMES = {
+  refused: "refused",
+  errored: "answered with an error",
+  cut: "cut off",
+  timedOut: "timed out",
+  unrouted: "unrouted",
+} as const;
 
 function failedRequests({ traffics, from: earliest }: Excerpt): Entry[] {
   return traffics.flatMap(({ ref, windows }) =>

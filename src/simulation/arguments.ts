@@ -74,6 +74,11 @@ export interface TrafficOptions<Time = Duration> extends InNamespace {
   readonly routingLag?: Time | { readonly add?: Time; readonly remove?: Time };
   /** The Service's port or, for a workload, the container's: by number or by name. */
   readonly port?: number | string;
+  /**
+   * Who keeps connections alive: a `proxy` with a pool for each endpoint, such as an ingress controller, or each `client`,
+   * whose connection stays with its pod. With `false`, each request has a new connection.
+   */
+  readonly keepAlive?: false | "proxy" | "client";
 }
 
 export interface LoadBalancerOptions<Time = Duration> extends InNamespace {
@@ -134,6 +139,7 @@ export function methodOptions(writtenIn: "code" | "file"): Record<keyof Parsed, 
       requestTakes: time,
       routingLag: z.union([time, z.strictObject({ add: time, remove: time })]).optional(),
       port: z.union([z.int().min(1).max(65_535), z.string().min(1)]).optional(),
+      keepAlive: z.literal([false, "proxy", "client"]).optional(),
     },
     loadBalancer: {
       namespace,

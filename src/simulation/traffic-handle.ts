@@ -34,6 +34,9 @@ export function trafficHandle(simulation: Simulation, ref: string, stream: Reque
     get refused() {
       return Number(stream.failures.counts.refused);
     },
+    get errored() {
+      return Number(stream.failures.counts.errored);
+    },
     get cut() {
       return Number(stream.failures.counts.cut);
     },

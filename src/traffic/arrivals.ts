@@ -68,6 +68,12 @@ export class Arrivals {
     return { first: this.before(from), end: this.before(to) };
   }
 
+  /** How many connections one of so many endpoints needs, if each request takes that long. */
+  connectionsNeeded(takes: number, endpoints: bigint): bigint {
+    const divisor = this.#period * endpoints;
+    return (BigInt(takes) * this.#requests + divisor - 1n) / divisor;
+  }
+
   /** The millisecond in which a request arrives. */
   timeOf(request: bigint): number {
     return this.startedAt + Number((request * this.#period) / this.#requests);

@@ -1,5 +1,6 @@
 import type { Cause } from "../clock/clock";
 import type { Sandbox } from "../host/sandbox";
+import type { KeptConnections } from "./kept-connections";
 import type { ProxyEndpoint } from "./proxy-endpoint";
 import { always, handlingOf, type RequestHandling } from "./request-handling";
 
@@ -9,6 +10,7 @@ export class Backend {
   readonly key: string;
   /** As of the last change, so that the time before a change can be counted after it. */
   handling: RequestHandling;
+  #kept: KeptConnections | undefined;
 
   /** @param assumptions The live lists of the ids that bear on the pod and on its controllers. */
   constructor(
@@ -21,6 +23,21 @@ export class Backend {
 
   get sandbox(): Sandbox {
     return this.endpoint.sandbox;
+  }
+
+  /** Set once its process has closed its port, and for as long as that serves them. */
+  get kept(): KeptConnections | undefined {
+    return this.#kept?.run === this.handling.keeper ? this.#kept : undefined;
+  }
+
+  set kept(connections: KeptConnections) {
+    this.#kept = connections;
+  }
+
+  /** Whether a connection that a client has to it still carries requests. */
+  holdsConnectionAt(instant: number): boolean {
+    const { accepts } = this.handling;
+    return accepts !== undefined && accepts.from <= instant && (instant < accepts.to || Boolean(this.kept?.count));
   }
 
   /** Nothing runs at its address any more. */

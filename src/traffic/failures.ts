@@ -20,7 +20,7 @@ interface FailingPeriod {
 
 /** The failed requests: how many, and in which windows. How time is cut up for counting leaves no mark. */
 export class Failures {
-  readonly counts: Record<Failure, bigint> = { refused: 0n, cut: 0n, timedOut: 0n, unrouted: 0n };
+  readonly counts: Record<Failure, bigint> = { refused: 0n, errored: 0n, cut: 0n, timedOut: 0n, unrouted: 0n };
   #entries: Entry[] = [];
   /** By backend. That of unrouted requests is under `this`. */
   readonly #periods = new WeakMap<object, FailingPeriod>();

@@ -1,6 +1,6 @@
 import type { AboutPod } from "../trace/records";
 
-export type Failure = "refused" | "cut" | "timedOut" | "unrouted";
+export type Failure = "refused" | "errored" | "cut" | "timedOut" | "unrouted";
 
 /** A stretch of time in which requests to one pod failed for one reason. `unrouted` requests have no pod. */
 export interface FailureWindow extends Partial<AboutPod> {
@@ -22,6 +22,8 @@ export interface TrafficCounts {
   readonly served: number;
   /** Reached a pod that was not listening (not yet, no longer, or gone), or that lacked what it needs. */
   readonly refused: number;
+  /** Were answered with an error, by a process whose reaction has `failsRequests`. */
+  readonly errored: number;
   /** Were in flight when their process ended, or lost what it needs. */
   readonly cut: number;
   /** Reached a hung process or a dead node, or were in flight when their process hung. */
@@ -29,7 +31,7 @@ export interface TrafficCounts {
   /** Found no endpoint. */
   readonly unrouted: number;
   readonly inFlight: number;
-  /** `refused + cut + timedOut + unrouted`. */
+  /** `refused + errored + cut + timedOut + unrouted`. */
   readonly failed: number;
 }
 

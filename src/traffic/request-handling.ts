@@ -17,6 +17,8 @@ export interface RequestHandling {
   readonly faults: readonly (Span & { readonly fault: Fault })[];
   /** When it takes requests on, and the processes that they depend on, the serving one first. */
   readonly accepts?: Span & { readonly runs: readonly [ContainerRun, ...ContainerRun[]] };
+  /** The serving process, if it goes on serving the connections that are in use at the end of `accepts`. */
+  readonly keeper?: ContainerRun;
 }
 
 function describeExit({ endedBy, code }: Exit): string {
@@ -84,8 +86,16 @@ export function handlingOf(sandbox: Sandbox, server: Server): RequestHandling {
     return { faults: [early, { ...open, fault: { ...refusedBy(hung, "was hung"), outcome: "timedOut" } }, late] };
 
   const recoveries = runs.flatMap(({ spec }) => spec.needs.for("requests").map(({ upSince }) => upSince));
-  const from = Math.min(Math.max(open.from, ...recoveries), open.to);
-  return { faults: [early, late], accepts: { from, to: open.to, runs: runs as [ContainerRun] } };
+  const failing = runs.reduce((a, b) => (b.health.failsRequestsAt < a.health.failsRequestsAt ? b : a));
+  const to = Math.min(Math.max(open.from, failing.health.failsRequestsAt), open.to);
+  const from = Math.min(Math.max(open.from, ...recoveries), to);
+  const accepts = { from, to, runs: runs as [ContainerRun] };
+  if (to < open.to) {
+    const fault: Fault = { ...refusedBy(failing, "was shutting down, and answered with errors"), outcome: "errored" };
+    return { faults: [early, { from: to, to: open.to, fault }, late], accepts };
+  }
+  const keeps = closing === runs[0] && closing.health.idleTimeout !== undefined;
+  return { faults: [early, late], accepts, keeper: keeps ? closing : undefined };
 }
 
 /** What happens to the requests in flight, if one of the processes that they depend on has ended, hung or lost a need. */

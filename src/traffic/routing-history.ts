@@ -17,8 +17,13 @@ export class RoutingHistory {
     return !this.#rotations[0]?.backends.length;
   }
 
+  /** Those that take turns now. */
+  get backends(): readonly Backend[] {
+    return this.#rotations[0]?.backends ?? [];
+  }
+
   includes(backend: Backend): boolean {
-    const backends = this.#rotations[0]?.backends ?? [];
+    const { backends } = this;
     return backends[placeIn(backends, backend)] === backend;
   }
 

@@ -12,6 +12,7 @@ import { followLoadBalancer } from "./follow-load-balancer";
 import { followService, isService, podsBehind } from "./follow-service";
 import { followWorkload, podsOf } from "./follow-workload";
 import { TrafficGuesses } from "./guesses";
+import { KeepAlive, type ConnectionHolder } from "./keep-alive";
 import type { LoadBalancer } from "./load-balancer";
 import type { Fault } from "./outcomes";
 import { Proxy, type RoutingLag } from "./proxy";
@@ -24,6 +25,7 @@ export interface StreamSettings {
   readonly requestTakes?: number;
   readonly routingLag?: number | Partial<RoutingLag>;
   readonly port?: IntOrString;
+  readonly keepAlive?: ConnectionHolder | false;
   /** That of the Service, which then stands in for the proxy. */
   readonly loadBalancer?: LoadBalancer;
   readonly availability?: Availability;
@@ -39,7 +41,7 @@ function followerOf(hosts: Hosts, target: KubeObject, { port, loadBalancer }: St
 }
 
 /**
- * A steady stream of requests, counted by intervals. It only watches: before it takes in a change, and before it is
+ * A steady stream of requests, counted by intervals. It sets no timer: before it takes in a change, and before it is
  * read, it counts the time that has passed by what it knew until then. Requests that did not fail cost nothing.
  */
 export class RequestStream {
@@ -50,6 +52,7 @@ export class RequestStream {
   readonly #lag: RoutingLag;
   readonly #proxy = new Proxy();
   readonly #routing = new RoutingHistory();
+  readonly #keepAlive: KeepAlive | undefined;
 
   readonly #backends = new Map<Sandbox, Backend[]>();
   /** Those that the API or the load balancer offers, by their id. */
@@ -80,6 +83,15 @@ export class RequestStream {
     this.#countedTo = clock.now;
     this.#arrivals = new Arrivals(clock.now, settings.rate);
     this.#failures = new Failures(this.#arrivals);
+    if (settings.keepAlive)
+      this.#keepAlive = new KeepAlive(settings.keepAlive, {
+        arrivals: this.#arrivals,
+        routing: this.#routing,
+        proxy: this.#proxy,
+        faulty: this.#faulty,
+        takes: (run) => this.#takes(run),
+        inFlightAt: (backend, instant) => this.#inFlightAt(backend, instant),
+      });
     this.#guesses = new TrafficGuesses(hosts.cluster, target);
     this.#lag = this.#guesses.lag(settings.loadBalancer ? 0 : settings.routingLag);
     this.#unrouted = { outcome: "unrouted", cause: this.#whyUnrouted };
@@ -202,8 +214,9 @@ export class RequestStream {
   }
 
   #track(backend: Backend): void {
-    const { accepts } = backend.handling;
+    const { accepts, keeper } = backend.handling;
     this.#faulty.add(backend);
+    if (this.settings.keepAlive !== undefined) keeper?.addClient(backend, () => this.#busyUntil(backend));
     if (accepts) this.#longestRequest = Math.max(this.#longestRequest, this.#takes(accepts.runs[0]) ?? 0);
   }
 
@@ -212,13 +225,21 @@ export class RequestStream {
   }
 
   /** A request that ends at this very instant has been served. */
-  #inFlightAt(backend: Backend): Share | undefined {
+  #inFlightAt(backend: Backend, instant = this.#now): Share | undefined {
     const { accepts } = backend.handling;
     const takes = accepts && this.#takes(accepts.runs[0]);
     if (!takes) return undefined;
-    const { first, end } = this.#arrivals.between(accepts.from, Math.min(accepts.to, this.#now));
-    const ended = this.#arrivals.upTo(this.#now - takes);
-    return this.#routing.shareOf(backend, { first: first > ended ? first : ended, end });
+    const kept = backend.kept?.count;
+    const { first, end } = this.#arrivals.between(accepts.from, kept ? instant : Math.min(accepts.to, instant));
+    const ended = this.#arrivals.upTo(instant - takes);
+    const share = this.#routing.shareOf(backend, { first: first > ended ? first : ended, end });
+    return share && kept && share.count > kept ? { ...share, count: kept } : share;
+  }
+
+  #busyUntil(backend: Backend): number {
+    this.#catchUp();
+    this.#keepAlive?.keepConnections(this.#now);
+    return backend.kept?.busyUntil ?? -Infinity;
   }
 
   /** Backends are let go here and not on a read, so that reading leaves no mark. */
@@ -241,10 +262,14 @@ export class RequestStream {
     const now = this.#now;
     if (this.#countedTo === now) return;
     this.#proxy.send(this.#countedTo, this.#lag);
+    const keepAlive = this.#keepAlive;
     while (this.#countedTo < now) {
       const from = this.#countedTo;
-      if (this.#proxy.learn(from)) this.#route(from, this.#proxy.backends);
-      this.#countedTo = Math.min(now, this.#proxy.nextUpdateAt);
+      keepAlive?.keepConnections(from);
+      const hasNews = this.#proxy.learn(from);
+      const backends = keepAlive?.holder === "client" ? keepAlive.movedClients(from) : hasNews && this.#proxy.backends;
+      if (backends) this.#route(from, backends);
+      this.#countedTo = Math.min(now, this.#proxy.nextUpdateAt, keepAlive?.nextCloseAfter(from) ?? Infinity);
       this.#count(from, this.#countedTo);
     }
     this.#routing.forgetBefore(this.#arrivals.before(now - this.#longestRequest));
@@ -270,7 +295,8 @@ export class RequestStream {
           const span = { from: Math.max(from, each.from), to: Math.min(to, each.to) };
           if (span.from >= span.to) continue;
           const share = this.#routing.shareOf(backend, this.#arrivals.between(span.from, span.to));
-          this.#failures.onArrival(backend, each.fault, span, share);
+          const failed = share && this.#keepAlive ? this.#keepAlive.notCarried(backend, share) : share;
+          this.#failures.onArrival(backend, each.fault, span, failed);
         }
     }
   }
