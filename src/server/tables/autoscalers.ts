@@ -1,6 +1,6 @@
 import type { HorizontalPodAutoscaler } from "../../objects/types";
 import { listAt, textAt, valueAt } from "./cells";
-import { AGE, type Column, integer, NAME, text, UNKNOWN } from "./columns";
+import { AGE, type Column, NAME, text, UNKNOWN } from "./columns";
 
 const MOST_TARGETS = 2;
 
@@ -38,7 +38,7 @@ export const AUTOSCALER: readonly Column<HorizontalPodAutoscaler>[] = [
   text("Reference", ({ spec: { scaleTargetRef } }) => `${scaleTargetRef.kind}/${scaleTargetRef.name}`),
   text("Targets", targets),
   text("MinPods", ({ spec }) => String(spec.minReplicas)),
-  integer("MaxPods", ({ spec }) => spec.maxReplicas),
-  integer("Replicas", (autoscaler) => Number(textAt(autoscaler, "status.currentReplicas"))),
+  text("MaxPods", ({ spec }) => spec.maxReplicas),
+  text("Replicas", (autoscaler) => Number(textAt(autoscaler, "status.currentReplicas"))),
   AGE,
 ];

@@ -1,15 +1,7 @@
 import { parseTime } from "../../objects/time";
+import type { PrinterColumn } from "../discovery/catalog";
 import { ageOf, type Cell, type Column, type Context, NAME } from "./columns";
 import { firstMatch } from "./json-path";
-
-export interface PrinterColumn {
-  readonly name: string;
-  readonly type: string;
-  readonly jsonPath: string;
-  readonly format?: string;
-  readonly description?: string;
-  readonly priority?: number;
-}
 
 const DEFAULT_COLUMN: PrinterColumn = { name: "Age", type: "date", jsonPath: ".metadata.creationTimestamp" };
 

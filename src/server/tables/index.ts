@@ -1,10 +1,11 @@
 // What `kubectl get` shows of each kind.
 import type { Cluster } from "../../apiserver/cluster";
 import type { Kinds, KubeObject } from "../../objects/types";
+import type { Resource } from "../discovery/catalog";
 import { AUTOSCALER } from "./autoscalers";
 import { type Column, CREATED_AT, NAME } from "./columns";
 import * as configuration from "./configuration";
-import { customColumns, type PrinterColumn } from "./custom";
+import { customColumns } from "./custom";
 import { EVENT } from "./events";
 import * as network from "./network";
 import { NODE } from "./nodes";
@@ -16,11 +17,6 @@ import * as workloads from "./workloads";
 export interface Printer {
   readonly columnDefinitions: readonly object[];
   cells(object: KubeObject): unknown[];
-}
-
-interface Resource {
-  readonly groupKind: string;
-  readonly custom?: { readonly printerColumns: readonly PrinterColumn[] };
 }
 
 const DEFAULT_COLUMNS = [NAME, CREATED_AT];

@@ -49,7 +49,10 @@ export const ENDPOINT_SLICE: readonly Column<EndpointSlice>[] = [
 
 function hosts(ingress: KubeObject): string {
   const names = listAt(ingress, "spec.rules").map((rule) => textAt(rule, "host"));
-  return firstFew(names.filter(Boolean)) || "*";
+  // Once three hosts are shown, every other rule counts as more, whether it has a host or not.
+  const shown = names.filter(Boolean).slice(0, 3);
+  const hasMore = names.slice(0, -1).filter(Boolean).length >= 3;
+  return hasMore ? `${shown.join(",")} + ${names.length - 3} more...` : shown.join(",") || "*";
 }
 
 export const INGRESS: readonly Column[] = [

@@ -87,7 +87,7 @@ function controllerName(object: KubeObject): string {
 export const CONTROLLER_REVISION: readonly Column[] = [
   NAME,
   text("Controller", controllerName),
-  integer("Revision", (revision) => Number(textAt(revision, "revision"))),
+  text("Revision", (revision) => Number(textAt(revision, "revision"))),
   AGE,
 ];
 
