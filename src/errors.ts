@@ -16,6 +16,16 @@ export class InputError extends SimulationError {
   }
 }
 
+/** The `details` of a Kubernetes `Status`. */
+export interface StatusDetails {
+  readonly name?: string;
+  readonly group?: string;
+  readonly kind?: string;
+  readonly uid?: string;
+  readonly causes?: readonly { readonly reason?: string; readonly message: string; readonly field?: string }[];
+  readonly retryAfterSeconds?: number;
+}
+
 /** The API server refused a request. `code`, `reason` and `message` are the server's own. */
 export class ApiError extends SimulationError {
   override name = "ApiError";
@@ -24,6 +34,7 @@ export class ApiError extends SimulationError {
     readonly code: number,
     readonly reason: string,
     message: string,
+    readonly details?: StatusDetails,
   ) {
     super(message);
   }

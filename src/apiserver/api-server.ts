@@ -10,7 +10,7 @@ import { qosClass } from "../objects/usage";
 import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
 import { assumeAbout, type Cluster } from "./cluster";
-import type { Index, Lister, LiveObject, Watcher } from "./collection";
+import type { Index, Lister, LiveObject, RevisionWatcher } from "./collection";
 import { afterDelete, isUnheld, type DeleteRequest } from "./deletion";
 import { EventLog } from "./events";
 import { Heartbeats } from "./heartbeats";
@@ -82,6 +82,11 @@ export class ApiServer {
     return this.#store.size;
   }
 
+  /** The resource version of the latest write. */
+  get revision(): number {
+    return this.#store.revision;
+  }
+
   /** By `groupKindOf`. */
   of<Kind extends keyof Kinds>(kind: Kind): Lister<Kinds[Kind]>;
   of(groupKind: string): Lister<KubeObject>;
@@ -136,12 +141,9 @@ export class ApiServer {
     return chain;
   }
 
-  /**
-   * Hears of the writes to every kind. Returns the function that ends the watch.
-   * @param resourceVersion It first hears what came after this, or gets a 410 if the history does not go back so far.
-   */
-  watch(watcher: Watcher<KubeObject>, resourceVersion?: string): () => void {
-    return this.#store.watch(watcher, resourceVersion);
+  /** Hears of the writes to every kind, but for those of `events`. Returns the function that ends the watch. */
+  watch(watcher: RevisionWatcher): () => void {
+    return this.#store.watch(watcher);
   }
 
   // Writing
@@ -151,13 +153,31 @@ export class ApiServer {
     this.#admission.addWebhook(webhook);
   }
 
+  /** The writes in `work` go through every stage but the last, and return what they would have stored. */
+  dryRun<T>(work: () => T): T {
+    const created = this.#created;
+    this.#store.isDryRun = true;
+    try {
+      return work();
+    } finally {
+      this.#store.isDryRun = false;
+      this.#created = created;
+    }
+  }
+
+  /** Uses up a resource version, so that all that clients hold are out of date. */
+  skipRevision(): void {
+    this.#store.nextRevision();
+  }
+
   review(request: WriteRequest): Reviewed {
     return review(request, this.#cluster.rules);
   }
 
   write(verb: "create" | "replace", { draft, dropped }: Reviewed, subresource?: Subresource): KubeObject {
     const object = verb === "create" ? this.create(draft) : this.#replace(draft, subresource);
-    for (const path of this.latest(object) ? dropped : [])
+    const isStored = !this.#store.isDryRun && this.latest(object);
+    for (const path of isStored ? dropped : [])
       assumeAbout(this.#cluster, object, "ignored", path, () => ({
         message: `This Kubernetes version silently drops ${path}.`,
       }));
@@ -183,7 +203,8 @@ export class ApiServer {
     let object = this.#admission.admit({ ...draft, metadata });
     if (isPod(object)) object = { ...object, status: { phase: "Pending", qosClass: qosClass(object.spec) } } as Pod;
     else if (isNamespace(object)) object = asNewNamespace(object);
-    else this.kinds.learnFrom(object);
+    else this.#learnKind(object);
+    if (this.#store.isDryRun) this.#cluster.assumptions.release(metadata.uid);
     return this.#store.add(object) as T;
   }
 
@@ -207,7 +228,7 @@ export class ApiServer {
   resize(pod: Pod): Pod {
     const previous = this.#liveOf(pod).object as Pod;
     this.#admission.admitResize(pod, previous);
-    if (!isEqual(pod.spec.resources, previous.spec.resources))
+    if (!this.#store.isDryRun && !isEqual(pod.spec.resources, previous.spec.resources))
       assumeAbout(this.#cluster, pod, "ignored", "spec.resources", () => ({
         message: "The kubelet's part in a resize of pod-level resources is not modelled.",
       }));
@@ -220,14 +241,21 @@ export class ApiServer {
     this.update({ ...namespace, spec: { finalizers: others?.length ? others : undefined } });
   }
 
-  delete(target: KubeObject, request: DeleteRequest = {}): void {
+  /** Returns the object as the request leaves it, or its last version if it has gone. */
+  delete(target: KubeObject, request: DeleteRequest = {}): KubeObject {
     const { clock, rules } = this.#cluster;
     const live = this.#liveOf(target);
     const { object } = live;
     if (isNamespace(object)) this.namespaces.checkDelete(object.metadata.name);
     checkResourceVersion(request.resourceVersion, object);
-    this.#store.replace(live, afterDelete(object, request, clock.wallTime, rules));
+    const marked = this.#store.replace(live, afterDelete(object, request, clock.wallTime, rules));
+    if (this.#store.isDryRun) return marked;
     if (!live.gone && isUnheld(live.object)) this.#store.remove(live);
+    return live.object;
+  }
+
+  #learnKind(object: KubeObject): void {
+    if (!this.#store.isDryRun) this.kinds.learnFrom(object);
   }
 
   #replace(draft: Draft, subresource: Subresource | undefined): KubeObject {
@@ -237,7 +265,7 @@ export class ApiServer {
     const kept = isNamespace(stored) && { spec: stored.spec };
     const object = { ...withServerFields(draft, stored.metadata), ...kept } as KubeObject;
     if (isClaim(object)) this.#admission.admitUpdate(object, stored);
-    this.kinds.learnFrom(object);
+    this.#learnKind(object);
     return subresource === "*" ? this.#update(object) : this.update(object);
   }
 
@@ -259,7 +287,8 @@ export class ApiServer {
   }
 
   #generateName(draft: Draft, groupKind: string): string {
-    const counter = this.#store.live(controllerOf(draft)?.uid ?? "") ?? this.#unowned;
+    const owner = this.#store.live(controllerOf(draft)?.uid ?? "") ?? this.#unowned;
+    const counter = this.#store.isDryRun ? { ...owner } : owner;
     for (;;) {
       const prefix = draft.metadata.generateName ?? "";
       const name = generateName(prefix, counter.namesGenerated++, this.seed, this.#cluster.salt);

@@ -11,6 +11,13 @@ export interface LiveObject<T extends KubeObject = KubeObject> {
 /** Hears of each write: no `previous` for a create, no `current` for a removal. */
 export type Watcher<T> = (previous: T | undefined, current: T | undefined) => void;
 
+/** The same, with the resource version of the write. A removal leaves no object to carry that. */
+export type RevisionWatcher = (
+  previous: KubeObject | undefined,
+  current: KubeObject | undefined,
+  revision: number,
+) => void;
+
 /** Objects by a key that is derived from them, so that no lookup scans a collection. */
 export class Index<T extends KubeObject> {
   readonly #members = new Map<string, Set<LiveObject<T>>>();
@@ -45,12 +52,12 @@ export class Index<T extends KubeObject> {
 }
 
 /** Watchers run within the write. They take note and queue work, but do none. */
-export class Watchers<T> {
+export class Watchers<Listener> {
   /** Replaced and never changed, so that a watch can end while it is being told. */
-  all: readonly Watcher<T>[] = [];
+  all: readonly Listener[] = [];
 
   /** Returns the function that ends the watch. */
-  add(watcher: Watcher<T>): () => void {
+  add(watcher: Listener): () => void {
     this.all = this.all.concat(watcher);
     return () => void (this.all = this.all.filter((other) => other !== watcher));
   }
@@ -64,8 +71,8 @@ export class Collection<T extends KubeObject> {
   size = 0;
   readonly #namespaces = new Map<string, Map<string, LiveObject<T>>>();
   readonly #indexes: Index<T>[] = [];
-  readonly #watchers = new Watchers<T>();
-  readonly #watchersByField = new Map<string | undefined, Watchers<T>>();
+  readonly #watchers = new Watchers<Watcher<T>>();
+  readonly #watchersByField = new Map<string | undefined, Watchers<Watcher<T>>>();
 
   /** @param fieldOf The field by which a watch can select objects. */
   constructor(private readonly fieldOf = (object: T): string | undefined => object.metadata.name) {}

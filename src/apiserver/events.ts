@@ -6,6 +6,7 @@ import { formatTime } from "../objects/time";
 import type { Event, KubeObject } from "../objects/types";
 import type { Trace } from "../trace/trace";
 import type { Rules } from "../versions/rules";
+import { Watchers, type RevisionWatcher } from "./collection";
 import { makeUid } from "./identity";
 import type { Namespaces } from "./namespaces";
 import type { Store } from "./store";
@@ -67,6 +68,7 @@ interface Subject {
 /** The Events of the cluster. They expire when read, and take no place in the queue. */
 export class EventLog {
   readonly #subjects = new Map<string, Subject>();
+  readonly #watchers = new Watchers<RevisionWatcher>();
   #nextSweep = TIME_TO_LIVE;
 
   constructor(
@@ -96,6 +98,12 @@ export class EventLog {
     else subject.series = subject.series.concat(series);
     const change = known ? "object.modified" : "object.added";
     this.trace.recordAside(change, () => ({ type: change, object: this.#toObject(subject, series) }));
+    this.#announce(subject, known, series);
+  }
+
+  /** It hears of an Event's expiry only at the next sweep. Returns the function that ends the watch. */
+  watch(watcher: RevisionWatcher): () => void {
+    return this.#watchers.add(watcher);
   }
 
   /** The Events about one object, or all of them, oldest first. */
@@ -107,8 +115,29 @@ export class EventLog {
       .map(({ subject, series }) => this.#toObject(subject, series));
   }
 
+  delete({ involvedObject, metadata }: Event): void {
+    const subject = this.#subjects.get(involvedObject.uid ?? "");
+    if (subject) this.#keepOnly(subject, (series) => nameOf(subject, series) !== metadata.name);
+  }
+
   deleteIn(namespace: string): void {
-    for (const [uid, subject] of this.#subjects) if (subject.namespace === namespace) this.#subjects.delete(uid);
+    for (const subject of this.#subjects.values())
+      if (subject.namespace === namespace) this.#keepOnly(subject, () => false);
+  }
+
+  #keepOnly(subject: Subject, stays: (series: Series) => boolean): void {
+    const before = subject.series;
+    subject.series = before.filter(stays);
+    if (subject.series.length === 0) this.#subjects.delete(subject.uid);
+    for (const series of before) if (!stays(series)) this.#announce(subject, series, undefined);
+  }
+
+  #announce(subject: Subject, before: Series | undefined, after: Series | undefined): void {
+    if (this.#watchers.all.length === 0) return;
+    const revision = after?.revision ?? this.store.nextRevision();
+    const previous = before && this.#toObject(subject, before);
+    const current = after && this.#toObject(subject, after);
+    for (const watcher of this.#watchers.all) watcher(previous, current, revision);
   }
 
   #addSubject({ apiVersion, kind, metadata: { namespace, name, uid } }: KubeObject): Subject {
@@ -121,10 +150,7 @@ export class EventLog {
 
   #sweep(): void {
     this.#nextSweep = this.clock.now + TIME_TO_LIVE;
-    for (const [uid, subject] of this.#subjects) {
-      subject.series = subject.series.filter(this.#isLive);
-      if (subject.series.length === 0) this.#subjects.delete(uid);
-    }
+    for (const subject of this.#subjects.values()) this.#keepOnly(subject, this.#isLive);
   }
 
   /** From the tenth different message for one reason, they all go into one Event. */
@@ -137,7 +163,8 @@ export class EventLog {
     return { ...report, message: COMBINED + report.message };
   }
 
-  #toObject({ apiVersion, kind, namespace, name, uid }: Subject, series: Series): Event {
+  #toObject(subject: Subject, series: Series): Event {
+    const { apiVersion, kind, namespace, name, uid } = subject;
     const { serial, report } = series;
     const { source, type, reason, message, fieldPath } = report;
     const firstTimestamp = formatTime(this.clock.epoch + series.firstAt);
@@ -145,7 +172,7 @@ export class EventLog {
       apiVersion: "v1",
       kind: "Event",
       metadata: {
-        name: `${name}.${serial.toString(16).padStart(16, "0")}`,
+        name: nameOf(subject, series),
         namespace: namespace ?? "default",
         uid: makeUid(uid, serial, 0),
         resourceVersion: String(series.revision),
@@ -161,6 +188,10 @@ export class EventLog {
       lastTimestamp: formatTime(this.clock.epoch + series.lastAt),
     });
   }
+}
+
+function nameOf({ name }: Subject, { serial }: Series): string {
+  return `${name}.${serial.toString(16).padStart(16, "0")}`;
 }
 
 function isRepeat(a: EventReport, b: EventReport): boolean {

@@ -32,7 +32,10 @@ function chargeBudget(cluster: Cluster, pod: Pod): void {
   const { currentHealthy = 0, desiredHealthy = 0, disruptionsAllowed } = status;
   const isHealthy = currentHealthy >= desiredHealthy && desiredHealthy > 0;
   if (!isReady(pod) && (isHealthy || budget.spec.unhealthyPodEvictionPolicy === "AlwaysAllow")) return;
-  if (!disruptionsAllowed) throw new ApiError(429, "TooManyRequests", WOULD_VIOLATE);
+  if (!disruptionsAllowed) {
+    const message = `The disruption budget ${budget.metadata.name} needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`;
+    throw new ApiError(429, "TooManyRequests", WOULD_VIOLATE, { causes: [{ reason: "DisruptionBudget", message }] });
+  }
   cluster.api.updateStatus(budget, spend(cluster, status, pod));
 }
 

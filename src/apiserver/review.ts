@@ -1,5 +1,5 @@
 // The first half of a client's write. It changes nothing, so `apply` can review all its objects before it stores any.
-import { decode, validate } from "../objects/decode";
+import { decode, validate, type DecodeOptions } from "../objects/decode";
 import { groupKindOf } from "../objects/kinds";
 import { getField, isRecord } from "../objects/plain";
 import type { Source } from "../objects/source";
@@ -9,10 +9,12 @@ import { applyPatch, type PatchType } from "./patch";
 import { conflict } from "./refusals";
 
 /** What a client asks for. Nothing in it has been checked. */
-export type WriteRequest =
-  | { readonly verb: "create"; readonly object: RawObject; readonly source?: Source }
-  | { readonly verb: "replace"; readonly previous: Draft; readonly object: RawObject; readonly source?: Source }
-  | { readonly verb: "patch"; readonly previous: Draft; readonly patch: unknown; readonly type: PatchType };
+export type WriteRequest = Pick<DecodeOptions, "onUnknown"> &
+  (
+    | { readonly verb: "create"; readonly object: RawObject; readonly source?: Source }
+    | { readonly verb: "replace"; readonly previous: Draft; readonly object: RawObject; readonly source?: Source }
+    | { readonly verb: "patch"; readonly previous: Draft; readonly patch: unknown; readonly type: PatchType }
+  );
 
 /** A valid object that is yet to be admitted and stored. */
 export interface Reviewed {
@@ -52,7 +54,11 @@ export function review(request: WriteRequest, rules: Rules): Reviewed {
     object = withServerFields(object, previous.metadata);
   }
   const dropped: string[] = [];
-  const draft = decode(object, rules, source, (path) => dropped.push(path));
+  const draft = decode(object, rules, {
+    source,
+    onDropped: (path) => dropped.push(path),
+    onUnknown: request.onUnknown,
+  });
   validate(draft, rules, { previous, source });
   return { draft, dropped };
 }

@@ -1,14 +1,11 @@
 import type { Clock } from "../clock/clock";
-import { ApiError, LimitError } from "../errors";
+import { LimitError } from "../errors";
 import { LIMITS } from "../limits";
 import { groupKindOf } from "../objects/kinds";
 import { snapshot } from "../objects/snapshot";
 import type { KubeObject, Pod } from "../objects/types";
 import type { Trace } from "../trace/trace";
-import { Collection, Index, Watchers, type LiveObject, type Watcher } from "./collection";
-
-/** How many changes back a watch can resume. */
-export const HISTORY_LENGTH = 1000;
+import { Collection, Index, Watchers, type LiveObject, type RevisionWatcher } from "./collection";
 
 interface Change {
   readonly revision: number;
@@ -28,15 +25,12 @@ export class Store {
   );
   /** By `groupKindOf`. */
   readonly collections = new Map([["Pod", new Collection((pod) => (pod as Pod).spec.nodeName)]]);
+  /** Writes return what they would store, and store nothing. */
+  isDryRun = false;
 
   readonly #byUid = new Map<string, LiveObject>();
-  readonly #watchers = new Watchers<KubeObject>();
+  readonly #watchers = new Watchers<RevisionWatcher>();
   readonly #unannounced: Change[] = [];
-  /** A ring of the latest changes that have been announced. */
-  readonly #history: Change[] = [];
-  #announced = 0;
-  /** The revision of the newest change that has left the history. */
-  #compactedTo = 0;
   #revision = 0;
 
   constructor(
@@ -58,10 +52,12 @@ export class Store {
     return this.#byUid.get(uid);
   }
 
-  watch(watcher: Watcher<KubeObject>, resourceVersion?: string): () => void {
-    const missed = resourceVersion === undefined ? [] : this.#changesAfter(Number(resourceVersion));
-    for (const { previous, current } of missed) watcher(previous, current);
+  watch(watcher: RevisionWatcher): () => void {
     return this.#watchers.add(watcher);
+  }
+
+  get revision(): number {
+    return this.#revision;
   }
 
   nextRevision(): number {
@@ -71,6 +67,7 @@ export class Store {
   add<T extends KubeObject>(object: T): T {
     if (this.size >= LIMITS.liveObjects)
       throw new LimitError(`A simulation holds at most ${LIMITS.liveObjects} objects`);
+    if (this.isDryRun) return snapshot(object);
     const stored = this.#versioned(snapshot(object));
     const live = { object: stored, gone: false, namesGenerated: 0 };
     this.#byUid.set(stored.metadata.uid, live);
@@ -82,7 +79,7 @@ export class Store {
   replace<T extends KubeObject>(live: LiveObject, object: T): T {
     const previous = live.object;
     const next = snapshot(object, previous);
-    if (next === previous) return next;
+    if (next === previous || this.isDryRun) return next;
     const stored = (live.object = this.#versioned(next));
     this.#commit(live, previous, stored);
     return stored;
@@ -93,12 +90,14 @@ export class Store {
     const previous = live.object as T & { readonly status?: unknown };
     const status = snapshot(next, previous.status);
     if (status === previous.status) return previous;
+    if (this.isDryRun) return { ...previous, status };
     live.object = this.#versioned(previous, { status });
     this.#commit(live, previous, live.object);
     return live.object as T;
   }
 
   remove(live: LiveObject): void {
+    if (this.isDryRun) return;
     const previous = live.object;
     live.object = this.#versioned(previous);
     live.gone = true;
@@ -130,15 +129,14 @@ export class Store {
   #announceAll(): void {
     const errors: unknown[] = [];
     for (const change of this.#unannounced) {
-      const { collection, previous, current, record } = change;
-      const tell = (watcher: Watcher<KubeObject>): void => {
+      const { revision, collection, previous, current, record } = change;
+      const tell = (watcher: RevisionWatcher): void => {
         try {
-          watcher(previous, current);
+          watcher(previous, current, revision);
         } catch (error) {
           errors.push(error);
         }
       };
-      this.#remember(change);
       this.clock.because(record, () => {
         collection.watchersOf((current ?? previous) as KubeObject).forEach(tell);
         this.#watchers.all.forEach(tell);
@@ -146,17 +144,5 @@ export class Store {
     }
     this.#unannounced.length = 0;
     if (errors.length > 0) throw errors[0];
-  }
-
-  #remember(change: Change): void {
-    const slot = this.#announced++ % HISTORY_LENGTH;
-    this.#compactedTo = this.#history[slot]?.revision ?? 0;
-    this.#history[slot] = change;
-  }
-
-  #changesAfter(revision: number): Change[] {
-    if (!(revision >= this.#compactedTo))
-      throw new ApiError(410, "Expired", `too old resource version: ${revision} (${this.#compactedTo})`);
-    return this.#history.filter((change) => change.revision > revision).sort((a, b) => a.revision - b.revision);
   }
 }

@@ -104,7 +104,7 @@ class GarbageCollector {
     if (staying.length > 0) return this.#setOwners(object, () => staying);
 
     const own = owners.some(isWaiting) ? api.dependentsOf(object.metadata.uid) : [];
-    if (own.length === 0) return api.delete(object);
+    if (own.length === 0) return void api.delete(object);
     // A dependent of its own that waits already may be its owner too. Each would then wait for the other for ever.
     if (own.some((each) => isCascading(each, "foreground")))
       this.#setOwners(object, (all) => all.map((owner) => ({ ...owner, blockOwnerDeletion: false })));

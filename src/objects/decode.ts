@@ -6,7 +6,7 @@ import { badRequest, locateCauses, ManifestError, show } from "./manifest-error"
 import { getField, isRecord, setField } from "./plain";
 import { typeOf } from "./read";
 import * as cluster from "./schemas/cluster";
-import { causeOf } from "./schemas/issues";
+import { causeOf, dropField, isUnknownField } from "./schemas/issues";
 import { inertObject } from "./schemas/meta";
 import { namespace } from "./schemas/namespace";
 import { pod } from "./schemas/pod";
@@ -58,7 +58,15 @@ function withoutNulls(value: unknown): unknown {
   return result;
 }
 
-function parse(raw: object, rules: Rules, source?: Source): { kind: string; draft: Draft } {
+export interface DecodeOptions {
+  readonly source?: Source;
+  /** Hears the path of each field that is dropped because the version does not have it. */
+  readonly onDropped?: (path: string) => void;
+  /** With this, an unknown field is dropped and not refused, as it is unless a client asks for strict validation. */
+  readonly onUnknown?: (path: string) => void;
+}
+
+function parse(raw: object, rules: Rules, { source, onUnknown }: DecodeOptions): { kind: string; draft: Draft } {
   const object = withoutNulls(raw) as RawObject;
   const type = typeOf(object, source);
   const subject = (): string => `${type.kind} ${show(getField(object.metadata, "name") ?? "")}`;
@@ -67,7 +75,11 @@ function parse(raw: object, rules: Rules, source?: Source): { kind: string; draf
 
   const kind = groupKindOf(type);
   const { schema } = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : inertObject;
-  const result = schema().safeParse(object, JITLESS);
+  let result = schema().safeParse(object, JITLESS);
+  if (result.error && onUnknown) {
+    for (const issue of result.error.issues.filter(isUnknownField)) onUnknown(dropField(object, issue));
+    result = schema().safeParse(object, JITLESS);
+  }
   if (result.success) return { kind, draft: result.data as Draft };
 
   const causes = locateCauses(
@@ -84,11 +96,10 @@ function parse(raw: object, rules: Rules, source?: Source): { kind: string; draf
 /**
  * What the server makes of a manifest before it validates it: types checked, nulls and gated-off fields dropped,
  * defaults applied. The input is left as it was, and a stored object decodes to itself.
- * @param onDropped Hears the path of each field that is dropped because the version does not have it.
  */
-export function decode(raw: object, rules: Rules, source?: Source, onDropped?: (path: string) => void): Draft {
-  const { kind, draft } = parse(raw, rules, source);
-  for (const path of dropGatedFields(kind, draft, rules)) onDropped?.(path);
+export function decode(raw: object, rules: Rules, options: DecodeOptions = {}): Draft {
+  const { kind, draft } = parse(raw, rules, options);
+  for (const path of dropGatedFields(kind, draft, rules)) options.onDropped?.(path);
   applyDefaults(kind, draft, rules);
   return draft;
 }

@@ -3,7 +3,7 @@ import { badRequest, show } from "./manifest-error";
 import { copyData, getField, isRecord } from "./plain";
 import type { Source } from "./source";
 import type { ManifestInput, RawObject } from "./types";
-import { readDocuments, type YamlDialect } from "./yaml";
+import { readDocuments, type YamlDialect, type YamlDocument } from "./yaml";
 
 export { locate, type Location, type Source } from "./source";
 export { readYaml, type YamlDocument } from "./yaml";
@@ -21,6 +21,11 @@ const KUBECTL: YamlDialect = {
   // kubectl lets the last of two keys win, but a second kind means that a whole object would be lost.
   mayRepeat: (key, isTopLevel) => !(isTopLevel && key === "kind"),
 };
+
+/** The documents in a text, whatever they hold. */
+export function readKubectlYaml(text: string, filename?: string): YamlDocument[] {
+  return readDocuments(text, filename, KUBECTL);
+}
 
 function refuseNonObject(data: unknown, source: Source): never {
   const text = typeof data === "string" ? data : "";
@@ -72,7 +77,7 @@ export function readManifests(input: ManifestInput, filename?: string): Manifest
   const parts: readonly unknown[] = Array.isArray(input) ? input : [input];
   const manifests = parts.flatMap((part) => {
     if (typeof part === "string") {
-      return readDocuments(part, filename, KUBECTL).flatMap(({ data, source }) => objectsIn(data, source));
+      return readKubectlYaml(part, filename).flatMap(({ data, source }) => objectsIn(data, source));
     }
     const source = { file: filename };
     if (ArrayBuffer.isView(part)) {

@@ -1,6 +1,5 @@
 import { InputError, Simulation } from "kubelet-sim";
 import { describe, expect, it } from "vitest";
-import { HISTORY_LENGTH } from "../../src/apiserver/store";
 import { worldOf } from "../../src/simulation/simulation";
 import { pod, thrownBy } from "../fixtures";
 
@@ -67,25 +66,13 @@ describe("a watch", () => {
     expect(heard).toEqual(["first", "second", "second"]);
   });
 
-  it("resumes from a resource version", () => {
+  it("of every kind hears the resource version of each write, a removal's too", () => {
     const { sim, api } = server();
-    const [first] = sim.apply([configMap("a"), configMap("b"), configMap("a", { key: "new" })]);
-    sim.delete("cm/b");
-    const heard = [];
-    api.watch((...change) => heard.push(describeChange(...change)), first.metadata.resourceVersion);
-    sim.apply(configMap("c"));
-    expect(heard).toEqual(["added b", "modified a", "deleted b", "added c"]);
-  });
-
-  it("gets a 410 once the history has moved on", () => {
-    const { sim, api } = server();
-    const [first, second] = sim.apply(Array.from({ length: HISTORY_LENGTH + 2 }, (_, index) => configMap(`c${index}`)));
-    const heard = [];
-    const resume = ({ metadata }) =>
-      api.watch((_, current) => heard.push(current.metadata.name), metadata.resourceVersion);
-    expect(thrownBy(() => resume(first))).toMatchObject({ code: 410, reason: "Expired" });
-    resume(second);
-    expect([heard.length, heard[0], heard.at(-1)]).toEqual([HISTORY_LENGTH, "c2", `c${HISTORY_LENGTH + 1}`]);
+    const revisions = [];
+    api.watch((_previous, _current, revision) => revisions.push(revision));
+    const [{ metadata }] = sim.apply(configMap("a"));
+    sim.delete("cm/a");
+    expect(revisions).toEqual([Number(metadata.resourceVersion), Number(metadata.resourceVersion) + 1]);
   });
 
   it("that throws silences no other, now or later", () => {
@@ -94,7 +81,7 @@ describe("a watch", () => {
     api.of("ConfigMap").watch(() => {
       throw new Error("broken");
     });
-    api.watch((...change) => heard.push(describeChange(...change)));
+    api.watch((previous, current) => heard.push(describeChange(previous, current)));
     expect(() => sim.apply(configMap("a"))).toThrow("broken");
     expect(heard).toEqual(["added a"]);
 

@@ -6,7 +6,7 @@ import { admit, cronJob, frozen, job, object, on, pod, refusal, workload } from 
 
 function droppedFields(manifest, rules) {
   const paths = [];
-  decode(manifest, rules, undefined, (path) => paths.push(path));
+  decode(manifest, rules, { onDropped: (path) => paths.push(path) });
   return paths;
 }
 

@@ -9,7 +9,7 @@ export const on = (kubernetesVersion: string) => rulesFor({ kubernetesVersion })
 /** Reads, decodes and validates one object, as a create or, given `previous`, as an update. */
 export function admit<T = Pod>(input: ManifestInput, version = "1.34", previous?: KubeObject): T {
   const { object, source } = readManifests(input, "app.yaml")[0]!;
-  const draft = decode(object, on(version), source);
+  const draft = decode(object, on(version), { source });
   validate(draft, on(version), { source, previous });
   return draft as T;
 }

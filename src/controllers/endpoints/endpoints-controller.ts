@@ -50,7 +50,7 @@ function sync(api: ApiServer, key: string): void {
   const [namespace = "", name = ""] = key.split("/");
   const service = api.of("Service").get(namespace, name);
   const stored = api.of("Endpoints").get(namespace, name);
-  if (!service) return stored && api.delete(stored);
+  if (!service) return void (stored && api.delete(stored));
   if (!selectorOf(service)) return;
 
   const headless = service.spec.clusterIP === "None" && { "service.kubernetes.io/headless": "" };

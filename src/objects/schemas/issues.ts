@@ -26,15 +26,30 @@ function fixFor(expected: string, value: unknown): string | undefined {
   return `${show(value)} is no ${expected}: write a whole number, without quotes or a unit.`;
 }
 
+function valueAt(object: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce<unknown>(
+    (owner, key) => (Array.isArray(owner) ? owner[Number(key)] : getField(owner, String(key))),
+    object,
+  );
+}
+
+export function isUnknownField(issue: z.core.$ZodIssue): boolean {
+  return issue.code === "custom" && issue.params?.fix !== undefined;
+}
+
+/** Takes the field that an issue is about out of `object`, and returns its path. */
+export function dropField(object: unknown, { path }: z.core.$ZodIssue): string {
+  const owner = valueAt(object, path.slice(0, -1));
+  if (isRecord(owner)) Reflect.deleteProperty(owner, String(path.at(-1)));
+  return formatPath(path);
+}
+
 /** A schema's complaint about `object`, after the server's decoder. */
 export function causeOf(issue: z.core.$ZodIssue, object: unknown): ManifestCause {
   const path = formatPath(issue.path);
   const params = issue.code === "custom" ? issue.params : undefined;
   if (params?.fix) return { path, message: `unknown field "${path}"`, fix: String(params.fix) };
-  const value = issue.path.reduce<unknown>(
-    (owner, key) => (Array.isArray(owner) ? owner[Number(key)] : getField(owner, String(key))),
-    object,
-  );
+  const value = valueAt(object, issue.path);
   const expected: unknown = issue.code === "invalid_type" ? issue.expected : params?.expected;
   if (typeof expected !== "string") return { path, message: `${path}: ${issue.message}` };
   if (value === undefined) return { path, message: `${path}: Required value` };
