@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: /^kubelet-sim$/, replacement: source("index.ts") },
       { find: /^kubelet-sim\/matchers$/, replacement: source("vitest/matchers.ts") },
+      { find: /^kubelet-sim\/server$/, replacement: source("server/index.ts") },
       { find: /^kubelet-sim\/vitest$/, replacement: source("vitest/index.ts") },
     ],
   },

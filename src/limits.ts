@@ -9,4 +9,6 @@ export const LIMITS = {
   /** Queue events, or steps by listeners, at one instant, beyond an allowance for each live object. */
   stepsAtOneInstant: 10_000,
   traceRecords: 1_000_000,
+  /** Virtual seconds to a real second, while it is served. */
+  speed: 1_000_000,
 } as const;

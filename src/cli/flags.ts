@@ -51,9 +51,21 @@ export function seedFlag(): Option {
   return new Option("--seed <number>", description).argParser((text) => wholeNumber(text, -(2 ** 31), 2 ** 32 - 1));
 }
 
-export function nodesFlag(): Option {
-  const description = "how many nodes rollouts and drains have (default: one more than the pods, and at least 3)";
+export function nodesFlag(description: string): Option {
   return new Option("--nodes <count>", description).argParser((text) => wholeNumber(text, 1, LIMITS.nodes));
+}
+
+export function listenPortFlag(): Option {
+  const description = "where to listen, on 127.0.0.1 (default: a free one)";
+  return new Option("--port <number>", description).argParser((text) => wholeNumber(text, 0, 65_535));
+}
+
+export function speedFlag(): Option {
+  const parse = (text: string): number => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= LIMITS.speed) return Number(text);
+    throw new InvalidArgumentError(`It must be a number above 0 and up to ${LIMITS.speed}, such as 20.`);
+  };
+  return new Option("--speed <factor>", "virtual seconds to a real second").default(1).argParser(parse);
 }
 
 export function namespaceFlag(): Option {

@@ -3,8 +3,18 @@ import { version } from "../../package.json";
 import { SimulationError } from "../errors";
 import { AssumptionError } from "../trace/assumptions";
 import { checkPaths, type CheckFlags } from "./check";
-import { kubernetesVersionFlag, namespaceFlag, nodesFlag, outputFlag, runtimeFlag, seedFlag } from "./flags";
+import {
+  kubernetesVersionFlag,
+  listenPortFlag,
+  namespaceFlag,
+  nodesFlag,
+  outputFlag,
+  runtimeFlag,
+  seedFlag,
+  speedFlag,
+} from "./flags";
 import { playScenario, type RunFlags } from "./run";
+import type { ServeFlags } from "./serve";
 import { EXIT, printableLines, type Terminal } from "./terminal";
 
 const EXIT_CODES = `
@@ -24,6 +34,11 @@ const RUN_EXAMPLES = `
 Examples:
   kubelet-sim run rollout.yaml
   kubelet-sim run rollout.yaml --runtime cri-o --output svg > rollout.svg`;
+
+const SERVE_EXAMPLES = `
+Examples:
+  kubelet-sim serve --nodes 3 --behaviors behaviors.yaml
+  kubelet-sim serve rollout.yaml --speed 10`;
 
 function programFor(terminal: Terminal, finish: (code: number) => void): Command {
   const program = new Command("kubelet-sim")
@@ -53,7 +68,7 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
     .addOption(new Option("--strict=all").implies({ strictAll: true }).hideHelp())
     .option("-q, --quiet", "print only the findings and warnings")
     .option("--chart <folder>", "where the Helm chart lies, for the paths of its templates")
-    .addOption(nodesFlag())
+    .addOption(nodesFlag("how many nodes rollouts and drains have (default: one more than the pods, and at least 3)"))
     .addOption(namespaceFlag())
     .addOption(kubernetesVersionFlag("1.34"))
     .addOption(runtimeFlag("containerd"))
@@ -72,6 +87,27 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
     .addOption(outputFlag("text", "json", "svg"))
     .addHelpText("after", RUN_EXAMPLES)
     .action((path: string, flags: RunFlags) => playScenario(path, flags, terminal));
+
+  program
+    .command("serve")
+    .summary("serve a simulated cluster to kubectl and other clients")
+    .description(
+      "Serves a simulated cluster on loopback until it is interrupted, and prints the line that points KUBECONFIG " +
+        "at it. A scenario gives its settings, manifests and behaviours, and its steps are taken as their times come.",
+    )
+    .argument("[scenario]", "a scenario file, or - for the standard input")
+    .option("--behaviors <file>", "what the apps do")
+    .addOption(speedFlag())
+    .addOption(listenPortFlag())
+    .addOption(nodesFlag("how many nodes there are (default: the scenario's, or 1)"))
+    .addOption(seedFlag())
+    .addOption(kubernetesVersionFlag("the scenario's, or 1.34"))
+    .addOption(runtimeFlag("the scenario's, or containerd"))
+    .addHelpText("after", SERVE_EXAMPLES)
+    .action(async (path: string | undefined, flags: ServeFlags) => {
+      const { serveScenario } = await import("./serve");
+      await serveScenario(path, flags, terminal);
+    });
   return program;
 }
 

@@ -10,6 +10,9 @@ export type ObjectRecord = TraceRecord<"object.added" | "object.modified" | "obj
 
 const STEPS: Readonly<Record<string, string>> = {
   apply: "applied",
+  create: "created",
+  replace: "replaced",
+  scale: "scaled",
   delete: "delete requested",
   evict: "eviction requested",
   patch: "patched",

@@ -107,13 +107,25 @@ function takeStep(simulation: Simulation, step: ScenarioStep, path: string, sour
   for (const object of objects) take(`${groupKindOf(object)}/${object.metadata.name}`, { namespace });
 }
 
-/** Plays a scenario, given as YAML or JSON text or as an object, with a full trace. */
-export function runScenario(input: string | Scenario | object, scenarioOptions: ScenarioOptions = {}): Simulation {
+/** A scenario at its first instant: its manifests are applied, and its steps are yet to be taken. */
+export interface PreparedScenario {
+  readonly simulation: Simulation;
+  /** In order of time. */
+  readonly steps: readonly { readonly at: number; readonly take: () => void }[];
+  readonly until: number;
+}
+
+/** @param defaults For the settings that the scenario leaves out. */
+export function prepareScenario(
+  input: string | Scenario | object,
+  scenarioOptions: ScenarioOptions,
+  defaults: SimulationOptions,
+): PreparedScenario {
   parseSettings(optionsSchema(), scenarioOptions, "options");
   const { filename, ...overrides } = scenarioOptions;
   const { scenario, source } = readScenario(input, filename);
   const { manifests, behaviors, accept, steps, until, ...rest } = scenario;
-  const settings = Object.entries({ trace: "full", ...rest }).filter(
+  const settings = Object.entries({ ...defaults, ...rest }).filter(
     ([key]) => key !== "formatVersion" && key !== "$schema",
   );
   const options: SimulationOptions = Object.fromEntries([
@@ -126,14 +138,21 @@ export function runScenario(input: string | Scenario | object, scenarioOptions: 
   simulation.behave(...(behaviors ?? []));
   applyEach(simulation, manifests ?? [], "manifests", source);
 
-  const timed = (steps ?? [])
-    .map((step, index) => ({ step, index, at: parseDuration(step.at) }))
-    .sort((a, b) => a.at - b.at);
-  for (const { step, index, at } of timed) {
-    simulation.advance(at - simulation.now);
+  const timed = (steps ?? []).map((step, index) => {
     const path = `steps[${index}]`;
-    atStep(path, source, () => takeStep(simulation, step, path, source));
+    const take = (): void => atStep(path, source, () => takeStep(simulation, step, path, source));
+    return { at: parseDuration(step.at), take };
+  });
+  return { simulation, steps: timed.sort((a, b) => a.at - b.at), until: parseDuration(until) };
+}
+
+/** Plays a scenario, given as YAML or JSON text or as an object, with a full trace. */
+export function runScenario(input: string | Scenario | object, scenarioOptions: ScenarioOptions = {}): Simulation {
+  const { simulation, steps, until } = prepareScenario(input, scenarioOptions, { trace: "full" });
+  for (const { at, take } of steps) {
+    simulation.advance(at - simulation.now);
+    take();
   }
-  simulation.advance(parseDuration(until) - simulation.now);
+  simulation.advance(until - simulation.now);
   return simulation;
 }

@@ -1,0 +1,80 @@
+// One request, from its first byte to its answer.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { ApiError } from "../../errors";
+import { hasToken } from "../credentials";
+import { discover } from "../discovery";
+import type { Reply } from "../rest/call";
+import { route } from "../rest/routes";
+import { targetOf, type Target } from "../rest/target";
+import type { ServerState } from "../state";
+import { readBody } from "./body";
+import { asRefusal, badRequest, internalError, methodNotAllowed, noSuchPath, statusOf } from "./status";
+
+const HEALTH_PATHS = ["/healthz", "/livez", "/readyz"];
+/** Node's clients refuse a response with 16 KiB of headers. */
+const MOST_WARNINGS = 20;
+const LONGEST_WARNING = 256;
+
+function send(response: ServerResponse, { code, body }: Reply): void {
+  const isText = typeof body === "string";
+  response.statusCode = code;
+  response.setHeader("Content-Type", isText ? "text/plain" : "application/json");
+  response.end(isText ? body : `${JSON.stringify(body)}\n`);
+}
+
+function refuse(response: ServerResponse, error: ApiError): void {
+  if (response.headersSent) return void response.destroy();
+  const retryAfter = error.details?.retryAfterSeconds;
+  if (retryAfter) response.setHeader("Retry-After", retryAfter);
+  send(response, { code: error.code, body: statusOf(error) });
+}
+
+/** A warning can quote the request, and a header holds only printable ASCII. */
+function warn(response: ServerResponse, text: string): void {
+  const earlier = [response.getHeader("Warning") ?? []].flat();
+  const printable = text.slice(0, LONGEST_WARNING).replace(/[^ -~]/g, "?");
+  if (earlier.length < MOST_WARNINGS) response.appendHeader("Warning", `299 - ${JSON.stringify(printable)}`);
+}
+
+function urlOf({ url = "" }: IncomingMessage): URL {
+  const whole = `http://server${url}`;
+  if (!url.startsWith("/") || !URL.canParse(whole)) throw badRequest("the request's target is not a path");
+  return new URL(whole);
+}
+
+/** The answer for a path that names no resource. */
+function describeServer({ catalog, simulation }: ServerState, method: string | undefined, path: string): Reply {
+  const body = HEALTH_PATHS.includes(path) ? "ok" : discover(path, catalog, simulation);
+  if (body === undefined) throw noSuchPath();
+  if (method !== "GET") throw methodNotAllowed();
+  return { code: 200, body };
+}
+
+export async function handle(server: ServerState, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { method, headers } = request;
+  let target: Target | undefined;
+  // It would be the real date, and not the simulation's.
+  response.sendDate = false;
+  try {
+    if (!hasToken(headers, server.token)) throw new ApiError(401, "Unauthorized", "Unauthorized");
+    const { pathname, searchParams: query } = urlOf(request);
+    const body = await readBody(request);
+    if (request.socket.destroyed) return;
+
+    server.time.beforeRequest(`${method} ${request.url}`);
+    const path = pathname.replace(/(?<=.)\/$/, "");
+    target = targetOf(method, path, query, server.catalog);
+    if (!target) return send(response, describeServer(server, method, path));
+
+    server.faults.check(target);
+    const reply = route({ ...target, server, headers, query, body, response, warn: (text) => warn(response, text) });
+    if (reply) send(response, reply);
+    server.time.afterRequest();
+  } catch (error) {
+    if (request.socket.destroyed && !request.complete) return;
+    const refusal = asRefusal(error, target);
+    // A client may swallow a 500, and the test must still hear of what its own listener or hook threw.
+    if (!refusal) server.time.failure.note(error);
+    refuse(response, refusal ?? internalError(error));
+  }
+}

@@ -1,0 +1,87 @@
+// Errors, as the `Status` objects that a real server answers with.
+import { ApiError, InputError, LimitError, type StatusDetails } from "../../errors";
+import { ManifestError, type ManifestCause } from "../../objects/manifest-error";
+import type { Target } from "../rest/target";
+
+export interface Status {
+  readonly kind: "Status";
+  readonly apiVersion: "v1";
+  readonly metadata: object;
+  readonly status: "Success" | "Failure";
+  readonly message?: string;
+  readonly reason?: string;
+  readonly details?: StatusDetails;
+  readonly code?: number;
+}
+
+const HEADER = { kind: "Status", apiVersion: "v1", metadata: {} } as const;
+
+/** By the words that begin a cause's message (apimachinery's field/errors.go). */
+const CAUSE_REASONS: Readonly<Record<string, string>> = {
+  "Required value": "FieldValueRequired",
+  Forbidden: "FieldValueForbidden",
+  "Not found": "FieldValueNotFound",
+  "Too long": "FieldValueTooLong",
+  "Too many": "FieldValueTooMany",
+  "Duplicate value": "FieldValueDuplicate",
+  "Unsupported value": "FieldValueNotSupported",
+};
+
+export function success(fields: Pick<Status, "details" | "code">): Status {
+  return { ...HEADER, status: "Success", ...fields };
+}
+
+export function badRequest(message: string): ApiError {
+  return new ApiError(400, "BadRequest", message);
+}
+
+export function noSuchPath(): ApiError {
+  return new ApiError(404, "NotFound", "the server could not find the requested resource", {});
+}
+
+export function methodNotAllowed(): ApiError {
+  return new ApiError(405, "MethodNotAllowed", "the server does not allow this method on the requested resource", {});
+}
+
+/** For what a real server does and this one does not. Clients do not retry a 501. */
+export function notServed(what: string): ApiError {
+  return new ApiError(501, "NotImplemented", `kubelet-sim does not serve ${what}`);
+}
+
+/** A 422 for a request's options, such as `ListOptions`. */
+export function invalidOptions(kind: string, field: string, problem: string): ApiError {
+  const group = "meta.k8s.io";
+  const causes = [causeOf({ path: field, message: `${field}: ${problem}` })];
+  return new ApiError(422, "Invalid", `${kind}.${group} "" is invalid: ${field}: ${problem}`, { group, kind, causes });
+}
+
+function causeOf({ path, message: whole }: ManifestCause): NonNullable<StatusDetails["causes"]>[number] {
+  const message = whole.slice(`${path}: `.length);
+  const [words = ""] = message.split(":", 1);
+  return { reason: CAUSE_REASONS[words] ?? "FieldValueInvalid", message, field: path };
+}
+
+function invalidDetails({ serverMessage, causes }: ManifestError, target: Target | undefined): StatusDetails {
+  const name = /^\S+ "(.*?)" is invalid/.exec(serverMessage)?.[1];
+  const { group, kind } = target?.resource ?? {};
+  return { name: name || undefined, group: group || undefined, kind, causes: causes.map(causeOf) };
+}
+
+/** The client's fault as an `ApiError`, or `undefined` for an error that is not. */
+export function asRefusal(error: unknown, target?: Target): ApiError | undefined {
+  if (error instanceof ManifestError) {
+    const details = error.code === 422 ? invalidDetails(error, target) : undefined;
+    return new ApiError(error.code, error.reason, error.serverMessage, details);
+  }
+  if (error instanceof ApiError) return error;
+  return error instanceof InputError || error instanceof LimitError ? badRequest(error.message) : undefined;
+}
+
+export function internalError(error: unknown): ApiError {
+  const why = error instanceof Error ? error.message : String(error);
+  return new ApiError(500, "InternalError", `Internal error occurred: ${why}`, { causes: [{ message: why }] });
+}
+
+export function statusOf({ message, reason, details, code }: ApiError): Status {
+  return { ...HEADER, status: "Failure", message, reason: reason || undefined, details, code };
+}

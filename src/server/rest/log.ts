@@ -1,0 +1,89 @@
+// The `log` subresource: which of a container's lines a request gets, and when.
+import { SECOND } from "../../clock/duration";
+import { ApiError } from "../../errors";
+import type { Pod } from "../../objects/types";
+import { badRequest } from "../http/status";
+import { logOf, type ContainerLog, type LogLine } from "../logs";
+import { objectOf, type Call, type Reply } from "./call";
+import { integerIn, isSet } from "./query";
+
+function atLeast({ query, name }: Call, field: string, least: 0 | 1): number | undefined {
+  const value = integerIn(query, field);
+  if (value === undefined || value >= least) return value;
+  const message = `Invalid value: ${value}: must be greater than ${least === 0 ? "or equal to " : ""}0`;
+  const details = { name, kind: "PodLogOptions", causes: [{ reason: "FieldValueInvalid", message, field }] };
+  throw new ApiError(422, "Invalid", `PodLogOptions "${name}" is invalid: ${field}: ${message}`, details);
+}
+
+/** In virtual time. */
+function sinceOf(call: Call): number {
+  const { clock } = call.server.cluster;
+  const seconds = atLeast(call, "sinceSeconds", 1);
+  const time = call.query.get("sinceTime");
+  if (seconds !== undefined && time) throw badRequest("at most one of `sinceTime` or `sinceSeconds` may be specified");
+  if (seconds !== undefined) return clock.now - seconds * SECOND;
+  if (time && Number.isNaN(Date.parse(time))) throw badRequest(`sinceTime: ${JSON.stringify(time)} is not a time`);
+  return time ? Date.parse(time) - clock.epoch : -Infinity;
+}
+
+/** Gives each line once, as the request's options would have it. */
+class LogReader {
+  readonly #since: number;
+  readonly #hasTimestamps: boolean;
+  readonly #epoch: number;
+  #bytesLeft: number;
+  #linesRead: number;
+
+  constructor(
+    call: Call,
+    private readonly log: ContainerLog,
+  ) {
+    this.#since = sinceOf(call);
+    this.#hasTimestamps = isSet(call.query, "timestamps");
+    this.#epoch = call.server.cluster.clock.epoch;
+    this.#bytesLeft = atLeast(call, "limitBytes", 1) ?? Infinity;
+    this.#linesRead = Math.max(0, log.lines().length - (atLeast(call, "tailLines", 0) ?? Infinity));
+  }
+
+  get isDone(): boolean {
+    return this.log.isComplete || this.#bytesLeft === 0;
+  }
+
+  read(): string {
+    const lines = this.log.lines().slice(this.#linesRead);
+    this.#linesRead += lines.length;
+    const texts = lines.filter(({ at }) => at >= this.#since).map((line) => this.#format(line));
+    const bytes = Buffer.from(texts.join("")).subarray(0, this.#bytesLeft);
+    this.#bytesLeft -= bytes.length;
+    return bytes.toString();
+  }
+
+  #format({ at, text }: LogLine): string {
+    if (!this.#hasTimestamps) return `${text}\n`;
+    return `${new Date(this.#epoch + at).toISOString().replace("Z", "000000Z")} ${text}\n`;
+  }
+}
+
+function follow({ server, response }: Call, log: ContainerLog, reader: LogReader): void {
+  // The end of a container shows in its pod's status, so that is what wakes the stream between lines.
+  const stream = server.streams.open(response, { groupKind: "Pod", contentType: "text/plain" }, () => {
+    const text = reader.read();
+    if (text) return text;
+    if (reader.isDone) stream.end();
+    else nextLine.set(log.nextAt());
+    return undefined;
+  });
+  const nextLine = server.cluster.clock.timer(() => stream.wake());
+  stream.onClose(() => nextLine.cancel());
+}
+
+export function readLog(call: Call): Reply | undefined {
+  const { server, query } = call;
+  const options = { container: query.get("container") || undefined, previous: isSet(query, "previous") };
+  const log = logOf(server.simulation, objectOf(call) as Pod, options);
+  if (!log) return { code: 204, body: "" };
+  const reader = new LogReader(call, log);
+  if (!isSet(query, "follow")) return { code: 200, body: reader.read() };
+  follow(call, log, reader);
+  return undefined;
+}

@@ -1,0 +1,93 @@
+// The `scale` subresource: a view of the one field that says how many pods an object asks for.
+import * as z from "zod";
+import { applyPatch } from "../../apiserver/patch";
+import { ApiError } from "../../errors";
+import { getField } from "../../objects/plain";
+import { lazily, parseSettings } from "../../objects/settings";
+import type { KubeObject, LabelSelector, SelectorRequirement } from "../../objects/types";
+import { parseBody, parseJson, parseYaml } from "../http/body";
+import { badRequest } from "../http/status";
+import { objectOf, takeStep, type Call, type Reply } from "./call";
+import { APPLY_PATCH, patchTypeOf } from "./patch";
+
+const BUILT_IN_PATHS = { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.replicas" };
+
+const scaleSchema = lazily(() =>
+  z.object({
+    metadata: z.object({ name: z.string().optional(), resourceVersion: z.string().optional() }).optional(),
+    spec: z.object({ replicas: z.int32().nullish() }).nullish(),
+  }),
+);
+
+function stepsOf(path: string): string[] {
+  return path.split(".").slice(1);
+}
+
+function formatRequirement({ key, operator, values = [] }: SelectorRequirement): string {
+  if (operator === "Exists") return key;
+  if (operator === "DoesNotExist") return `!${key}`;
+  return `${key} ${operator.toLowerCase()} (${values.toSorted().join(",")})`;
+}
+
+function formatSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
+  const labels = Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` }));
+  const expressions = matchExpressions.map((each) => ({ key: each.key, text: formatRequirement(each) }));
+  const sorted = [...labels, ...expressions].sort((a, b) => (a.key < b.key ? -1 : 1));
+  return sorted.map(({ text }) => text).join(",");
+}
+
+function scaleOf({ resource }: Call, object: KubeObject): object {
+  const at = (path: string | undefined): unknown => path && stepsOf(path).reduce<unknown>(getField, object);
+  const custom = resource.custom?.scale;
+  const { specReplicasPath, statusReplicasPath } = custom ?? BUILT_IN_PATHS;
+  const selector = custom ? at(custom.labelSelectorPath) : formatSelector(at(".spec.selector") as LabelSelector);
+  const { name, namespace, uid, resourceVersion, creationTimestamp } = object.metadata;
+  return {
+    kind: "Scale",
+    apiVersion: "autoscaling/v1",
+    metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
+    spec: { replicas: at(specReplicasPath) || undefined },
+    status: { replicas: at(statusReplicasPath) ?? 0, selector: selector || undefined },
+  };
+}
+
+function negativeReplicas(name: string, replicas: number): ApiError {
+  const message = `Invalid value: ${replicas}: must be greater than or equal to 0`;
+  const causes = [{ reason: "FieldValueInvalid", message, field: "spec.replicas" }];
+  const details = { name, group: "autoscaling", kind: "Scale", causes };
+  return new ApiError(422, "Invalid", `Scale.autoscaling "${name}" is invalid: spec.replicas: ${message}`, details);
+}
+
+function writeScale(call: Call, previous: KubeObject, scale: unknown): Reply {
+  const { api } = call.server.cluster;
+  const { metadata = {}, spec } = parseSettings(scaleSchema(), scale, "Scale");
+  const { name } = previous.metadata;
+  if (metadata.name !== name)
+    throw badRequest(`the name of the object (${metadata.name ?? ""}) does not match the name on the URL (${name})`);
+  const replicas = spec?.replicas ?? 0;
+  if (replicas < 0) throw negativeReplicas(name, replicas);
+
+  const { specReplicasPath } = call.resource.custom?.scale ?? BUILT_IN_PATHS;
+  const change = stepsOf(specReplicasPath).reduceRight<unknown>((value, key) => ({ [key]: value }), replicas);
+  const patch = { ...(change as object), metadata: { resourceVersion: metadata.resourceVersion } };
+  const reviewed = api.review({ verb: "patch", previous, patch, type: "merge" });
+  const scaled = takeStep(call, { verb: "scale" }, () => api.write("replace", reviewed));
+  return { code: 200, body: scaleOf(call, scaled) };
+}
+
+export function getScale(call: Call): Reply {
+  return { code: 200, body: scaleOf(call, objectOf(call)) };
+}
+
+export function updateScale(call: Call): Reply {
+  const scale = parseBody(call.body);
+  return writeScale(call, objectOf(call), scale);
+}
+
+export function patchScale(call: Call): Reply {
+  const isApply = call.body.mediaType === APPLY_PATCH;
+  const type = isApply ? "merge" : patchTypeOf(call);
+  const object = objectOf(call);
+  const patch = isApply ? parseYaml(call.body) : parseJson(call.body);
+  return writeScale(call, object, applyPatch(scaleOf(call, object), patch, type));
+}

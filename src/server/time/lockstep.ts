@@ -1,0 +1,224 @@
+import { formatDuration, HOUR, parseDuration, SECOND, type Duration } from "../../clock/duration";
+import { LimitError, TimeoutError, UsageError } from "../../errors";
+import { checkFunction } from "../../simulation/arguments";
+import { worldOf, type Simulation } from "../../simulation/simulation";
+import { describeWaiting } from "../../simulation/waiting";
+import { refusePromise } from "../../trace/user-code";
+import type { Listener } from "../http/listener";
+import { SERVER_LIMITS } from "../limits";
+import { parseWaitOptions, type FakeTimers, type WaitOptions } from "../options";
+import { Connections } from "./connections";
+import { Failure } from "./failure";
+import { LONGEST_TIMER, nextTurn, realNow } from "./real";
+import type { Time } from "./time";
+
+/** A client can take a turn of the event loop to get from an answer to its next request. */
+const QUIET_TURNS = 3;
+/** Both must pass with no byte moving, so that a busy machine is not taken for a stall. */
+const STALL = { realMs: 2 * SECOND, turns: 1000 };
+const REQUESTS_PER_OBJECT = 10;
+
+/** What Node calls a read of a file, or a lookup of a name, that is under way. */
+const PENDING_IO = /^(FSReq|GetAddrInfo|CloseReq)/;
+
+const REAL_TIMERS_HINT =
+  "If the client sleeps with node:timers/promises or AbortSignal.timeout, fake timers miss that: use setTimeout, or serve with a speed.";
+
+function areInstalled(timers: FakeTimers): boolean {
+  try {
+    const before = timers.getTimerCount();
+    const probe = setTimeout(() => undefined, SECOND);
+    const isCounted = timers.getTimerCount() > before;
+    clearTimeout(probe);
+    return isCounted;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The simulation's clock and the test's fake timers move as one. Time stands still while a client has anything to do,
+ * and then jumps to the earlier of the next fake timer and the simulation's next event.
+ */
+export class Lockstep implements Time {
+  readonly failure = new Failure();
+  #connections: Connections | undefined;
+  #isRunning = false;
+  /** The requests of the present instant, and how often each has come since the cluster last changed. */
+  #instant = { at: -1, requests: 0, revision: 0, repeats: new Map<string, number>() };
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly timers: FakeTimers,
+  ) {
+    this.#setFakeDate();
+  }
+
+  start(listener: Listener): void {
+    this.#connections = new Connections(listener);
+  }
+
+  stop(): void {
+    this.#connections?.stop();
+    this.#connections = undefined;
+  }
+
+  /** A client that never sleeps would keep time from moving for ever. */
+  beforeRequest(request: string): void {
+    const { api, clock } = worldOf(this.simulation).cluster;
+    if (this.#instant.at !== clock.now) this.#instant = { at: clock.now, requests: 0, revision: 0, repeats: new Map() };
+    const instant = this.#instant;
+    if (instant.revision !== api.revision) instant.repeats.clear();
+    instant.revision = api.revision;
+
+    const repeats = (instant.repeats.get(request) ?? 0) + 1;
+    instant.repeats.set(request, repeats);
+    const most = SERVER_LIMITS.requestsAtOneInstant + REQUESTS_PER_OBJECT * api.size;
+    if (repeats > SERVER_LIMITS.repeatsAtOneInstant) this.#refuseLoop(`has sent ${request} ${repeats} times`);
+    if (++instant.requests > most) this.#refuseLoop(`has sent ${instant.requests} requests, the last ${request},`);
+  }
+
+  afterRequest(): void {
+    // What a request sets in motion waits until the clients are at rest.
+  }
+
+  after(delay: number, fire: () => void): () => void {
+    const timer = worldOf(this.simulation).cluster.clock.after(delay, fire);
+    return () => timer.cancel();
+  }
+
+  async run<T>(work: () => T | PromiseLike<T>, options?: WaitOptions): Promise<T> {
+    checkFunction(work, "work");
+    const { within = HOUR } = parseWaitOptions(options);
+    return this.#exclusively(async () => {
+      const result = (async () => work())();
+      let isSettled = false;
+      const settle = (): void => void (isSettled = true);
+      result.then(settle, settle);
+      await this.#waitFor(() => isSettled, within, "The client's promise did not settle");
+      return result;
+    });
+  }
+
+  async runUntil(predicate: () => unknown, options?: WaitOptions): Promise<number> {
+    checkFunction(predicate, "predicate");
+    const { within = HOUR } = parseWaitOptions(options);
+    const began = this.simulation.now;
+    await this.#exclusively(() =>
+      this.#waitFor(() => refusePromise(predicate()), within, "The predicate did not hold"),
+    );
+    return this.simulation.now - began;
+  }
+
+  async advance(duration: Duration): Promise<void> {
+    const deadline = this.simulation.now + parseDuration(duration);
+    await this.#exclusively(() => this.#runTo(deadline, () => false));
+  }
+
+  async #exclusively<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#isRunning)
+      throw new UsageError("Another run, runUntil or advance of this server is under way. Await that one first.");
+    if (!this.#connections) throw new UsageError("This server is closed.");
+    this.#setFakeDate();
+    this.#isRunning = true;
+    try {
+      return await work();
+    } finally {
+      this.#isRunning = false;
+    }
+  }
+
+  async #waitFor(isDone: () => unknown, within: number, failure: string): Promise<void> {
+    const { cluster } = worldOf(this.simulation);
+    let isStuck = false;
+    const hasEnded = (): boolean => {
+      if (isDone()) return true;
+      isStuck = cluster.clock.nextAt === Infinity && this.timers.getTimerCount() === 0;
+      return isStuck;
+    };
+    const hasEndedInTime = await this.#runTo(this.simulation.now + within, hasEnded);
+    if (hasEndedInTime && !isStuck) return;
+
+    const why = isStuck
+      ? ", and nothing is left to happen: no request is under way, no fake timer is set, and the cluster is at rest"
+      : ` within ${formatDuration(within)}`;
+    const lines = [`${failure}${why}. At ${formatDuration(this.simulation.now)}:`, ...describeWaiting(cluster)];
+    throw new TimeoutError(`${lines.join("\n  ")}\n${REAL_TIMERS_HINT}`);
+  }
+
+  /** Returns whether `hasEnded` came to hold. It is asked once an instant has no more to give. */
+  async #runTo(deadline: number, hasEnded: () => boolean): Promise<boolean> {
+    const { clock } = worldOf(this.simulation).cluster;
+    const strangers = this.#connections?.strangers ?? 0;
+    for (;;) {
+      await this.#waitForRest(strangers);
+      if (clock.nextAt <= clock.now) this.simulation.advance(0);
+      else if (hasEnded()) return true;
+      else if (clock.now >= deadline) return false;
+      else this.#jump(Math.min(clock.nextAt, deadline) - clock.now);
+    }
+  }
+
+  async #waitForRest(strangersBefore: number): Promise<void> {
+    let quiet = { activity: "", since: 0, turns: 0, turnsAtRest: 0 };
+    while (quiet.turnsAtRest < QUIET_TURNS) {
+      // HTTP clients put off work with setImmediate, which is a fake timer too.
+      this.timers.advanceTimersByTime(0);
+      await nextTurn();
+      this.failure.throwIfUnreported();
+      const connections = this.#connections;
+      if (!connections) throw new UsageError("The server was closed while time was passing. Await the run first.");
+
+      const { activity, areAtRest } = connections;
+      if (activity !== quiet.activity) quiet = { activity, since: realNow(), turns: 0, turnsAtRest: 0 };
+      const pendingIo = process.getActiveResourcesInfo().find((name) => PENDING_IO.test(name));
+      quiet.turnsAtRest = areAtRest && !pendingIo ? quiet.turnsAtRest + 1 : 0;
+      if (++quiet.turns > STALL.turns && realNow() - quiet.since > STALL.realMs) this.#refuseStall(pendingIo);
+    }
+    if ((this.#connections?.strangers ?? 0) > strangersBefore)
+      throw new UsageError(
+        "A client in another process or thread has connected, and lockstep cannot wait for it. Serve with a speed.",
+      );
+  }
+
+  /** The fake timers do not say when the next one is due. So one is set for the limit, and the earliest of all fires. */
+  #jump(limit: number): void {
+    this.#checkClocksAgree();
+    const alarm = setTimeout(() => undefined, Math.min(limit, LONGEST_TIMER));
+    try {
+      this.timers.advanceTimersToNextTimer();
+    } finally {
+      clearTimeout(alarm);
+    }
+    this.simulation.advance(Date.now() - this.simulation.date.getTime());
+  }
+
+  /** Clients compare the times in objects with `Date.now()`. */
+  #setFakeDate(): void {
+    const now = this.simulation.date.getTime();
+    if (areInstalled(this.timers)) this.timers.setSystemTime(now);
+    if (!areInstalled(this.timers) || Date.now() !== now)
+      throw new UsageError("Lockstep needs fake timers that include setTimeout and Date. Call useFakeTimers() first.");
+  }
+
+  #checkClocksAgree(): void {
+    const gap = Date.now() - this.simulation.date.getTime();
+    if (gap === 0) return;
+    const moved = gap > 0 ? "The fake timers were" : "The simulation was";
+    throw new UsageError(
+      `${moved} advanced by ${formatDuration(Math.abs(gap))} during a run. Leave time to the server.`,
+    );
+  }
+
+  #refuseLoop(what: string): void {
+    const at = formatDuration(this.simulation.now);
+    const advice = "In lockstep a request takes no time, so a loop must sleep or watch.";
+    if (this.#isRunning) this.failure.note(new LimitError(`Time cannot move: a client ${what} at ${at}. ${advice}`));
+  }
+
+  #refuseStall(pendingIo: string | undefined): never {
+    const what = pendingIo ? `a file or a name lookup (${pendingIo})` : "a connection";
+    const at = formatDuration(this.simulation.now);
+    throw new TimeoutError(`Time cannot move: at ${at}, ${what} has been pending for ${STALL.realMs} ms of real time.`);
+  }
+}
