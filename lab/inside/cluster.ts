@@ -41,7 +41,7 @@ export async function startCluster(
   onStarted: () => void,
 ): Promise<Pick<Stage, "kubectl" | "machine" | "standIns">> {
   claimCpu(CPU_SHARES.starting);
-  const kubectl = await startControlPlane(settings, ["--disable-admission-plugins=ServiceAccount"]);
+  const kubectl = await startControlPlane(settings, { apiServer: ["--disable-admission-plugins=ServiceAccount"] });
   const played = scenarios.map(([, scenario]) => scenario);
   const machine = hasKubelet(settings) ? await Machine.start(settings, await buildImages(played)) : undefined;
 

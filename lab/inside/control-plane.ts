@@ -46,15 +46,22 @@ function startApiServer(settings: Settings, flags: string[]): void {
   ]);
 }
 
+/** Besides the usual ones. */
+interface Flags {
+  etcd?: string[];
+  apiServer: string[];
+}
+
 /** Starts etcd, the API server, the controllers and the scheduler, and returns a kubectl for them. */
-export async function startControlPlane(settings: Settings, apiServerFlags: string[]): Promise<Kubectl> {
+export async function startControlPlane(settings: Settings, extra: Flags): Promise<Kubectl> {
   daemon("etcd", [
     "--data-dir=/run/etcd",
     `--listen-client-urls=${ETCD}`,
     `--advertise-client-urls=${ETCD}`,
     "--listen-peer-urls=http://127.0.0.1:2380",
+    ...(extra.etcd ?? []),
   ]);
-  startApiServer(settings, apiServerFlags);
+  startApiServer(settings, extra.apiServer);
   await waitFor("the API server", () => api("GET", "/healthz"));
 
   const kubeconfig = kubeconfigFlag(API_PORT);

@@ -17,13 +17,16 @@ const FOR_LOGS = {
   kubelet: { address: NODE_IP, authentication: { anonymous: { enabled: true }, webhook: { enabled: false } } },
 };
 
+/** A watch with no version waits to hear that its cache is fresh, and Debian's etcd is too old to be asked. */
+const FOR_WATCHES = ["--experimental-watch-progress-notify-interval=200ms"];
+
 const { settings, module, ...premises } = await readAssignment<ScriptTask>();
 await isolate(premises);
 globalThis.console = new Console(process.stderr);
 const { default: script }: { default: Script } = await import(module);
 
 claimCpu(CPU_SHARES.starting);
-await startControlPlane(settings, FOR_LOGS.apiServer);
+await startControlPlane(settings, { etcd: FOR_WATCHES, apiServer: FOR_LOGS.apiServer });
 const images = await Promise.all([
   buildImage(PAUSE_IMAGE, {}),
   ...APP_IMAGES.map((name) => buildImage(name, { shell: "busybox" })),
