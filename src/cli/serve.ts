@@ -1,4 +1,4 @@
-import { InputError } from "../errors";
+import { CallbackError, InputError } from "../errors";
 import { startServer } from "../server/start";
 import { Failure } from "../server/time/failure";
 import { Paced } from "../server/time/paced";
@@ -71,7 +71,10 @@ export async function serveScenario(path: string | undefined, flags: ServeFlags,
   terminal.stdout.write(`export KUBECONFIG=${shellWord(server.kubeconfig)}\n`);
   await stopped;
   for (const signal of STOP_SIGNALS) process.off(signal, stop);
-  await server.close();
+  await server.close().catch((error: unknown) => {
+    // The only callbacks here are the scenario's steps, whose errors name their own place.
+    throw error instanceof CallbackError ? error.cause : error;
+  });
 
   for (const assumption of simulation.assumptions) if (assumption.kind === "unmatched") report(assumption, terminal);
 }

@@ -1,9 +1,10 @@
 import { formatDuration, HOUR, parseDuration, SECOND, type Duration } from "../../clock/duration";
 import { LimitError, TimeoutError, UsageError } from "../../errors";
+import { LIMITS } from "../../limits";
 import { checkFunction } from "../../simulation/arguments";
 import { worldOf, type Simulation } from "../../simulation/simulation";
 import { describeWaiting } from "../../simulation/waiting";
-import { refusePromise } from "../../trace/user-code";
+import { callUserCode } from "../../trace/user-code";
 import type { Listener } from "../http/listener";
 import { SERVER_LIMITS } from "../limits";
 import { parseWaitOptions, type FakeTimers, type WaitOptions } from "../options";
@@ -22,7 +23,7 @@ const REQUESTS_PER_OBJECT = 10;
 const PENDING_IO = /^(FSReq|GetAddrInfo|CloseReq)/;
 
 const REAL_TIMERS_HINT =
-  "If the client sleeps with node:timers/promises or AbortSignal.timeout, fake timers miss that: use setTimeout, or serve with a speed.";
+  "Lockstep cannot wait for node:timers/promises, AbortSignal.timeout or another process. For those, serve with a speed.";
 
 function areInstalled(timers: FakeTimers): boolean {
   try {
@@ -104,9 +105,8 @@ export class Lockstep implements Time {
     checkFunction(predicate, "predicate");
     const { within = HOUR } = parseWaitOptions(options);
     const began = this.simulation.now;
-    await this.#exclusively(() =>
-      this.#waitFor(() => refusePromise(predicate()), within, "The predicate did not hold"),
-    );
+    const holds = (): unknown => callUserCode("The predicate", worldOf(this.simulation).cluster.clock, predicate);
+    await this.#exclusively(() => this.#waitFor(holds, within, "The predicate did not hold"));
     return this.simulation.now - began;
   }
 
@@ -150,7 +150,11 @@ export class Lockstep implements Time {
   async #runTo(deadline: number, hasEnded: () => boolean): Promise<boolean> {
     const { clock } = worldOf(this.simulation).cluster;
     const strangers = this.#connections?.strangers ?? 0;
+    let standstill = { at: clock.now, rounds: 0 };
     for (;;) {
+      if (standstill.at !== clock.now) standstill = { at: clock.now, rounds: 0 };
+      if (++standstill.rounds > LIMITS.stepsAtOneInstant)
+        throw new LimitError(`Time cannot move: fake timers keep firing at ${formatDuration(clock.now)}.`);
       await this.#waitForRest(strangers);
       if (clock.nextAt <= clock.now) this.simulation.advance(0);
       else if (hasEnded()) return true;
