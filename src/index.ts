@@ -2,6 +2,7 @@ export { Simulation, type RunSettings } from "./simulation/simulation";
 export { runScenario, type ScenarioOptions } from "./simulation/scenario";
 export { containerd, type ContainerdOptions } from "./runtime/containerd";
 export { crio, type CrioOptions } from "./runtime/crio";
+export { toClientModel, type ClientModel } from "./objects/client-model";
 export { timelineSvg } from "./render/svg";
 export { timeline, type TimelineOptions } from "./render/timeline";
 

@@ -1,4 +1,5 @@
-import type { Pod } from "../objects/types";
+import { snapshot } from "../objects/snapshot";
+import type { Pod, PodStatus } from "../objects/types";
 import type { RuntimeClient } from "../runtime/client";
 import type { Environment } from "../trace/environment";
 import { MachineUsage } from "./machine-usage";
@@ -13,6 +14,8 @@ export class Host implements SandboxHost {
   /** Those that had to be pulled. Any other image is on the machine from the start. */
   readonly pulledImages = new Set<string>();
   readonly usage: MachineUsage;
+  /** As a pod's status lists them. Its pods share the list. */
+  readonly ips: PodStatus["hostIPs"];
 
   constructor(
     readonly environment: Environment,
@@ -21,6 +24,7 @@ export class Host implements SandboxHost {
     readonly ip: string,
     readonly runtime: RuntimeClient,
   ) {
+    this.ips = snapshot([{ ip }]);
     this.usage = new MachineUsage(environment.clock, this.sandboxes);
   }
 

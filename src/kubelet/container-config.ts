@@ -10,7 +10,7 @@ const TOKEN_KEYS = ["token", "ca.crt", "namespace"];
 
 function hasKey(object: KubeObject, key: string, use: "env" | "volume"): boolean {
   if (getField(object, "type") === "kubernetes.io/service-account-token" && TOKEN_KEYS.includes(key)) return true;
-  const fields = use === "env" ? ["data", "stringData"] : ["data", "stringData", "binaryData"];
+  const fields = use === "env" ? ["data"] : ["data", "binaryData"];
   return fields.some((field) => getField(getField(object, field), key) !== undefined);
 }
 

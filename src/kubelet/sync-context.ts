@@ -40,6 +40,7 @@ export function observeStatus(context: SyncContext, pod: Pod, runtime: RuntimeSt
     cached: context.status.current,
     resizeConditions: context.resize?.all,
     hostIP: host.ip,
+    hostIPs: host.ips,
     time: clock,
     isTerminal,
     isPastDeadline,

@@ -1,9 +1,23 @@
 // The defaults that depend on other fields or on the version. Constant ones are in the schemas.
 import type { Rules } from "../versions/rules";
+import { getField, isRecord, setField } from "./plain";
 import { podSpecOf } from "./pod-specs";
 import { formatResourceList } from "./quantity";
 import { NAME_LABEL } from "./schemas/namespace";
-import type { Container, Draft, Job, LimitRange, Namespace, Pod, PodSpec, Service } from "./types";
+import { hasNodePorts, needsClusterIP } from "./service";
+import type {
+  Container,
+  Draft,
+  Job,
+  LimitRange,
+  Namespace,
+  Opaque,
+  Pod,
+  PodSpec,
+  RawObject,
+  Service,
+  StatefulSet,
+} from "./types";
 import { podRequests } from "./usage";
 
 /** A draft that decoding has just made, and may still change. */
@@ -40,7 +54,14 @@ export function defaultPodSpec(spec: PodSpec): PodSpec {
     withRequestsFromLimits(spec.hostNetwork ? withHostPorts(container) : container);
   const containers = spec.containers.map(complete);
   const initContainers = spec.initContainers?.map(complete);
-  return withPodLevelRequests({ ...spec, containers, ...(initContainers && { initContainers }) });
+  const { enableServiceLinks = true, serviceAccountName } = spec;
+  return withPodLevelRequests({
+    ...spec,
+    containers,
+    enableServiceLinks,
+    ...(initContainers && { initContainers }),
+    ...(serviceAccountName && { serviceAccount: serviceAccountName }),
+  });
 }
 
 function pullPolicyOf(image: string): Container["imagePullPolicy"] {
@@ -66,6 +87,7 @@ function defaultJob({ metadata, spec }: Mutable<Job>, rules: Rules): void {
   spec.backoffLimit ??= spec.backoffLimitPerIndex === undefined ? 6 : 2 ** 31 - 1;
   spec.completionMode ??= "NonIndexed";
   spec.suspend ??= false;
+  spec.manualSelector ??= false;
   if (rules.jobPodReplacementPolicy)
     spec.podReplacementPolicy ??= spec.podFailurePolicy ? "Failed" : "TerminatingOrFailed";
   if (spec.template.metadata.labels) metadata.labels ??= { ...spec.template.metadata.labels };
@@ -73,7 +95,12 @@ function defaultJob({ metadata, spec }: Mutable<Job>, rules: Rules): void {
 
 function defaultService({ spec }: Mutable<Service>): void {
   for (const port of spec.ports ?? []) port.targetPort ||= port.port;
-  if (spec.type === "NodePort" || spec.type === "LoadBalancer") spec.externalTrafficPolicy ??= "Cluster";
+  if (spec.clusterIPs) spec.clusterIP ??= spec.clusterIPs[0];
+  if (hasNodePorts(spec)) spec.externalTrafficPolicy ??= "Cluster";
+  if (needsClusterIP(spec)) spec.internalTrafficPolicy ??= "Cluster";
+  if (spec.type === "LoadBalancer") spec.allocateLoadBalancerNodePorts ??= true;
+  if (spec.sessionAffinity === "ClientIP") spec.sessionAffinityConfig ??= { clientIP: { timeoutSeconds: 10800 } };
+  else delete spec.sessionAffinityConfig;
 }
 
 function defaultLimitRange({ spec }: Mutable<LimitRange>): void {
@@ -82,6 +109,26 @@ function defaultLimitRange({ spec }: Mutable<LimitRange>): void {
     if (item.max) item.default = { ...item.max, ...item.default };
     if (item.min || item.default) item.defaultRequest = { ...item.min, ...item.default, ...item.defaultRequest };
   }
+}
+
+function defaultStatefulSet({ spec }: Mutable<StatefulSet>, rules: Rules): void {
+  if (!rules.statefulSetDeletesClaims) return;
+  const policy = getField(spec, "persistentVolumeClaimRetentionPolicy") as Opaque | undefined;
+  setField(spec, "persistentVolumeClaimRetentionPolicy", { whenDeleted: "Retain", whenScaled: "Retain", ...policy });
+}
+
+function toBase64(text: string): string {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** `stringData` is only ever written: it ends up in `data`, over any key of the same name. */
+function defaultSecret(secret: RawObject): void {
+  const { data, stringData } = secret;
+  secret.type ||= "Opaque";
+  if (!isRecord(stringData)) return;
+  const encoded = Object.entries(stringData).map(([key, value]) => [key, toBase64(String(value))]);
+  if (encoded.length > 0) secret.data = { ...(isRecord(data) && data), ...Object.fromEntries(encoded) };
+  delete secret.stringData;
 }
 
 function defaultNamespace({ metadata }: Mutable<Namespace>): void {
@@ -95,6 +142,8 @@ export function applyDefaults(kind: string, draft: Draft, rules: Rules): void {
   if (spec && kind === "Pod") (draft as { spec?: Pod["spec"] }).spec = defaultPodSpec(spec);
   if (kind === "Job") defaultJob(draft as Mutable<Job>, rules);
   if (kind === "Service") defaultService(draft as Mutable<Service>);
+  if (kind === "StatefulSet") defaultStatefulSet(draft as Mutable<StatefulSet>, rules);
+  if (kind === "Secret") defaultSecret(draft);
   if (kind === "Namespace") defaultNamespace(draft as Mutable<Namespace>);
   if (kind === "LimitRange") defaultLimitRange(draft as Mutable<LimitRange>);
 }

@@ -15,11 +15,23 @@ function digestFault(digest: string): string | undefined {
   return hex.length === DIGEST_LENGTHS[algorithm] ? undefined : "invalid checksum digest length";
 }
 
+/** Only these mark the first part as a registry, rather than as an account on Docker Hub. */
+function namesRegistry(image: string): boolean {
+  const [first = "", ...others] = image.split("/");
+  return others.length > 0 && (/[.:A-Z]/.test(first) || first === "localhost");
+}
+
+/** The whole name, without a tag or digest: `docker.io/library/nginx` for `nginx:1.27`. */
+export function repositoryOf(image: string): string {
+  const name = image.replace(/@.*/s, "").replace(/:[^/]*$/, "");
+  if (namesRegistry(name)) return name;
+  return name.includes("/") ? `docker.io/${name}` : `docker.io/library/${name}`;
+}
+
 /** Why the kubelet cannot parse an image's name, in its words, if it cannot. */
 export function imageNameFault(image: string): string | undefined {
   const [first = "", ...others] = image.split("/");
-  // Only these mark the first part as a registry, rather than as an account on Docker Hub.
-  const hasRegistry = others.length > 0 && (/[.:A-Z]/.test(first) || first === "localhost");
+  const hasRegistry = namesRegistry(image);
   const rest = hasRegistry ? others.join("/") : image;
   const [, path = "", tag, digest] = /^([^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(rest) ?? [];
 

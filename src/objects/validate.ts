@@ -55,7 +55,7 @@ function subjectOf({ apiVersion, kind, metadata }: Draft): string {
   return `${kind}${group && `.${group}`} ${show(metadata.name ?? "")}`;
 }
 
-function refuseIfInvalid(object: Draft, causes: Causes, source?: Source): void {
+export function refuseIfInvalid(object: Draft, causes: Causes, source?: Source): void {
   if (causes.list.length === 0) return;
   const located = locateCauses(causes.list, source);
   const problems = [...new Set(located.map((cause) => cause.message))];

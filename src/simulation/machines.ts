@@ -6,11 +6,12 @@ import { DEFAULT_LATENCIES, type Latencies } from "../host/latencies";
 import { KubeletClient, type Watchers } from "../kubelet/client";
 import type { KubeletStart } from "../kubelet/kubelet";
 import { Machine } from "../kubelet/machine";
+import { registrationOf } from "../kubelet/registration";
 import { LIMITS } from "../limits";
 import { didYouMean } from "../objects/hints";
 import { groupKindOf } from "../objects/kinds";
 import { show } from "../objects/manifest-error";
-import type { Draft, Node } from "../objects/types";
+import type { Draft, Node, ResourceList } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { rulesFor } from "../versions/rules";
 import { kubeletConfig, noteIgnoredSettings, runtimeOf, withDefaults } from "./configure";
@@ -110,29 +111,13 @@ export class Machines {
 
   readonly #nextProbeRank = (): number => this.#probeWorkers++;
 
-  #registration({ name, ip, runtime: { adapter } }: Host, options: NodeOptions<number>, maxPods: number): Draft<Node> {
-    const allocatable = { pods: String(maxPods), ...options.allocatable };
-    const labels = {
-      "kubernetes.io/arch": "amd64",
-      "kubernetes.io/hostname": name,
-      "kubernetes.io/os": "linux",
-      ...options.labels,
-    };
-    const node = {
-      apiVersion: "v1",
-      kind: "Node",
-      metadata: { name, labels },
+  #registration(host: Host, options: NodeOptions<number>, maxPods: number): Draft<Node> {
+    const node = registrationOf(host, {
+      kubernetesVersion: this.hosts.kubernetesVersion,
+      labels: options.labels,
+      allocatable: { pods: String(maxPods), ...options.allocatable } as ResourceList,
       spec: { taints: options.taints, unschedulable: options.unschedulable || undefined },
-      status: {
-        capacity: allocatable,
-        allocatable,
-        addresses: [{ type: "InternalIP", address: ip }],
-        nodeInfo: {
-          kubeletVersion: this.hosts.kubernetesVersion.replace(/^v?/, "v"),
-          containerRuntimeVersion: `${adapter.name}://${adapter.version ?? ""}`,
-        },
-      },
-    };
+    });
     if (Object.keys(options).length === 0) return node;
     return this.#cluster.api.review({ verb: "create", object: node }).draft as Draft<Node>;
   }

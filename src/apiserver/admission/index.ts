@@ -1,5 +1,6 @@
 import { isEqual } from "../../objects/plain";
 import { isPod } from "../../objects/pod";
+import { isClaim } from "../../objects/storage";
 import type { KubeObject, Pod } from "../../objects/types";
 import { validate } from "../../objects/validate";
 import type { Cluster } from "../cluster";
@@ -12,6 +13,8 @@ import { checkResizeFitsNode } from "./pod-resize";
 import { priority } from "./priority";
 import { resourceQuota } from "./resource-quota";
 import { runtimeClass } from "./runtime-class";
+import { defaultServiceAccount } from "./service-account";
+import { serviceAllocation } from "./service-allocation";
 
 /**
  * Sees each object before it is created. It returns the object, changed or not, or throws to refuse it.
@@ -28,17 +31,20 @@ function haveOtherContainers(a: KubeObject, b: KubeObject): boolean {
 /** The admission chain: the plugins that change an object, validation of what they changed, and those that judge it. */
 export class Admission {
   readonly #mutating: AdmissionPlugin[];
+  readonly #allocate: AdmissionPlugin;
   readonly #validating: readonly AdmissionPlugin[];
 
   constructor(private readonly cluster: Cluster) {
     this.#mutating = [
       jobSelector(cluster.rules),
       limitRangeDefaults(cluster),
+      defaultServiceAccount,
       priority(cluster),
       defaultTolerationSeconds,
       defaultStorageClass(cluster),
       runtimeClass(cluster),
     ];
+    this.#allocate = serviceAllocation(cluster);
     // Quota comes last, because it charges whatever it admits.
     this.#validating = [limitRangeBounds(cluster), resourceQuota(cluster)];
   }
@@ -52,6 +58,12 @@ export class Admission {
     this.admitUpdate(pod, previous);
   }
 
+  /** A Service that changes its type or ports may need more allocated. */
+  admitReplace(object: KubeObject, previous: KubeObject): KubeObject {
+    if (isClaim(object)) this.admitUpdate(object, previous);
+    return this.#allocate(object, previous);
+  }
+
   /** For an update that can ask for more of something. */
   admitUpdate(object: KubeObject, previous: KubeObject): void {
     for (const plugin of this.#validating) plugin(object, previous);
@@ -63,6 +75,7 @@ export class Admission {
       for (const plugin of this.#mutating) object = plugin(object);
       // A default limit can be below a container's own request, and so make a valid pod invalid.
       if (haveOtherContainers(object, submitted)) validate(object, this.cluster.rules);
+      object = this.#allocate(object);
       for (const plugin of this.#validating) object = plugin(object);
       return object;
     } catch (refusal) {

@@ -19,6 +19,11 @@ function isRevision(object: KubeObject): object is Revision {
   return isRecord(template) && typeof getField(object, "revision") === "number";
 }
 
+function holds({ data }: Revision, { metadata, spec }: PodTemplateSpec): boolean {
+  const { template } = data.spec;
+  return isEqual(template.metadata, metadata) && isEqual(template.spec, spec);
+}
+
 /** The templates that one StatefulSet or DaemonSet has had. */
 export class RevisionHistory {
   /** Oldest first. */
@@ -35,9 +40,9 @@ export class RevisionHistory {
     const { template } = owner.spec;
     if (this.#revisions.length === 0 && !isTerminating(owner)) this.#adoptOrphans(owner);
     const newest = this.#revisions.at(-1);
-    if (newest && isEqual(newest.data.spec.template, template)) return newest;
+    if (newest && holds(newest, template)) return newest;
     const number = (newest?.revision ?? 0) + 1;
-    const earlier = this.#revisions.find(({ data }) => isEqual(data.spec.template, template));
+    const earlier = this.#revisions.find((each) => holds(each, template));
     const stored = earlier && this.api.latest(earlier);
     const revision = stored ? this.api.update({ ...stored, revision: number }) : this.#create(owner, number);
     this.#revisions = [...this.#revisions.filter((each) => each !== earlier), revision];
@@ -66,14 +71,15 @@ export class RevisionHistory {
 
   #create(owner: StatefulSet | DaemonSet, revision: number): Revision {
     const { template } = owner.spec;
-    const { namespace } = owner.metadata;
+    const { namespace, annotations } = owner.metadata;
     for (let collisions = 0; ; collisions++) {
       const hash = templateHash(template, collisions);
       const name = `${owner.metadata.name}-${hash}`;
       if (this.api.of("ControllerRevision").get(namespace, name)) continue;
       const labels = { ...template.metadata.labels, [this.hashLabel]: hash };
-      const metadata = { name, namespace, labels, ownerReferences: [controllerReference(owner)] };
-      const data = { spec: { template } };
+      const metadata = { name, namespace, labels, annotations, ownerReferences: [controllerReference(owner)] };
+      // `kubectl rollout undo` sends this as a strategic patch.
+      const data = { spec: { template: { $patch: "replace", ...template } } };
       const draft = { apiVersion: "apps/v1", kind: "ControllerRevision", metadata, data, revision };
       // A terminating Namespace refuses the revision, and so too any pod that is made from it.
       return this.api.namespaces.accepts(namespace) ? this.api.create<Revision>(draft) : (draft as Draft as Revision);

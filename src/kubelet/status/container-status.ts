@@ -1,5 +1,6 @@
 import type { Clock } from "../../clock/clock";
 import type { ContainerRun } from "../../host/container-run";
+import { imageIdOf } from "../../host/image-id";
 import type { ContainerRecord, EndedRun, RuntimeStatus } from "../../host/sandbox";
 import { isTerminating, roleOf } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
@@ -20,6 +21,7 @@ export interface StatusFacts {
   readonly rules: Rules;
   readonly resizeConditions?: readonly Condition[];
   readonly hostIP: string;
+  readonly hostIPs: PodStatus["hostIPs"];
   readonly time: Pick<Clock, "epoch" | "wallTime">;
   /** The pod has been killed for good, so its exit codes alone decide its phase. */
   readonly isTerminal: boolean;
@@ -113,6 +115,7 @@ export function containerStatus(
     ready: isPlainInit ? exit?.code === 0 : (probed?.ready ?? false),
     restartCount: run?.spec.restartCount ?? 0,
     image: (run?.spec.container ?? container).image,
+    imageID: run ? imageIdOf(run.spec.container) : "",
     containerID: run?.spec.id,
     started: isPlainInit && !rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
     allocatedResources: showsResources ? container.resources.requests : undefined,

@@ -63,6 +63,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     message: outcome.message,
     conditions,
     hostIP,
+    hostIPs: rules.podHostIPs ? facts.hostIPs : undefined,
     podIP,
     podIPs: podIP === undefined ? undefined : [{ ip: podIP }],
     startTime: previous.startTime ?? formatTime(time.wallTime),

@@ -17,6 +17,7 @@ import { conditions, kubeObject, labelSelector, type ObjectReference, objectRefe
 import type { TaintEffect } from "./pod";
 import {
   each,
+  ifAbsent,
   ifZero,
   listOf,
   maybe,
@@ -68,17 +69,19 @@ export const service = kubeObject({
     ports: listOf<ServicePort>(servicePort),
     type: choice<"ClusterIP" | "NodePort" | "LoadBalancer" | "ExternalName">("ClusterIP"),
     ...each("clusterIP externalName", text),
-    ...unread("loadBalancerIP loadBalancerClass ipFamily ipFamilyPolicy", text),
+    ...unread("loadBalancerIP loadBalancerClass ipFamily", text),
+    ipFamilyPolicy: text,
     sessionAffinity: choice<"None" | "ClientIP">("None"),
     ...each("externalTrafficPolicy internalTrafficPolicy", choice<"Cluster" | "Local">()),
     trafficDistribution: text,
-    ...unread("clusterIPs externalIPs ipFamilies loadBalancerSourceRanges topologyKeys", texts),
+    ...each("clusterIPs ipFamilies", texts),
+    ...unread("externalIPs loadBalancerSourceRanges topologyKeys", texts),
     publishNotReadyAddresses: flag,
-    ...unread("allocateLoadBalancerNodePorts", flag),
-    ...unread("healthCheckNodePort", int32),
-    ...unread("sessionAffinityConfig", opaque),
+    allocateLoadBalancerNodePorts: flag,
+    healthCheckNodePort: omitZero(int32),
+    sessionAffinityConfig: opaque,
   }),
-  ...unread("status", opaque),
+  status: opaque,
 });
 export interface Service extends TypeOf<typeof service> {}
 
@@ -167,7 +170,7 @@ export const podDisruptionBudget = kubeObject({
   }),
   status: status({
     observedGeneration: int64,
-    ...each("disruptionsAllowed currentHealthy desiredHealthy expectedPods", int32),
+    ...each("disruptionsAllowed currentHealthy desiredHealthy expectedPods", ifAbsent(int32, 0)),
     disruptedPods: textMap,
     conditions,
   }),

@@ -147,7 +147,8 @@ export const containerStatus = openStruct({
   started: flag,
   restartCount: ifAbsent(int32, 0),
   image: textOrEmpty,
-  ...each("imageID containerID stopSignal", text),
+  imageID: textOrEmpty,
+  ...each("containerID stopSignal", text),
   allocatedResources: resourceList,
   resources: maybe<ResourceRequirements>(resources),
 });

@@ -48,6 +48,8 @@ const template = orEmpty<PodTemplateSpec>(podTemplate);
 const workloadSpec = { selector: setElsewhere(labelSelector), template, minReadySeconds: omitZero(int32) };
 const workloadStatus = { observedGeneration: int64, conditions };
 const replicaStatus = { ...workloadStatus, ...each("replicas readyReplicas availableReplicas", int32) };
+/** A figure that the server shows as 0 until a controller sets it. */
+const count = ifAbsent(int32, 0);
 const replicas = ifAbsent(int32, 1);
 const revisionHistoryLimit = ifAbsent(int32, 10);
 const updateType = choice<"RollingUpdate" | "OnDelete">("RollingUpdate");
@@ -64,7 +66,7 @@ function strategy<S extends Shape>(shape: S): Field<Decoded<S>, true> {
 
 export const replicaSet = kubeObject({
   spec: spec({ ...workloadSpec, replicas }),
-  status: status({ ...replicaStatus, fullyLabeledReplicas: int32, terminatingReplicas: int32 }),
+  status: status({ ...replicaStatus, replicas: count, fullyLabeledReplicas: int32, terminatingReplicas: int32 }),
 });
 export interface ReplicaSet extends TypeOf<typeof replicaSet> {}
 
@@ -112,6 +114,7 @@ export const statefulSet = kubeObject({
   }),
   status: status({
     ...replicaStatus,
+    replicas: count,
     ...each("currentReplicas updatedReplicas collisionCount", int32),
     ...each("currentRevision updateRevision", text),
   }),
@@ -129,8 +132,8 @@ export const daemonSet = kubeObject({
   }),
   status: status({
     ...workloadStatus,
-    ...each("desiredNumberScheduled currentNumberScheduled updatedNumberScheduled numberMisscheduled", int32),
-    ...each("numberReady numberAvailable numberUnavailable collisionCount", int32),
+    ...each("desiredNumberScheduled currentNumberScheduled numberMisscheduled numberReady", count),
+    ...each("updatedNumberScheduled numberAvailable numberUnavailable collisionCount", int32),
   }),
 });
 export interface DaemonSet extends TypeOf<typeof daemonSet> {}

@@ -3,7 +3,7 @@ import { getField } from "../plain";
 import { QUOTA_SCOPES, type QuotaScope } from "../schemas/cluster";
 import type { LimitRange, Node, PodDisruptionBudget, PriorityClass, ResourceQuota, Service } from "../types";
 import type { Rules } from "../../versions/rules";
-import type { Causes } from "./causes";
+import { RECREATE, type Causes } from "./causes";
 import { PROTOCOLS } from "./container";
 import { validatePort } from "./handlers";
 import { validateLabels, validateRequirement, validateSelector } from "./meta";
@@ -20,8 +20,11 @@ export function validateNode(causes: Causes, { spec }: Node): void {
   });
 }
 
-export function validateService(causes: Causes, { spec }: Service): void {
+export function validateService(causes: Causes, { spec }: Service, _: Rules, previous?: Service): void {
   const { type, ports = [], clusterIP } = spec;
+  const oldIP = previous?.spec.clusterIP;
+  if (clusterIP && oldIP && clusterIP !== oldIP)
+    causes.invalid("spec.clusterIPs[0]", [clusterIP], "may not change once set", RECREATE);
   causes.oneOf("spec.type", type, ["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"]);
   if (type === "ExternalName" && !spec.externalName) causes.required("spec.externalName");
   if (type !== "ExternalName" && clusterIP !== "None" && ports.length === 0) causes.required("spec.ports");

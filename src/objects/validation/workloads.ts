@@ -52,7 +52,12 @@ function validateWorkload(causes: Causes, { kind, spec }: Workload, rules: Rules
   }
 }
 
-export function validateReplicaSet(causes: Causes, set: ReplicaSet, rules: Rules, previous?: ReplicaSet): void {
+export function validateReplicaSet(
+  causes: Causes,
+  set: ReplicaSet | Deployment,
+  rules: Rules,
+  previous?: ReplicaSet | Deployment,
+): void {
   validateWorkload(causes, set, rules);
   if (previous) causes.immutable("spec.selector", set.spec.selector, previous.spec.selector);
 }

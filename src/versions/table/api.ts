@@ -126,6 +126,17 @@ export const API_RULES = {
     since: "1.33",
     evidence: "recording",
   },
+  podHostIPs: {
+    means: "A pod's status has `hostIPs`.",
+    since: "1.29",
+    gate: { name: "PodHostIPs", from: "1.28", locked: "1.30" },
+    evidence: "source",
+  },
+  dualStackServices: {
+    means: "A Service gets `clusterIPs`, `ipFamilies` and an `ipFamilyPolicy`.",
+    since: "1.21",
+    evidence: "source",
+  },
   podsHaveGeneration: {
     means: "Pods have `metadata.generation`.",
     since: "1.33",

@@ -1,0 +1,57 @@
+// What a kubelet says of its machine when it registers its Node.
+import type { Host } from "../host/host";
+import { digest } from "../host/sandbox";
+import type { Draft, Labels, Node, ResourceList } from "../objects/types";
+import { parseVersion } from "../versions/version";
+
+const DAEMON_ENDPOINTS = { kubeletEndpoint: { Port: 10250 } };
+
+export interface NodeSettings {
+  readonly kubernetesVersion: string;
+  readonly labels: Labels | undefined;
+  readonly allocatable: ResourceList;
+  readonly spec: Node["spec"];
+}
+
+/** Clients parse it as a semantic version, and so a minor alone gets a patch. */
+function kubeletVersion(kubernetesVersion: string): string {
+  const { major, minor, patch } = parseVersion(kubernetesVersion);
+  return patch === Infinity ? `v${major}.${minor}.0` : kubernetesVersion.replace(/^v?/, "v");
+}
+
+function asUuid(hex: string): string {
+  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+export function registrationOf({ name, ip, runtime: { adapter } }: Host, settings: NodeSettings): Draft<Node> {
+  const { allocatable, spec } = settings;
+  const architecture = settings.labels?.["kubernetes.io/arch"] ?? "amd64";
+  const operatingSystem = settings.labels?.["kubernetes.io/os"] ?? "linux";
+  const labels = {
+    "beta.kubernetes.io/arch": architecture,
+    "beta.kubernetes.io/os": operatingSystem,
+    "kubernetes.io/arch": architecture,
+    "kubernetes.io/hostname": name,
+    "kubernetes.io/os": operatingSystem,
+    ...settings.labels,
+  };
+  const ids = digest(name);
+  const nodeInfo = {
+    machineID: ids.slice(0, 32),
+    systemUUID: asUuid(ids.slice(0, 32)),
+    bootID: asUuid(ids.slice(32)),
+    kernelVersion: "6.1.0",
+    osImage: "kubelet-sim",
+    containerRuntimeVersion: `${adapter.name}://${adapter.version ?? ""}`,
+    kubeletVersion: kubeletVersion(settings.kubernetesVersion),
+    kubeProxyVersion: "",
+    operatingSystem,
+    architecture,
+  };
+  const addresses = [
+    { type: "InternalIP", address: ip },
+    { type: "Hostname", address: name },
+  ];
+  const status = { capacity: allocatable, allocatable, addresses, daemonEndpoints: DAEMON_ENDPOINTS, nodeInfo };
+  return { apiVersion: "v1", kind: "Node", metadata: { name, labels }, spec, status };
+}
