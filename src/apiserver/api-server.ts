@@ -3,7 +3,6 @@ import { getField, isEqual } from "../objects/plain";
 import { controllerOf, isPod, isTerminating } from "../objects/pod";
 import type { Namespace } from "../objects/schemas/namespace";
 import { snapshot } from "../objects/snapshot";
-import { isClaim } from "../objects/storage";
 import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import { qosClass } from "../objects/usage";
@@ -27,7 +26,18 @@ import { Store } from "./store";
 /** A write to an object leaves its status alone, and one to `status` all else. `*` is both in one write. */
 export type Subresource = "status" | "*";
 
-const NO_GENERATION = new Set(["Node", "Service", "ResourceQuota", "LimitRange", "ConfigMap", "Secret", "Namespace"]);
+const NO_GENERATION = new Set([
+  "Node",
+  "Service",
+  "ResourceQuota",
+  "LimitRange",
+  "ConfigMap",
+  "Secret",
+  "Namespace",
+  "ServiceAccount",
+  "Endpoints",
+  "ControllerRevision",
+]);
 
 /**
  * The only way to read or change an object. A client's write is `review` (conflict check, decode, validate) and then
@@ -263,8 +273,8 @@ export class ApiServer {
     if (!stored) throw notFound(groupKindOf(draft), draft.metadata.name ?? "");
     if (subresource === "status") return this.#store.replaceStatus(this.#liveOf(stored), getField(draft, "status"));
     const kept = isNamespace(stored) && { spec: stored.spec };
-    const object = { ...withServerFields(draft, stored.metadata), ...kept } as KubeObject;
-    if (isClaim(object)) this.#admission.admitUpdate(object, stored);
+    const submitted = { ...withServerFields(draft, stored.metadata), ...kept } as KubeObject;
+    const object = this.#admission.admitReplace(submitted, stored);
     this.#learnKind(object);
     return subresource === "*" ? this.#update(object) : this.update(object);
   }

@@ -2,6 +2,7 @@
 import { decode, validate, type DecodeOptions } from "../objects/decode";
 import { groupKindOf } from "../objects/kinds";
 import { getField, isRecord } from "../objects/plain";
+import { carryOverAllocations, isService } from "../objects/service";
 import type { Source } from "../objects/source";
 import type { Draft, ObjectMeta, RawObject } from "../objects/types";
 import type { Rules } from "../versions/rules";
@@ -54,11 +55,12 @@ export function review(request: WriteRequest, rules: Rules): Reviewed {
     object = withServerFields(object, previous.metadata);
   }
   const dropped: string[] = [];
-  const draft = decode(object, rules, {
+  let draft = decode(object, rules, {
     source,
     onDropped: (path) => dropped.push(path),
     onUnknown: request.onUnknown,
   });
+  if (previous && isService(previous) && isService(draft)) draft = carryOverAllocations(draft, previous);
   validate(draft, rules, { previous, source });
   return { draft, dropped };
 }

@@ -55,17 +55,17 @@ export class Admission {
 
   admitResize(pod: Pod, previous: Pod): void {
     if (!isEqual(pod.spec, previous.spec)) checkResizeFitsNode(this.cluster, pod);
-    this.admitUpdate(pod, previous);
+    this.#admitIncrease(pod, previous);
   }
 
   /** A Service that changes its type or ports may need more allocated. */
   admitReplace(object: KubeObject, previous: KubeObject): KubeObject {
-    if (isClaim(object)) this.admitUpdate(object, previous);
+    if (isClaim(object)) this.#admitIncrease(object, previous);
     return this.#allocate(object, previous);
   }
 
   /** For an update that can ask for more of something. */
-  admitUpdate(object: KubeObject, previous: KubeObject): void {
+  #admitIncrease(object: KubeObject, previous: KubeObject): void {
     for (const plugin of this.#validating) plugin(object, previous);
   }
 

@@ -13,7 +13,7 @@ export const CONFIG_MAP: readonly Column[] = [
 export const SECRET: readonly Column[] = [
   NAME,
   text("Type", (secret) => textAt(secret, "type") || "Opaque"),
-  text("Data", (secret) => new Set([...keysAt(secret, "data"), ...keysAt(secret, "stringData")]).size),
+  text("Data", (secret) => keysAt(secret, "data").length),
   AGE,
 ];
 
