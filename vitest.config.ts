@@ -10,6 +10,7 @@ export default defineConfig({
       { find: /^kubelet-sim$/, replacement: source("index.ts") },
       { find: /^kubelet-sim\/matchers$/, replacement: source("vitest/matchers.ts") },
       { find: /^kubelet-sim\/server$/, replacement: source("server/index.ts") },
+      { find: /^kubelet-sim\/measure$/, replacement: source("measure/index.ts") },
       { find: /^kubelet-sim\/vitest$/, replacement: source("vitest/index.ts") },
     ],
   },

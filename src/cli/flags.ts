@@ -19,7 +19,7 @@ function judgedAs<Key extends keyof SimulationOptions>(key: Key, value: unknown)
   }
 }
 
-function wholeNumber(text: string, least: number, most: number): number {
+export function wholeNumber(text: string, least: number, most: number): number {
   if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
 }

@@ -13,6 +13,7 @@ import {
   seedFlag,
   speedFlag,
 } from "./flags";
+import { addMeasureCommand } from "./measure-command";
 import { playScenario, type RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
 import { EXIT, printableLines, type Terminal } from "./terminal";
@@ -75,6 +76,8 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
     .addOption(outputFlag("text", "json", "sarif", "junit", "github"))
     .addHelpText("after", CHECK_EXAMPLES)
     .action(async (paths: string[], flags: CheckFlags) => finish(await checkPaths(paths, flags, terminal)));
+
+  addMeasureCommand(program, terminal);
 
   program
     .command("run")

@@ -21,7 +21,7 @@ export interface Placement {
 /** What the behaviour functions have said about a run that is still to start. */
 export type Answers = Map<BehaviorFunction, Behavior<number> | undefined>;
 
-function isWorkload(pattern: string, { kind, metadata }: KubeObject): boolean {
+export function isWorkload(pattern: string, { kind, metadata }: KubeObject): boolean {
   const [word = "", name] = pattern.split("/");
   if (name === undefined) return matchesGlob(word, metadata.name);
   return (resolveKind(word) ?? word).toLowerCase() === kind.toLowerCase() && matchesGlob(name, metadata.name);
@@ -42,7 +42,7 @@ export function fits(match: BehaviorMatch | undefined, { pod, owners, container 
   );
 }
 
-function merge<T>(base: T, over: unknown): T {
+export function merge<T>(base: T, over: unknown): T {
   if (!isRecord(base) || !isRecord(over)) return (over ?? base) as T;
   const merged: Record<string, unknown> = { ...base };
   for (const key in over) {

@@ -57,7 +57,7 @@ describe.each([
   });
 
   it("passes node:test, with one copy of the library for import and require", async () => {
-    expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 3");
+    expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 4");
   });
 
   it("runs its command", async () => {

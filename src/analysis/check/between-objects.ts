@@ -1,6 +1,8 @@
+import type { Rules } from "../../versions/rules";
 import { placeOf, type Inventory } from "./inventory";
 import { checkReplicas } from "./objects/autoscalers";
 import { checkHelmHook } from "./objects/helm-hooks";
+import { checkRestarts } from "./objects/restarts";
 import { checkBudget, checkService, PodOwners } from "./objects/selectors";
 import type { Finding } from "./report";
 
@@ -22,7 +24,7 @@ function nothingChecked({ entries }: Inventory): Finding[] {
 }
 
 /** The faults that no trial of one workload shows. */
-export function checkBetweenObjects(inventory: Inventory): Finding[] {
+export function checkBetweenObjects(inventory: Inventory, rules: Rules): Finding[] {
   if (inventory.workloads.length === 0) return nothingChecked(inventory);
   const owners = new PodOwners(inventory);
   return [
@@ -30,5 +32,6 @@ export function checkBetweenObjects(inventory: Inventory): Finding[] {
     ...inventory.of("PodDisruptionBudget").flatMap((budget) => checkBudget(budget, owners)),
     ...inventory.workloads.flatMap((workload) => checkReplicas(workload, inventory)),
     ...inventory.workloads.flatMap((workload) => checkHelmHook(workload, inventory)),
+    ...checkRestarts(inventory, rules),
   ];
 }

@@ -41,7 +41,7 @@ export function checkFiles(inputs: readonly Input[], gate: GateOptions = {}, onP
     ...tried.flatMap((each) =>
       verdictsOn(each, survey, earlier.get(each.report)).map((finding) => aboutWorkload(finding, each.workload)),
     ),
-    ...aboutObjects(checkBetweenObjects(survey.inventory), survey),
+    ...aboutObjects(checkBetweenObjects(survey.inventory, survey.rules), survey),
     ...(behaviors ? judgeEntries(behaviors, survey, tried) : []),
     ...(baseline ? aboutObjects(doubtsAbout(baseline, survey.settings, earlier.size), survey) : []),
   ];

@@ -5,7 +5,8 @@ import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
 import { countLineBreaks, type Location } from "../../objects/source";
-import type { Labels, PodSpec } from "../../objects/types";
+import type { KubeObject, Labels, Pod, PodSpec } from "../../objects/types";
+import { ownersOf } from "../exported/containers";
 import { describeError, type Omissions } from "./files";
 import { isHook } from "./helm";
 
@@ -27,6 +28,8 @@ export interface Workload extends Entry {
   readonly podSpec: PodSpec;
   readonly podSpecPath: string;
   readonly podLabels: Labels | undefined;
+  /** For an exported pod, its controllers in the cluster. They are not simulated, but a `match` can name them. */
+  readonly formerOwners: readonly KubeObject[];
 }
 
 /** The line of the object's `kind`. Where that plainly begins a line, its document need not be parsed again. */
@@ -68,7 +71,9 @@ function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entr
   const pod = podSpecOf(kind, draft);
   if (!pod) return entry;
   const podLabels = fieldAt(draft, pod.path.replace(/spec$/, "metadata.labels")) as Labels | undefined;
-  return { ...entry, podSpec: pod.spec, podSpecPath: pod.path, podLabels };
+  const owners = kind === "Pod" ? ownersOf(object as Partial<Pod> & Pick<Pod, "metadata">) : [];
+  const formerOwners = owners.map((owner) => ({ kind: owner.kind, metadata: { name: owner.name } }) as KubeObject);
+  return { ...entry, podSpec: pod.spec, podSpecPath: pod.path, podLabels, formerOwners };
 }
 
 /** With its group only if Kubernetes has a kind of the same name. */

@@ -1,5 +1,6 @@
 import type { Manifest } from "../../objects/read";
 import { Simulation, worldOf } from "../../simulation/simulation";
+import type { Rules } from "../../versions/rules";
 import { describeError, type Omissions } from "./files";
 import { Inventory, type Workload } from "./inventory";
 import type { CheckSettings } from "./report";
@@ -16,6 +17,7 @@ export type OnProgress = (workload: string, done: number, total: number) => void
 export class Survey {
   readonly settings: CheckSettings;
   readonly inventory: Inventory;
+  readonly rules: Rules;
 
   constructor(
     readonly manifests: readonly Manifest[],
@@ -25,6 +27,7 @@ export class Survey {
     const { kubernetesVersion, runtime, namespace, rules, nodes } = options;
     const server = new Simulation({ kubernetesVersion, runtime, namespace, rules });
     this.settings = { kubernetesVersion: server.settings.kubernetesVersion, runtime: server.settings.runtime, nodes };
+    this.rules = worldOf(server).cluster.rules;
     this.inventory = new Inventory(manifests, worldOf(server).applier, omissions);
   }
 

@@ -4,6 +4,7 @@ import { isTerminal } from "../../objects/pod";
 import { locate, type Location } from "../../objects/source";
 import type { Container, Pod, Probe } from "../../objects/types";
 import type { Behavior } from "../../process/behavior";
+import { isWorkload } from "../../process/behaviors";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import type { PodHandle } from "../../simulation/handles";
 import type { SimulationOptions } from "../../simulation/options";
@@ -73,6 +74,13 @@ export function timeToFail(probe: Probe | undefined): number {
   return Math.min(LONGEST_WAIT, initialDelaySeconds * SECOND + (failureThreshold + 1) * round);
 }
 
+/** An exported pod is tried without its controllers, and a behaviour that names one of those is still for it. */
+function forPodOf({ name, formerOwners }: Workload, behavior: Behavior): Behavior {
+  const pattern = behavior.match?.workload;
+  if (pattern === undefined || !formerOwners.some((owner) => isWorkload(pattern, owner))) return behavior;
+  return { ...behavior, match: { ...behavior.match, workload: `pod/${name}` } };
+}
+
 /** One simulation of a subject, and the means to word what it showed. */
 export class Trial {
   readonly sim: Simulation;
@@ -97,7 +105,10 @@ export class Trial {
     cluster.salt.usesNames = false;
     dependencies.takenAsUp = new Set();
     this.sim.accept(...(behaviors?.accept ?? []));
-    this.sim.behave(...(behaviors?.behaviors ?? []), ...subject.supposed);
+    this.sim.behave(
+      ...(behaviors?.behaviors ?? []).map((each) => forPodOf(subject.workload, each)),
+      ...subject.supposed,
+    );
     subject.simulations.push(this.sim);
     supplyVolumes(cluster, subject.storage);
     this.apply([...classesIn(subject.storage), ...subject.related, ...subject.policies]);

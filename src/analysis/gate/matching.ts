@@ -28,7 +28,7 @@ export function podNameOf({ kind, name }: Workload): string {
 export function fitsWorkload(match: BehaviorMatch | undefined, workload: Workload, only?: string): boolean {
   const { kind, namespace, podLabels: labels, podSpec: spec, draft } = workload;
   const pod = { kind: "Pod", metadata: { name: podNameOf(workload), namespace, labels }, spec } as Pod;
-  const owners = kind === "Pod" ? [] : [draft as KubeObject];
+  const owners = kind === "Pod" ? workload.formerOwners : [draft as KubeObject];
   return allContainers(spec)
     .filter(({ name }) => only === undefined || name === only)
     .some((container) => fits(match, { pod, owners, container }));

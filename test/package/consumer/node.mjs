@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { InputError, Simulation } from "kubelet-sim";
+import { measure } from "kubelet-sim/measure";
 import { start } from "./start.cjs";
 
 const require = createRequire(import.meta.url);
@@ -14,6 +15,10 @@ test("a pod becomes ready", () => {
 test("what a CommonJS helper makes is an instance of the imported class", () => {
   assert.ok(start() instanceof Simulation);
   assert.throws(() => start().advance("soon"), InputError);
+});
+
+test("measure throws the main entry's errors", async () => {
+  await assert.rejects(measure({ command: [], port: 8080 }), InputError);
 });
 
 test("the JSON Schemas are there", () => {

@@ -112,6 +112,25 @@ function judgeEarlyExit(trial: Trial, { container, signal, exit, premises }: Sto
   ];
 }
 
+/** No trial knows how clients connect, so this is a warning for as long as the guess that they hold no connection is open. */
+function judgeConnections(trial: Trial, { container: { name }, signal }: Stop): Findings {
+  const guesses = trial.guesses(["sigterm"], name).filter((id) => id.endsWith(`/${name}/connections`));
+  if (!signal || guesses.length === 0) return [];
+  const idleTimeout = trial.runOf(name)?.health.idleTimeout ?? Infinity;
+  const idle =
+    idleTimeout < Infinity ? `, and then until that has been idle for ${formatDuration(idleTimeout)}` : ", or open";
+  return [
+    trial.finding("held-by-connections", trial.locate("terminationGracePeriodSeconds"), {
+      container: name,
+      evidence:
+        `After ${signal.signal} the process runs on while a client keeps a connection busy${idle}. ` +
+        `It is killed after ${formatDuration(signal.killAt - signal.at)}, with any request in flight.`,
+      fix: "Once it is stopping, have the app answer with `Connection: close`, or close its connections after a deadline.",
+      guesses,
+    }),
+  ];
+}
+
 /** A Job's containers that are only guessed to exit, each with the open guess. They must be caught at their work. */
 function guessedToExit(subject: Subject): Map<string, string[]> {
   if (!isBatch(subject.workload)) return new Map();
@@ -168,6 +187,7 @@ export function tryDelete(subject: Subject): TrialResult {
       ...judgePreStop(trial, stop),
       ...judgeSigkill(trial, stop),
       ...judgeEarlyExit(trial, stop),
+      ...judgeConnections(trial, stop),
     ]),
   };
 }

@@ -1,0 +1,56 @@
+// Only the flags. What they run is loaded when it is asked for, so that the other commands start no slower.
+import { InvalidArgumentError, type Command } from "commander";
+import { parseDuration } from "../clock/duration";
+import { InputError } from "../errors";
+import { signalNamed } from "../process/signals";
+import { wholeNumber } from "./flags";
+import type { MeasureFlags } from "./measure";
+import type { Terminal } from "./terminal";
+
+const EXAMPLES = `
+Examples:
+  kubelet-sim measure --port 8080 --readiness /ready -- node server.js > behaviors.yaml
+  kubelet-sim measure --manifest k8s/web.yaml -- ./server
+  docker inspect example/web:1 | kubelet-sim measure --image -
+  kubectl get pods,events -o json | kubelet-sim measure --pods -`;
+
+function duration(text: string): number {
+  try {
+    return parseDuration(text);
+  } catch (error) {
+    throw error instanceof InputError ? new InvalidArgumentError(error.problem) : error;
+  }
+}
+
+export function addMeasureCommand(program: Command, terminal: Terminal): void {
+  program
+    .command("measure")
+    .summary("find out what an app does, and print its behaviour file")
+    .description(
+      "Prints a behaviour file from facts: by starting and stopping a program under a light load, from an image's " +
+        "configuration, or from the status of a cluster's pods. A comment says how each value was found.",
+    )
+    .usage("[options] [-- command...]")
+    .argument("[command...]", "the program and its arguments, which no shell reads")
+    .option("--port <number>", "where the program listens, on loopback", (text) => wholeNumber(text, 1, 65_535))
+    .option("--path <path>", "what the load asks for, with GET (default: /)")
+    .option("--tcp", "only connect, for a program that speaks no plain HTTP")
+    .option("--readiness <path>", "the readiness probe's path")
+    .option("--liveness <path>", "the liveness probe's path")
+    .option("--startup <path>", "the startup probe's path")
+    .option("--manifest <file>", "take the port, probes, stop signal, grace period and match from this")
+    .option("--signal <name>", "the stop signal (default: SIGTERM)", signalNamed)
+    .option("--runs <count>", "how often to measure (default: 3)", (text) => wholeNumber(text, 1, 100))
+    .option("--timeout <duration>", "give up if it is not up by then (default: 1m)", duration)
+    .option("--grace-period <duration>", "how long to wait for it to exit (default: 30s)", duration)
+    .option("--as-pid-1", "run it in a PID namespace, by way of Linux's unshare")
+    .option("--image <file>", "the JSON of docker inspect, skopeo inspect --config or crane config, or -")
+    .option("--pods <file>", "the output of kubectl get pods,events -o json, or -")
+    .option("--workload <name>", "the workload that the behaviour is for")
+    .option("--container <name>", "the container that the behaviour is for")
+    .addHelpText("after", EXAMPLES)
+    .action(async (command: string[], flags: MeasureFlags) => {
+      const { printBehaviorFile } = await import("./measure");
+      await printBehaviorFile(command, flags, terminal);
+    });
+}

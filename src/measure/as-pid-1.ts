@@ -1,0 +1,67 @@
+// On a laptop a signal with no handler ends a process. PID 1 does not get such a signal, not even from itself.
+import { readFileSync } from "node:fs";
+import { constants } from "node:os";
+import { basename } from "node:path";
+import { launchOf } from "../process/shell/launchers";
+import type { Settings } from "./options";
+import { closesPortAt, failsReadinessAt, failsRequestsAt } from "./stop-times";
+import type { Stop } from "./watch-stop";
+
+/** A process that outlives the signal by this long has done something about it. */
+const AT_ONCE = 250;
+const GO_BUILD_INFO = Buffer.from("\xff Go buildinf:", "latin1");
+const SETTLES_IT = "--as-pid-1 settles that";
+
+/** How the stop would have ended in a container. */
+export type Ending =
+  | { readonly kind: "exits"; readonly after: number; readonly code?: number; readonly doubt?: string }
+  | { readonly kind: "unhandled"; readonly why: string }
+  | { readonly kind: "stays" };
+
+function isGoProgram(executable: string | undefined): boolean {
+  try {
+    return executable !== undefined && readFileSync(executable).includes(GO_BUILD_INFO);
+  } catch {
+    return false;
+  }
+}
+
+function showsHandler(stop: Stop, after: number): boolean {
+  return after > AT_ONCE || [closesPortAt, failsRequestsAt, failsReadinessAt].some((at) => at(stop) !== undefined);
+}
+
+/** For a program that died of the stop signal. */
+function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Settings): Ending {
+  const died = `It died of ${stopSignal} here`;
+  if (stop.catchesSignal === false)
+    return { kind: "unhandled", why: `${died}, as it has no handler. PID 1 of a container ignores such a signal` };
+  if (launchOf(command, new Map())?.kind === "packageScript")
+    return {
+      kind: "exits",
+      after,
+      code: 1,
+      doubt: `${died}, as its script did. As PID 1 it exits 1, and the app is killed with it`,
+    };
+  if (isGoProgram(stop.executable))
+    return { kind: "exits", after, code: 2, doubt: `${died}. As PID 1, Go's runtime exits 2 in place of that` };
+
+  // Node catches SIGTERM and SIGINT even with no handler, only to raise them again.
+  const mayLackHandler = stop.executable === undefined || /^node/.test(basename(stop.executable));
+  if (mayLackHandler && !showsHandler(stop, after))
+    return {
+      kind: "unhandled",
+      why: `${died} at once, with no sign of a handler. PID 1 of a container ignores such a signal; ${SETTLES_IT}`,
+    };
+  return {
+    kind: "exits",
+    after,
+    doubt: `It ends by sending itself ${stopSignal}, which PID 1 ignores. It is taken to exit 0 then, for lack of work; ${SETTLES_IT}`,
+  };
+}
+
+export function endingOf(stop: Stop, settings: Settings): Ending {
+  if (!stop.exit) return { kind: "stays" };
+  const { at: after, code, signal } = stop.exit;
+  if (signal === settings.stopSignal) return endingBySignal(stop, after, settings);
+  return { kind: "exits", after, code: signal ? 128 + constants.signals[signal] : (code ?? 0) };
+}
