@@ -9,6 +9,8 @@ export const LIMITS = {
   /** Queue events, or steps by listeners, at one instant, beyond an allowance for each live object. */
   stepsAtOneInstant: 10_000,
   traceRecords: 1_000_000,
+  /** Of one run of a container. The oldest go, as they do when a kubelet rotates a log. */
+  logLines: 100_000,
   /** Virtual seconds to a real second, while it is served. */
   speed: 1_000_000,
 } as const;

@@ -15,7 +15,7 @@ import type { AboutContainer, EndedBy, ProbeKind } from "../trace/records";
 import type { Dependency } from "./dependency";
 import { Health } from "./health";
 import type { Needs } from "./needs";
-import { RunLog } from "./run-log";
+import { RunLog, type RunTimes } from "./run-log";
 
 export interface Exit {
   readonly at: number;
@@ -54,11 +54,10 @@ export class ContainerRun {
 
   /** Absent if its behaviour declares neither. */
   readonly #usage: Readonly<Record<UsedResource, UsageLine>> | undefined;
-  #beganAt: number | undefined;
+  readonly #times: RunTimes = { beganAt: undefined, silentFrom: undefined, endedAt: undefined };
   #endNeedsWatch: (() => void) | undefined;
   #ending: Timer | undefined;
   #course: Course | undefined;
-  #log: RunLog | undefined;
   #clients: Map<object, () => number> | undefined;
 
   /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
@@ -91,26 +90,24 @@ export class ContainerRun {
   /** How long its command has run. The time that it was blocked does not count. */
   get age(): number {
     const { now } = this.environment.clock;
-    return now - (this.#beganAt ?? now);
+    return now - (this.#times.beganAt ?? now);
   }
 
   /** Made when it is first needed, which for most runs is when they stop. */
   get course(): Course {
-    return (this.#course ??= new Course(this.spec.program, this.#beganAt !== undefined));
+    return (this.#course ??= new Course(this.spec.program, this.#times.beganAt !== undefined));
   }
 
-  /** Made when it is first needed. It holds no reference to the run, and so can outlive it. */
+  /** It holds no reference to the run, and so can outlive it. */
   get log(): RunLog {
-    this.#log ??= new RunLog(this.spec.program);
-    this.#log.isComplete = this.exit !== undefined;
-    return this.#log;
+    return new RunLog(this.environment.clock, this.spec.program, this.course, this.#times);
   }
 
   /** What the next run finds on volumes. */
   get leftFiles(): FileChange[] {
     const { files } = this.spec.program.commands;
     if (!this.exit || files.lasting.length === 0) return [];
-    return this.course.leftFiles(this.exit.at - (this.#beganAt ?? this.exit.at));
+    return this.course.leftFiles(this.exit.at - (this.#times.beganAt ?? this.exit.at));
   }
 
   get declaresUsage(): boolean {
@@ -196,6 +193,7 @@ export class ContainerRun {
   hang(): void {
     if (this.hung) return;
     this.health.hang();
+    this.#times.silentFrom ??= this.environment.clock.now;
     this.course.hang(this.age);
     if (this.state !== "killing") this.#ending?.cancel();
     this.#changed(this.environment.trace.record({ type: "container.hung", ...this.spec.about }));
@@ -222,7 +220,7 @@ export class ContainerRun {
       if (missing !== awaited) this.lastChange = trace.record({ type: "container.blocked", ...about, ...fields });
       return;
     }
-    this.#beganAt = clock.now;
+    this.#times.beganAt = clock.now;
     this.health.beginBoot();
     if (this.#course) this.#course.hasBegun = true;
     if (awaited) trace.record({ type: "container.unblocked", ...about, listensAt: this.listensAt });
@@ -239,7 +237,8 @@ export class ContainerRun {
   #setExit(exit: Exit): void {
     this.#endNeedsWatch?.();
     this.exit = exit;
-    if (this.#log) this.#log.isComplete = true;
+    this.#times.silentFrom ??= exit.at;
+    this.#times.endedAt = exit.at;
     this.state = "exited";
     this.health.hasEnded = true;
   }

@@ -116,6 +116,8 @@ export function behaviorSchema(duration: DurationSchema): z.ZodType<Behavior<num
     requestTakes: time,
     memory: usage,
     disk: usage,
+    logs: z.array(z.union([z.string(), z.strictObject({ at: duration, line: z.string() })])).optional(),
+    terminationMessage: z.string().optional(),
     needs: needsSchema().optional(),
   });
   return run.extend({ match: matchSchema().optional(), runs: z.array(run).optional() });

@@ -91,6 +91,9 @@ export type Need = string | ServiceNeed | ExternalNeed;
 /** A quantity such as `"256Mi"`, or points that are joined by straight lines and flat outside them. */
 export type Usage<Time = Duration> = string | number | readonly { readonly at: Time; readonly uses: string | number }[];
 
+/** A line of a container's log. A text alone follows the entry before it at once, or the start of the process. */
+export type LogEntry<Time = Duration> = string | { readonly at: Time; readonly line: string };
+
 /** What one run of a container's process does. Times count from the start of the process. */
 export interface RunBehavior<Time = Duration> {
   /** Until then the port is closed and every probe fails, exec probes too. */
@@ -123,6 +126,10 @@ export interface RunBehavior<Time = Duration> {
   readonly memory?: Usage<Time>;
   /** What it has written to the container's writable layer. */
   readonly disk?: Usage<Time>;
+  /** What it prints, in place of what its command does. Lines that are due after its end are not printed. */
+  readonly logs?: readonly LogEntry<Time>[];
+  /** What it leaves in its `terminationMessagePath`, however it ends. */
+  readonly terminationMessage?: string;
   /** Other containers of the pod, Services and external systems. */
   readonly needs?: Need | readonly Need[];
 }

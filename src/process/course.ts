@@ -1,7 +1,8 @@
 import type { Exec, Surroundings } from "./exec";
 import { cutOff, nextChange, shifted, stateAt, type FileChange } from "./files";
-import { forecast, type Forecast, type History } from "./forecast";
+import { forecast, rehearse, type Forecast, type History } from "./forecast";
 import type { Reading } from "./reading";
+import type { Script } from "./shell/script";
 import type { SentSignal } from "./signals";
 
 /** The course of one run's main command and files, as hooks, probes and signals alter it. Times count from its start. */
@@ -9,6 +10,7 @@ export class Course {
   #history: History;
   #mainChanges: readonly FileChange[];
   #hasHung = false;
+  #script: Script | undefined;
 
   /** @param hasBegun Until then the main command has done nothing to any file. */
   constructor(
@@ -18,6 +20,11 @@ export class Course {
     const [initial, { followed }] = [reading.initialFiles, reading.commands.files];
     this.#history = { changes: initial, signals: [] };
     this.#mainChanges = followed.size > 0 ? forecast(reading, this.#history).changes : initial;
+  }
+
+  /** What the main command does, as things stand. */
+  get script(): Script {
+    return (this.#script ??= rehearse(this.reading, this.#history));
   }
 
   surroundings(age: number, refuses: Surroundings["refuses"]): Surroundings {
@@ -72,6 +79,7 @@ export class Course {
 
   #alter(news: Partial<History>): Forecast | undefined {
     this.#history = Object.assign({}, this.#history, news);
+    this.#script = undefined;
     if (this.#hasHung) return undefined;
     const next = forecast(this.reading, this.#history);
     this.#mainChanges = next.changes;

@@ -1,11 +1,12 @@
 // Which run of which container a request for a pod's log means, and the refusals on the way there.
+import { notFound } from "../apiserver/refusals";
 import { ApiError } from "../errors";
 import type { RunLog } from "../host/run-log";
 import { findRecord, type Sandbox } from "../host/sandbox";
-import { notFound } from "../apiserver/refusals";
 import { allContainers, findContainerStatus } from "../objects/pod";
 import type { Pod } from "../objects/types";
 import { worldOf, type Simulation } from "../simulation/simulation";
+import { badRequest } from "./http/status";
 
 export interface LogLine {
   /** Virtual milliseconds since the start. */
@@ -14,8 +15,8 @@ export interface LogLine {
 }
 
 export interface ContainerLog {
-  /** The lines written up to now. */
-  lines(): readonly LogLine[];
+  /** The lines written up to now, from `since` on. */
+  lines(since?: number): readonly LogLine[];
   /** When the next line is due, as far as is known now; `Infinity` if none is. */
   nextAt(): number;
   /** The run has ended, so there will be no more. */
@@ -26,10 +27,6 @@ const WHY_WAITING = new Map([
   ["ErrImagePull", "image can't be pulled"],
   ["ImagePullBackOff", "trying and failing to pull image"],
 ]);
-
-function badRequest(message: string): ApiError {
-  return new ApiError(400, "BadRequest", message);
-}
 
 function containerMeant({ metadata, spec }: Pod, asked: string | undefined): string {
   const names = allContainers(spec).map(({ name }) => name);

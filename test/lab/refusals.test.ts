@@ -29,6 +29,8 @@ describe("the lab refuses", () => {
       "a behaviour for a liveness probe that runs a real program",
       { manifests: [pod({ livenessProbe: cat })], behaviors: [{ probes: { liveness: { takes: "2s" } } }] },
     ],
+    ["logs", { manifests: [pod({})], behaviors: [{ logs: ["hello"] }] }],
+    ["terminationMessage", { manifests: [pod({})], behaviors: [{ terminationMessage: "bye" }] }],
     ["a Node, unless", { manifests: [{ apiVersion: "v1", kind: "Node", metadata: { name: "node-2" } }] }],
   ])("%s", ([reason, scenario]) => {
     expect(() => read(scenario)).toThrow(reason);

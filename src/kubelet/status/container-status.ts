@@ -9,6 +9,7 @@ import type { Rules } from "../../versions/rules";
 import type { ProbeResults } from "../prober/results";
 import { shouldRestart } from "../restart-policy";
 import type { StartHistory } from "../start-history";
+import { terminationMessage } from "./termination-message";
 
 /** All that a pod's status depends on. */
 export interface StatusFacts {
@@ -37,10 +38,14 @@ export interface Readiness {
 
 const NO_STATE: ContainerState = Object.freeze({});
 
-function terminated(epoch: number, { id, startedAt, exit }: EndedRun): ContainerState {
+function terminated({ pod, time: { epoch } }: StatusFacts, container: Container, run: EndedRun): ContainerState {
+  const { id, startedAt, exit } = run;
+  const message = exit.startError ?? terminationMessage(pod.spec, container, run);
   const times = { startedAt: formatTime(epoch + startedAt), finishedAt: formatTime(epoch + exit.at) };
-  const neverStarted = exit.startError && { message: exit.startError, startedAt: formatTime(0) };
-  return { terminated: { exitCode: exit.code, reason: exit.reason, ...times, ...neverStarted, containerID: id } };
+  const neverStarted = exit.startError && { startedAt: formatTime(0) };
+  return {
+    terminated: { exitCode: exit.code, reason: exit.reason, message, ...times, ...neverStarted, containerID: id },
+  };
 }
 
 /** A sidecar always restarts, but shows its exit and no back-off after exit 0 or under `Never` (kubelet_pods.go). */
@@ -96,8 +101,9 @@ export function containerStatus(
   };
   // Once it has seen a run end, the kubelet removes the dead one before it (pod_container_deletor.go).
   const wasSeenEnded = exit && previous?.containerID === run?.spec.id && !previous?.state.running;
-  let lastState = record?.previous && !wasSeenEnded ? terminated(epoch, record.previous) : NO_STATE;
-  if (run && exit) state = terminated(epoch, { id: run.spec.id, startedAt: run.startedAt, exit, log: run.log });
+  let lastState = record?.previous && !wasSeenEnded ? terminated(facts, container, record.previous) : NO_STATE;
+  if (run && exit)
+    state = terminated(facts, container, { id: run.spec.id, startedAt: run.startedAt, exit, log: run.log });
   else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
 
   const { failure } = starts.of(name);

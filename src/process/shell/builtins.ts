@@ -127,6 +127,13 @@ const command: Builtin = (shell, [name, ...args]) => {
   else runProgram(shell, [name, ...args], "child");
 };
 
+const exec: Builtin = (shell, args) => {
+  if (args.length > 0) return become(shell, args);
+  // Its redirections would last, and are not followed.
+  shell.playback.printsMore = true;
+  shell.settle(0);
+};
+
 /** The text may set any variable or trap. */
 const include: Builtin = (shell) => {
   const { mayHaveLeft } = shell;
@@ -143,7 +150,7 @@ export const BUILTINS = new Map<Value, Builtin>([
   ["return", returnFromFunction],
   ["break", jumping("break")],
   ["continue", jumping("continue")],
-  ["exec", (shell, args) => (args.length > 0 ? become(shell, args) : shell.settle(0))],
+  ["exec", exec],
   ["trap", trap],
   ["wait", wait],
   ["jobs", succeeding((shell) => shell.print([...shell.process.jobs.keys()].join(" ")))],

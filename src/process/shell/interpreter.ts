@@ -1,4 +1,5 @@
 // Plays a command line through once, from its start to its end, and notes where the time goes.
+import { LOG } from "../output";
 import { Budget, withinBudget } from "./budget";
 import { BUILTINS } from "./builtins";
 import { openForWriting } from "./file-tools";
@@ -15,6 +16,11 @@ import { addJob, forget, leavesLoopUndecided, passOver, scan } from "./unread";
 import { expand, hasOption, operandsOf, valueOf, variablesSetBy, type Value } from "./words";
 
 const LOCAL_DECLARATIONS = new Set<Value>(["local", "declare", "typeset"]);
+
+const STREAM_FILES = new Map<Value, "stdout" | "stderr">([
+  ["/dev/stdout", "stdout"],
+  ["/dev/stderr", "stderr"],
+]);
 
 interface Assigned {
   readonly name: string;
@@ -113,6 +119,7 @@ function runPipeline(shell: ShellState, commands: readonly Command[]): void {
   for (const command of commands) {
     const stage = shell.fork();
     stage.stdin = stages.at(-1)?.stdout;
+    if (stages.length < commands.length - 1) stage.leadsTo = { ...shell.leadsTo, stdout: undefined };
     stage.runToEnd(command);
     stages.push(stage);
   }
@@ -131,19 +138,35 @@ function startJob(shell: ShellState, command: Command): void {
   shell.settle(0);
 }
 
+/** Points the streams at what a redirection names. */
+function lead(shell: ShellState, { streams, to, appends }: Redirect, file: Value): void {
+  const other = typeof to === "string" ? to : STREAM_FILES.get(file);
+  const path = /^\/proc\/1\/fd\/[12]$/.test(file ?? "") ? LOG : file && shell.pathOf(file);
+  const target = other ? shell.leadsTo[other] : path;
+  for (const stream of streams) {
+    shell.leadsTo = { ...shell.leadsTo, [stream]: target };
+    if (!other && target !== LOG && !appends) shell.emit(stream, "", true);
+  }
+}
+
 function redirected(shell: ShellState, redirects: readonly Redirect[], act: () => void): void {
   if (redirects.length === 0) return act();
   const outer = shell.shows;
   const shows = { ...outer };
+  const files: Value[] = [];
   for (const { streams, to } of redirects) {
     const file = typeof to === "object" ? valueOf(to, shell) : undefined;
+    files.push(file);
     if (failsToConnect(shell, file) || !openForWriting(shell, file)) return;
     const leadsOut = typeof to === "string" ? shows[to] : /^\/dev\/std(out|err)$/.test(file ?? "");
     for (const stream of streams) shows[stream] = leadsOut;
   }
+  const { leadsTo } = shell;
   shell.shows = shows;
+  for (const [index, redirect] of redirects.entries()) lead(shell, redirect, files[index]);
   act();
   shell.shows = outer;
+  shell.leadsTo = leadsTo;
 }
 
 /** @param assigned The variables before the function's name, which hold only within it. */
@@ -233,6 +256,8 @@ function play(start: (shell: ShellState) => void, playback: Playback): Script {
     takes: process.now,
     exitCode: process.now === Infinity ? 0 : process.code,
     output: playback.output.trimEnd(),
+    printed: playback.printed,
+    printsMore: playback.printsMore,
     opaque: process.opaque,
     asksApp: playback.asksApp,
     endsInFailure: shell.hasFailed && process.code !== 0,

@@ -11,7 +11,7 @@ const ROUNDS_TO_SETTLE = 8;
 class Round {
   readonly #began: number;
   readonly #variables: ReadonlyMap<string, Value>;
-  readonly #before: { changes: number; reads: number; steps: number; signals: number };
+  readonly #before: { changes: number; reads: number; steps: number; signals: number; printed: number };
 
   constructor(private readonly shell: ShellState) {
     const { playback, process, variables, budget } = shell;
@@ -23,6 +23,7 @@ class Round {
       reads: playback.reads.length,
       steps: process.steps.length,
       signals: process.inbox.length,
+      printed: playback.printed.length,
     };
   }
 
@@ -56,6 +57,9 @@ class Round {
       this.shell.jump = "undecided";
       return;
     }
+    const printed = playback.printed.slice(this.#before.printed);
+    const round = printed.filter((each) => "to" in each);
+    playback.printsMore ||= period === 0 ? printed.length > 0 : round.length < printed.length;
     if (period === 0) return this.#spin(horizon);
 
     const end = process.now + Math.floor((horizon - process.now) / period) * period;
@@ -65,6 +69,7 @@ class Round {
       const repeats = { every: period, until: change.at + (end - process.now) };
       playback.changes.push({ ...change, at: change.at + period, repeats });
     }
+    if (round.length > 0) playback.printed.push({ round, every: period, times: (end - process.now) / period });
     process.now = end;
   }
 

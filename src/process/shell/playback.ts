@@ -1,4 +1,5 @@
 import { covers, stateAt, type FileChange, type FileState } from "../files";
+import type { Repetition, Write } from "../output";
 import { exitCodeAfter, type SentSignal } from "../signals";
 import type { Budget } from "./budget";
 import { parseScript } from "./parse";
@@ -43,6 +44,8 @@ export class Playback {
   readonly changes: FileChange[];
   readonly reads: string[] = [];
   readonly sent: SentSignal[] = [];
+  readonly printed: (Write | Repetition)[] = [];
+  printsMore = false;
   output = "";
   asksApp = false;
   looksAtProcesses = false;

@@ -2,6 +2,7 @@ import { cutOff } from "../files";
 import { exitCodeAfter } from "../signals";
 import { givingUpOf, mayAskApp, splitTimeout } from "./asking";
 import { launchOf, type Launch } from "./launchers";
+import { printFor } from "./printing";
 import { inferSignal } from "./process-tools";
 import type { ShellState } from "./state";
 import { CLIENTS, effectOf, isListed, QUESTIONS, SHELL_TOOLS } from "./tools";
@@ -12,6 +13,7 @@ type RunsAs = "itself" | "child";
 /** Programs that every shell has built in, so that an image cannot lack them. */
 export const BUILT_IN = new Set(["true", "false", ":", "echo", "printf", "test", "[", "kill"]);
 const ANSWER_AT_ONCE = new Set(["test", "[", "let", "getopts"]);
+const SILENT_TOOLS = new Set(["touch", "rm", "unlink", "test", "[", "kill"]);
 /** npm, as PID 1, lingers this long after its script has died of a signal. */
 const NPM_LINGERS = 500;
 
@@ -54,6 +56,7 @@ export function setOptions(shell: ShellState, options: readonly Value[]): void {
     const isOn = option.startsWith("-");
     const named = /^[-+]\w*o$/.test(option) ? options[index + 1] : undefined;
     if (/^[-+]\w*e/.test(option) || named === "errexit") shell.exitsOnError = isOn;
+    if (/^-\w*[xv]/.test(option) || named === "xtrace") shell.emit("stderr", undefined);
     if (named === "pipefail") shell.pipefail = isOn;
   }
 }
@@ -177,12 +180,16 @@ export function runProgram(shell: ShellState, argv: readonly Value[], runsAs: Ru
   const activity = { runsAs, holdsOutput: shell.holdsOutput };
   const effect = effectOf(argv);
   if (effect) {
-    if (!/^(true|false|:|sleep)$/.test(program)) shell.print(undefined);
+    if (!/^(true|false|:|sleep)$/.test(program)) {
+      shell.print(undefined);
+      printFor(shell, argv, isBuiltIn);
+    } else if (program === "sleep" && effect.code !== 0) shell.emit("stderr", undefined);
     shell.doubt = undefined;
     return process.runKnown(effect.takes, effect.code, activity);
   }
   if (program === "timeout" && runTimeout(shell, args, runsAs)) return;
   const tool = SHELL_TOOLS.get(program) ?? CLIENTS.get(program);
+  if (tool && !SILENT_TOOLS.has(program)) shell.emit("stdout", undefined);
   if (tool?.(shell, args)) return;
 
   const isLocal = !mayAskApp(argv);

@@ -1,5 +1,6 @@
 // What goes into one playing of a command line, and what comes out. Times count from the command's start.
 import type { FileChange } from "../files";
+import type { Output } from "../output";
 import type { SentSignal } from "../signals";
 import type { Shell } from "./launchers";
 import type { Value } from "./words";
@@ -84,6 +85,10 @@ export interface Script {
   readonly exitCode: number;
   /** The complaints of the programs that failed. */
   readonly output: string;
+  /** For the main command: what it is known to write, to the log and to files. */
+  readonly printed: Output;
+  /** Whether a program that it knows may log something more. */
+  readonly printsMore: boolean;
   /** Whether any of it was guessed. */
   readonly opaque: boolean;
   /** Whether it runs an opaque program that may ask the app something. */

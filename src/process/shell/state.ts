@@ -1,4 +1,5 @@
 import { resolvePath, type FileState } from "../files";
+import { LOG } from "../output";
 import type { GivingUp } from "./asking";
 import type { Budget } from "./budget";
 import type { Shell } from "./launchers";
@@ -9,6 +10,10 @@ import type { Scope, Value } from "./words";
 
 /** Runs a command in a shell. `isLast`: the shell has nothing to do afterwards. */
 export type Run = (shell: ShellState, command: Command, isLast: boolean) => void;
+
+type Stream = "stdout" | "stderr";
+
+const TO_THE_LOG = { stdout: LOG, stderr: LOG };
 
 /** What a shell carries from one command to the next. */
 export class ShellState implements Scope {
@@ -46,6 +51,8 @@ export class ShellState implements Scope {
   stdout: Value = "";
   /** Which streams still lead to whoever started the command. */
   shows = { stdout: true, stderr: true };
+  /** The log or file to which each stream leads; `undefined` for a pipe, or a file whose name is unknown. */
+  leadsTo: Readonly<Record<Stream, Value>> = TO_THE_LOG;
 
   constructor(
     readonly playback: Playback,
@@ -102,10 +109,10 @@ export class ShellState implements Scope {
   fork(): ShellState {
     this.budget.spend((this.variables.size + this.functions.size + this.process.jobs.size) / 8);
     const { playback, process, runner, name, isSurelyDash, args, directory, exitsOnError, pipefail } = this;
-    const { lastJob, premise, conditionDepth, isInBackground, shows } = this;
+    const { lastJob, premise, conditionDepth, isInBackground, shows, leadsTo } = this;
     const child = new ShellState(playback, new Process(playback, process.now, false), runner);
     Object.assign(child, { name, isSurelyDash, args, directory, exitsOnError, pipefail });
-    Object.assign(child, { lastJob, premise, conditionDepth, isInBackground, shows });
+    Object.assign(child, { lastJob, premise, conditionDepth, isInBackground, shows, leadsTo });
     child.process.code = process.code;
     child.doubt = this.doubt;
     child.variables = new Map(this.variables);
@@ -148,6 +155,7 @@ export class ShellState implements Scope {
   substitute(command: Command): Value {
     if (this.process.now === Infinity) return undefined;
     const child = this.fork();
+    child.leadsTo = { ...this.leadsTo, stdout: undefined };
     // Bash does not hand `set -e` on to a substitution.
     if (this.name === "bash") child.exitsOnError = false;
     // The one thing that a subshell can tell of its parent's children is `jobs -p`.
@@ -163,6 +171,15 @@ export class ShellState implements Scope {
     this.stdout = this.stdout === "" ? text : undefined;
   }
 
+  /** Writes to wherever the stream leads. @param text `undefined` if only the running shell knows it. */
+  emit(stream: Stream, text: Value, replaces = false): void {
+    const { playback, process } = this;
+    const to = this.leadsTo[stream];
+    if (playback.given.role !== "main" || to === undefined) return;
+    if (text !== undefined) playback.printed.push({ at: process.now, to, text, replaces });
+    else if (to === LOG) playback.printsMore = true;
+  }
+
   /** Ends a command with a status that is known. */
   settle(code: number): void {
     this.process.code = code;
@@ -172,6 +189,7 @@ export class ShellState implements Scope {
   fail(code: number, complaint: string): void {
     this.settle(code);
     this.hasFailed = true;
+    if (complaint) this.emit("stderr", `${complaint}\n`);
     if (this.shows.stderr && complaint && this.playback.output.length < 10_000)
       this.playback.output += `${complaint}\n`;
   }

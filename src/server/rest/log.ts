@@ -32,7 +32,10 @@ class LogReader {
   readonly #hasTimestamps: boolean;
   readonly #epoch: number;
   #bytesLeft: number;
-  #linesRead: number;
+  /** The time of the last line that was read or passed over, and how many such lines have that time. */
+  #last = { at: -Infinity, count: 0 };
+  /** It bears only on the first read. */
+  #tailLines: number;
 
   constructor(
     call: Call,
@@ -42,7 +45,7 @@ class LogReader {
     this.#hasTimestamps = isSet(call.query, "timestamps");
     this.#epoch = call.server.cluster.clock.epoch;
     this.#bytesLeft = atLeast(call, "limitBytes", 1) ?? Infinity;
-    this.#linesRead = Math.max(0, log.lines().length - (atLeast(call, "tailLines", 0) ?? Infinity));
+    this.#tailLines = atLeast(call, "tailLines", 0) ?? Infinity;
   }
 
   get isDone(): boolean {
@@ -50,12 +53,22 @@ class LogReader {
   }
 
   read(): string {
-    const lines = this.log.lines().slice(this.#linesRead);
-    this.#linesRead += lines.length;
+    const unread = this.#readOn();
+    const lines = unread.slice(Math.max(0, unread.length - this.#tailLines));
+    this.#tailLines = Infinity;
     const texts = lines.filter(({ at }) => at >= this.#since).map((line) => this.#format(line));
     const bytes = Buffer.from(texts.join("")).subarray(0, this.#bytesLeft);
     this.#bytesLeft -= bytes.length;
     return bytes.toString();
+  }
+
+  /** It goes by time and not by position, since a long log loses its first lines. */
+  #readOn(): LogLine[] {
+    const lines = this.log.lines(this.#last.at);
+    const unread = lines.slice(this.#last.count);
+    const at = lines.at(-1)?.at ?? this.#last.at;
+    this.#last = { at, count: lines.filter((line) => line.at === at).length };
+    return unread;
   }
 
   #format({ at, text }: LogLine): string {
