@@ -10,6 +10,9 @@ import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
 import { assumeAbout, type Cluster } from "./cluster";
 import type { Index, Lister, LiveObject, RevisionWatcher } from "./collection";
+import { admitCustom, changesGeneration } from "./custom-resources";
+import { DEFINITION_KIND, isDefinition } from "./custom-resources/definition";
+import { markedForDeletion } from "./custom-resources/definition-status";
 import { afterDelete, isUnheld, type DeleteRequest } from "./deletion";
 import { EventLog } from "./events";
 import { Heartbeats } from "./heartbeats";
@@ -80,6 +83,7 @@ export class ApiServer {
     );
     this.podsByLabel = new LabelIndex(this.pods);
     noteAlphaResize(environment);
+    this.of(DEFINITION_KIND).watch((previous, current) => this.kinds.followDefinition(previous, current));
     this.watch((previous, current) => {
       if (previous && !current) assumptions.release(previous.metadata.uid);
     });
@@ -184,10 +188,15 @@ export class ApiServer {
     return review(request, this.#cluster.rules);
   }
 
-  write(verb: "create" | "replace", { draft, dropped }: Reviewed, subresource?: Subresource): KubeObject {
-    const object = verb === "create" ? this.create(draft) : this.#replace(draft, subresource);
-    const isStored = !this.#store.isDryRun && this.latest(object);
-    for (const path of isStored ? dropped : [])
+  write(verb: "create" | "replace", reviewed: Reviewed, subresource?: Subresource): KubeObject {
+    const custom = admitCustom(this, reviewed, verb, subresource);
+    const { draft, dropped, notes = [] } = custom ?? reviewed;
+    const part = custom ? (subresource ?? "*") : subresource;
+    const object = verb === "create" ? this.create(draft) : this.#replace(draft, part);
+    if (this.#store.isDryRun || !this.latest(object)) return object;
+    for (const note of notes)
+      assumeAbout(this.#cluster, note.about ?? object, "unenforced", note.part, () => ({ message: note.message }));
+    for (const path of dropped)
       assumeAbout(this.#cluster, object, "ignored", path, () => ({
         message: `This Kubernetes version silently drops ${path}.`,
       }));
@@ -258,7 +267,11 @@ export class ApiServer {
     const { object } = live;
     if (isNamespace(object)) this.namespaces.checkDelete(object.metadata.name);
     checkResourceVersion(request.resourceVersion, object);
-    const marked = this.#store.replace(live, afterDelete(object, request, clock.wallTime, rules));
+    const next =
+      isDefinition(object) && !isTerminating(object)
+        ? markedForDeletion(object, clock.wallTime)
+        : afterDelete(object, request, clock.wallTime, rules);
+    const marked = this.#store.replace(live, next);
     if (this.#store.isDryRun) return marked;
     if (!live.gone && isUnheld(live.object)) this.#store.remove(live);
     return live.object;
@@ -283,7 +296,7 @@ export class ApiServer {
     const live = this.#liveOf(object);
     const { generation } = live.object.metadata;
     let next = snapshot(object, live.object);
-    if (generation && !isEqual(getField(next, "spec"), getField(live.object, "spec")))
+    if (generation && changesGeneration(this, next, live.object))
       next = { ...next, metadata: { ...next.metadata, generation: generation + 1 } };
     if (!isTerminating(next) || !isUnheld(next)) return this.#store.replace(live, next);
     this.#store.remove(live);

@@ -2,6 +2,7 @@ import { builtInKinds, groupKindOf, groupOf, isBuiltInNamespaced, pluralOf, reso
 import { getField } from "../objects/plain";
 import type { Draft, KubeObject } from "../objects/types";
 import { DEFINITION_KIND, isDefinition, type Definition } from "./custom-resources/definition";
+import { isRejected } from "./custom-resources/definition-status";
 
 export interface CustomKind {
   readonly groupKind: string;
@@ -15,7 +16,7 @@ export interface CustomKind {
 
 /** What a simulation knows of a custom kind. It is replaced, and never changed. */
 export interface KnownKind extends CustomKind {
-  /** Its CustomResourceDefinition, for as long as that exists. */
+  /** Its CustomResourceDefinition, while it has one that lists its versions. */
   readonly definition?: Definition;
   /** The `apiVersion`s in which its objects were written while it had no definition. */
   readonly usedAs: readonly string[];
@@ -32,7 +33,7 @@ function customKind(group: string, kind: string, namespaced: boolean, names?: un
 
 /** The kind that an object defines, if it is a CustomResourceDefinition. */
 export function kindDefinedBy(object: object): CustomKind | undefined {
-  if (getField(object, "kind") !== DEFINITION_KIND) return undefined;
+  if (getField(object, "kind") !== DEFINITION_KIND || isRejected(object)) return undefined;
   const spec = getField(object, "spec");
   const names = getField(spec, "names");
   const group = getField(spec, "group");
@@ -71,16 +72,23 @@ export class KindRegistry {
 
   /** Hears of each write of a CustomResourceDefinition. A kind's names outlive it, so that a test can still list it. */
   followDefinition(previous: KubeObject | undefined, current: KubeObject | undefined): void {
-    const defined = kindDefinedBy(current ?? previous ?? {});
+    const defined = current && kindDefinedBy(current);
+    const { uid } = (current ?? previous)?.metadata ?? {};
+    const before = this.#custom.get(kindDefinedBy(previous ?? {})?.groupKind ?? "");
+    const wasInForce = before && (!before.definition || before.definition.metadata.uid === uid);
+    if (wasInForce && before.groupKind !== defined?.groupKind)
+      this.#add({ ...before, definition: undefined, usedAs: [] });
     if (!defined) return;
+
+    const known = this.#custom.get(defined.groupKind);
+    if (known?.definition && known.definition.metadata.uid !== uid) return;
     const namespaced = this.isNamespaced(defined.groupKind, defined);
-    const definition = current && isDefinition(current) ? current : undefined;
-    this.#add({ ...defined, namespaced, definition, usedAs: [] });
+    const definition = isDefinition(current) && current.spec.versions ? current : undefined;
+    this.#add({ ...defined, namespaced, definition, usedAs: known?.usedAs ?? [] });
   }
 
   /** A test seldom applies the definition of a custom kind. Without it the kind is namespaced, as most are. */
   learnFrom(object: Draft): void {
-    this.followDefinition(undefined, object as KubeObject);
     const { apiVersion, kind, metadata } = object;
     const groupKind = groupKindOf(object);
     if (groupKind === kind) return;

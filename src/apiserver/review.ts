@@ -1,16 +1,19 @@
 // The first half of a client's write. It changes nothing, so `apply` can review all its objects before it stores any.
-import { decode, validate, type DecodeOptions } from "../objects/decode";
+import { decode, validate } from "../objects/decode";
 import { groupKindOf } from "../objects/kinds";
 import { getField, isRecord } from "../objects/plain";
+import { typeOf } from "../objects/read";
 import { carryOverAllocations, isService } from "../objects/service";
 import type { Source } from "../objects/source";
 import type { Draft, ObjectMeta, RawObject } from "../objects/types";
 import type { Rules } from "../versions/rules";
+import { isDefinition } from "./custom-resources/definition";
+import { reviewDefinition, type CustomOptions, type Note } from "./custom-resources/review";
 import { applyPatch, type PatchType } from "./patch";
 import { conflict } from "./refusals";
 
 /** What a client asks for. Nothing in it has been checked. */
-export type WriteRequest = Pick<DecodeOptions, "onUnknown"> &
+export type WriteRequest = Pick<CustomOptions, "onUnknown" | "isFromClient"> &
   (
     | { readonly verb: "create"; readonly object: RawObject; readonly source?: Source }
     | { readonly verb: "replace"; readonly previous: Draft; readonly object: RawObject; readonly source?: Source }
@@ -22,6 +25,9 @@ export interface Reviewed {
   readonly draft: Draft;
   /** The paths of the fields that this version dropped. */
   readonly dropped: readonly string[];
+  readonly notes?: readonly Note[];
+  /** For a definition or a custom resource: the request, with the object as it was before it was decoded. */
+  readonly custom?: CustomOptions & { readonly object: RawObject };
 }
 
 /** The metadata that only the server sets. An object exported from a cluster has it, and it is ignored. */
@@ -54,13 +60,14 @@ export function review(request: WriteRequest, rules: Rules): Reviewed {
     checkResourceVersion(getField(object.metadata, "resourceVersion"), previous);
     object = withServerFields(object, previous.metadata);
   }
+  const { onUnknown, isFromClient } = request;
+  const custom = { object, source, onUnknown, isFromClient };
+  if (isDefinition(typeOf(object, source)))
+    return { ...reviewDefinition(object, previous, rules, custom), dropped: [], custom };
+
   const dropped: string[] = [];
-  let draft = decode(object, rules, {
-    source,
-    onDropped: (path) => dropped.push(path),
-    onUnknown: request.onUnknown,
-  });
+  let draft = decode(object, rules, { source, onDropped: (path) => dropped.push(path), onUnknown });
   if (previous && isService(previous) && isService(draft)) draft = carryOverAllocations(draft, previous);
   validate(draft, rules, { previous, source });
-  return { draft, dropped };
+  return groupKindOf(draft) === draft.kind ? { draft, dropped } : { draft, dropped, custom };
 }

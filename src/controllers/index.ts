@@ -1,4 +1,5 @@
 import type { ControlPlane } from "./control-plane";
+import { DefinitionController } from "./custom-resource-definitions";
 import { DisruptionController } from "./disruption";
 import { EndpointSliceController } from "./endpoints/endpoint-slice-controller";
 import { NodeMonitor } from "./nodes/node-monitor";
@@ -26,6 +27,7 @@ export function startClusterControllers(cluster: ControlPlane): ClusterControlle
   new TaintEvictionController(cluster);
   new PodGc(cluster);
   new DisruptionController(cluster);
+  new DefinitionController(cluster);
   noteUnenforcedPolicies(cluster);
   return { quotas: new QuotaController(cluster) };
 }

@@ -64,9 +64,12 @@ export interface DecodeOptions {
   readonly onDropped?: (path: string) => void;
   /** With this, an unknown field is dropped and not refused, as it is unless a client asks for strict validation. */
   readonly onUnknown?: (path: string) => void;
+  /** For a kind that is not one of `Kinds`. Without it, only the metadata is decoded. */
+  readonly shape?: Field;
 }
 
-function parse(raw: object, rules: Rules, { source, onUnknown }: DecodeOptions): { kind: string; draft: Draft } {
+function parse(raw: object, rules: Rules, options: DecodeOptions): { kind: string; draft: Draft } {
+  const { source, onUnknown, shape = inertObject } = options;
   const object = withoutNulls(raw) as RawObject;
   const type = typeOf(object, source);
   const subject = (): string => `${type.kind} ${show(getField(object.metadata, "name") ?? "")}`;
@@ -74,7 +77,7 @@ function parse(raw: object, rules: Rules, { source, onUnknown }: DecodeOptions):
   if (unserved) throw badRequest(unserved, source, subject());
 
   const kind = groupKindOf(type);
-  const { schema } = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : inertObject;
+  const { schema } = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : shape;
   let result = schema().safeParse(object, JITLESS);
   if (result.error && onUnknown) {
     for (const issue of result.error.issues.filter(isUnknownField)) onUnknown(dropField(object, issue));

@@ -29,7 +29,11 @@ const schema = {
   type: "object",
   "x-kubernetes-preserve-unknown-fields": true,
   properties: {
-    default: { type: "object", default: { from: "a" }, enum: [{ startTime: "b" }] },
+    default: {
+      "x-kubernetes-preserve-unknown-fields": true,
+      default: { from: "a" },
+      enum: [{ from: "a" }, { startTime: "b" }],
+    },
     "start-time": { type: "array", items: { type: "string", default: "c" } },
   },
 };

@@ -3,6 +3,7 @@ import { choice, flag, int32, opaque, text, textOrEmpty, texts } from "../../obj
 import { conditions, kubeObject, spec, status } from "../../objects/schemas/meta";
 import { each, ifZero, listOf, omitZero, orEmpty, struct, type TypeOf } from "../../objects/schemas/struct";
 import type { Draft } from "../../objects/types";
+import type { Schema } from "./schema";
 
 export const DEFINITION_KIND = "CustomResourceDefinition";
 
@@ -60,4 +61,9 @@ export function isDefinition(object: Pick<Draft, "apiVersion" | "kind">): object
 /** The key of `api.of` for its objects. */
 export function groupKindDefinedBy({ spec }: Draft<Definition>): string {
   return `${spec.names.kind}.${spec.group}`;
+}
+
+/** A version with no schema takes any object. */
+export function schemaOf({ schema }: Pick<DefinedVersion, "schema">): Schema {
+  return schema?.openAPIV3Schema ?? { "x-kubernetes-preserve-unknown-fields": true };
 }

@@ -1,6 +1,6 @@
 import type { Cluster } from "../../apiserver/cluster";
 import type { KnownKind } from "../../apiserver/kind-registry";
-import { parseKubernetesVersion } from "../../versions/rules";
+import { parseKubernetesVersion, type Rules } from "../../versions/rules";
 import { builtInResources } from "./built-in";
 import { customResources } from "./custom";
 import type { Resource } from "./resource";
@@ -11,18 +11,25 @@ function keyOf(group: string, version: string, plural: string): string {
   return `${group}/${version}/${plural}`;
 }
 
+/** Simulations of one release share their rules, and so their servers can share this. */
+const builtInByRules = new WeakMap<Rules, ReadonlyMap<string, Resource>>();
+
+function indexBuiltIn(kubernetesVersion: string, rules: Rules): Map<string, Resource> {
+  const resources = builtInResources(parseKubernetesVersion(kubernetesVersion), rules);
+  return new Map(resources.map((resource) => [keyOf(resource.group, resource.version, resource.plural), resource]));
+}
+
 /** The resources that a server has. It follows the simulation's custom kinds as they come and go. */
 export class Catalog {
-  readonly #builtIn = new Map<string, Resource>();
+  readonly #builtIn: ReadonlyMap<string, Resource>;
   readonly #custom = new WeakMap<KnownKind, readonly Resource[]>();
 
   constructor(
     private readonly cluster: Cluster,
     kubernetesVersion: string,
   ) {
-    const release = parseKubernetesVersion(kubernetesVersion);
-    for (const resource of builtInResources(release, cluster.rules))
-      this.#builtIn.set(keyOf(resource.group, resource.version, resource.plural), resource);
+    this.#builtIn = builtInByRules.get(cluster.rules) ?? indexBuiltIn(kubernetesVersion, cluster.rules);
+    builtInByRules.set(cluster.rules, this.#builtIn);
   }
 
   /** Kubernetes' own come first. */

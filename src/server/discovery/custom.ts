@@ -1,9 +1,11 @@
-import type { DefinedVersion, Names } from "../../apiserver/custom-resources/definition";
+import { schemaOf, type DefinedVersion, type Names } from "../../apiserver/custom-resources/definition";
 import type { KnownKind } from "../../apiserver/kind-registry";
+import { isTerminating } from "../../objects/pod";
 import { apiVersionOf, versionOf, type Resource } from "./resource";
 
 /** In the order in which a real server lists them. */
 const VERBS = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"];
+const VERBS_WHILE_DELETED = ["delete", "deletecollection", "get", "list", "watch"];
 
 function resourceAt(
   known: KnownKind,
@@ -30,6 +32,7 @@ function resourceAt(
       printerColumns: version.additionalPrinterColumns ?? [],
       selectableFields: version.selectableFields?.map(({ jsonPath }) => jsonPath.replace(/^\./, "")) ?? [],
       scale,
+      conversionSchema: known.definition?.spec.conversion.strategy === "None" ? schemaOf(version) : undefined,
     },
   };
 }
@@ -40,5 +43,8 @@ export function customResources(known: KnownKind): Resource[] {
   if (!definition)
     return usedAs.map((used) => resourceAt(known, {}, { name: versionOf(used), subresources: { status: {} } }));
   const { names, versions = [] } = definition.spec;
-  return versions.filter(({ served }) => served).map((version) => resourceAt(known, names, version));
+  const resources = versions.filter(({ served }) => served).map((version) => resourceAt(known, names, version));
+  return isTerminating(definition)
+    ? resources.map((each) => ({ ...each, listedVerbs: VERBS_WHILE_DELETED }))
+    : resources;
 }

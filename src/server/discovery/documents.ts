@@ -63,13 +63,13 @@ function describeSubresource(name: string, evictionVersion: string): object {
 }
 
 function describeResource(resource: Resource, evictionVersion: string): object[] {
-  const { plural, singular, namespaced, kind, verbs, shortNames, categories } = resource;
+  const { plural, singular, namespaced, kind, shortNames, categories } = resource;
   const itself = {
     name: plural,
     singularName: singular,
     namespaced,
     kind,
-    verbs,
+    verbs: resource.listedVerbs ?? resource.verbs,
     ...(shortNames.length > 0 && { shortNames }),
     ...(categories.length > 0 && { categories }),
   };

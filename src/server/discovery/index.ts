@@ -5,8 +5,9 @@ import { coreVersions, group, groupList, resourceList } from "./documents";
 import { openApiDocument, openApiIndex } from "./openapi";
 
 function gitVersionOf(sim: Simulation): string {
-  const { major, minor, patch } = parseKubernetesVersion(sim.settings.kubernetesVersion);
-  return `v${major}.${minor}.${Number.isFinite(patch) ? patch : 0}`;
+  const { kubernetesVersion } = sim.settings;
+  const { major, minor, patch } = parseKubernetesVersion(kubernetesVersion);
+  return patch === Infinity ? `v${major}.${minor}.0` : kubernetesVersion.replace(/^v?/, "v");
 }
 
 /** Typed clients refuse an answer that lacks a field, so those about a Go build are there, and empty. */

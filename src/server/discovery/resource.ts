@@ -1,4 +1,5 @@
 import type { PrinterColumn, ScalePaths } from "../../apiserver/custom-resources/definition";
+import type { Schema } from "../../apiserver/custom-resources/schema";
 
 export type { PrinterColumn };
 
@@ -17,6 +18,8 @@ export interface Resource {
   /** The key of `api.of`. */
   readonly groupKind: string;
   readonly verbs: readonly string[];
+  /** What discovery shows, if that is less. The objects of a deleted definition can still lose their finalizers. */
+  readonly listedVerbs?: readonly string[];
   /** Those that are served, of "status", "scale", "eviction", "resize", "log", "binding" and "finalize". */
   readonly subresources: readonly string[];
   /** Only for a custom resource: its definition's entry for this version. */
@@ -26,6 +29,8 @@ export interface Resource {
     /** As a field selector names them, such as `spec.color`. */
     readonly selectableFields: readonly string[];
     readonly scale?: ScalePaths;
+    /** What an object of another version is fitted to. Absent if that takes a webhook, or nothing defines the kind. */
+    readonly conversionSchema?: Schema;
   };
 }
 

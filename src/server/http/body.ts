@@ -5,7 +5,7 @@ import { readKubectlYaml } from "../../objects/read";
 import { SERVER_LIMITS } from "../limits";
 import { badRequest } from "./status";
 
-const PROTOBUF = "application/vnd.kubernetes.protobuf";
+export const PROTOBUF = "application/vnd.kubernetes.protobuf";
 
 export interface Body {
   /** Without its parameters, and empty if the request names none. */

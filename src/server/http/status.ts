@@ -1,6 +1,8 @@
 // Errors, as the `Status` objects that a real server answers with.
 import { ApiError, InputError, LimitError, type StatusDetails } from "../../errors";
+import { pluralOf } from "../../objects/kinds";
 import { ManifestError, type ManifestCause } from "../../objects/manifest-error";
+import type { Resource } from "../discovery/catalog";
 import type { Target } from "../rest/target";
 
 export interface Status {
@@ -56,9 +58,14 @@ export function invalidOptions(kind: string, field: string, problem: string): Ap
 }
 
 function causeOf({ path, message: whole }: ManifestCause): NonNullable<StatusDetails["causes"]>[number] {
-  const message = whole.slice(`${path}: `.length);
+  // A schema's `oneOf` and its like name no field.
+  const field = whole.startsWith("<nil>: ") ? "<nil>" : path;
+  const message = whole.slice(`${field}: `.length);
   const [words = ""] = message.split(":", 1);
-  return { reason: CAUSE_REASONS[words] ?? "FieldValueInvalid", message, field: path };
+  const invalid = / in body must be of type [a-z,]+: "[a-z]+"$/.test(message)
+    ? "FieldValueTypeInvalid"
+    : "FieldValueInvalid";
+  return { reason: CAUSE_REASONS[words] ?? invalid, message, field };
 }
 
 function invalidDetails({ serverMessage, causes }: ManifestError, target: Target | undefined): StatusDetails {
@@ -67,13 +74,21 @@ function invalidDetails({ serverMessage, causes }: ManifestError, target: Target
   return { name: name || undefined, group: group || undefined, kind, causes: causes.map(causeOf) };
 }
 
+/** A refusal works out a plural from the kind, but a definition can give its kind any. */
+function withDefinedPlural(error: ApiError, { group, kind, plural }: Resource): ApiError {
+  const { code, reason, message, details } = error;
+  if (details?.group !== group || details.kind !== pluralOf(kind)) return error;
+  const renamed = message.replace(`${details.kind}.${group}`, `${plural}.${group}`);
+  return new ApiError(code, reason, renamed, { ...details, kind: plural });
+}
+
 /** The client's fault as an `ApiError`, or `undefined` for an error that is not. */
 export function asRefusal(error: unknown, target?: Target): ApiError | undefined {
   if (error instanceof ManifestError) {
     const details = error.code === 422 ? invalidDetails(error, target) : undefined;
     return new ApiError(error.code, error.reason, error.serverMessage, details);
   }
-  if (error instanceof ApiError) return error;
+  if (error instanceof ApiError) return target?.resource.custom ? withDefinedPlural(error, target.resource) : error;
   return error instanceof InputError || error instanceof LimitError ? badRequest(error.message) : undefined;
 }
 

@@ -5,11 +5,12 @@ import { ApiError } from "../../errors";
 import { threeWayMerge } from "../../kubectl/merge";
 import { getField, isEqual } from "../../objects/plain";
 import type { KubeObject, RawObject } from "../../objects/types";
+import { inVersion } from "../discovery/conversion";
 import { parseYaml } from "../http/body";
 import { badRequest, invalidOptions } from "../http/status";
 import { isDryRun, lookUp, type Call, type Reply } from "./call";
 import { fieldsOf, withoutFields, type Fields } from "./fields";
-import { inVersion, presenterOf } from "./present";
+import { presenterOf } from "./present";
 import { isSet } from "./query";
 import { asObjectOf, createObject, replaceObject } from "./write";
 

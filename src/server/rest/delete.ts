@@ -120,7 +120,7 @@ export function deleteObject(call: Call): Reply {
   const deleted = deleteOne(call, objectOf(call), options);
   if (!isUnheld(deleted) || RETURNED_WHEN_DELETED.has(groupKind)) return { code: 200, body: presenter.one(deleted) };
   const { name, uid } = deleted.metadata;
-  return { code: 200, body: success({ details: { ...detailsOf(groupKind, name), uid } }) };
+  return { code: 200, body: success({ details: { ...detailsOf(groupKind, name), kind: call.resource.plural, uid } }) };
 }
 
 export function deleteCollection(call: Call): Reply {

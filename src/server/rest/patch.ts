@@ -1,10 +1,11 @@
 import { applyPatch, type PatchType } from "../../apiserver/patch";
 import type { RawObject } from "../../objects/types";
+import { inVersion } from "../discovery/conversion";
 import { parseJson, unsupportedMediaType } from "../http/body";
 import { invalidOptions } from "../http/status";
 import { apply } from "./apply";
 import { objectOf, type Call, type Reply } from "./call";
-import { inVersion, presenterOf } from "./present";
+import { presenterOf } from "./present";
 import { asObjectOf, replaceObject } from "./write";
 
 export const APPLY_PATCH = "application/apply-patch+yaml";

@@ -1,7 +1,7 @@
 // The forms in which a client can ask for objects: whole, as a Table, or as their metadata.
 import { ApiError } from "../../errors";
 import type { KubeObject, Labels } from "../../objects/types";
-import type { Resource } from "../discovery/catalog";
+import { inVersion } from "../discovery/conversion";
 import { badRequest } from "../http/status";
 import { printerFor } from "../tables";
 import type { Call } from "./call";
@@ -23,24 +23,22 @@ export interface Presenter {
   bookmark(metadata: ListMeta & { readonly annotations?: Labels }): object;
 }
 
-/** An object is stored at the version in which it was written, and shown at the one that is asked for. */
-export function inVersion(object: KubeObject, { apiVersion }: Resource): KubeObject {
-  return object.apiVersion === apiVersion ? object : { ...object, apiVersion };
-}
-
 function metadataOf({ metadata }: { readonly metadata: object }): object {
   return { kind: "PartialObjectMetadata", apiVersion: META, metadata };
 }
 
 function wholePresenter({ resource }: Call): Presenter {
   const one = (object: KubeObject): KubeObject => inVersion(object, resource);
-  // In a list of a built-in kind, the items do not repeat their type.
-  const untyped = (object: KubeObject): object => ({ ...one(object), apiVersion: undefined, kind: undefined });
+  // In a list of a built-in kind, the items do not repeat the list's type.
+  const untyped = (stored: KubeObject): object => {
+    const object = one(stored);
+    return object.apiVersion === resource.apiVersion ? { ...object, apiVersion: undefined, kind: undefined } : object;
+  };
   return {
     one,
     bookmark: (metadata) => ({ kind: resource.kind, apiVersion: resource.apiVersion, metadata }),
     many: (objects, metadata) => ({
-      kind: `${resource.kind}List`,
+      kind: resource.custom?.listKind ?? `${resource.kind}List`,
       apiVersion: resource.apiVersion,
       metadata,
       items: objects.map(resource.custom ? one : untyped),

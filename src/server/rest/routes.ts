@@ -1,4 +1,5 @@
 import { methodNotAllowed } from "../http/status";
+import { answerReview } from "../reviews";
 import { watch } from "../watch/watch";
 import type { Call, Handler, Reply } from "./call";
 import { deleteCollection, deleteObject } from "./delete";
@@ -34,6 +35,8 @@ const OF_SUBRESOURCES: Readonly<Record<string, Handlers>> = {
 };
 
 export function route(call: Call): Reply | undefined {
+  const review = answerReview(call);
+  if (review) return review;
   const { verb, name, subresource } = call;
   const handlers = subresource ? OF_SUBRESOURCES[subresource] : OF_OBJECTS;
   const handler = handlers?.[verb];

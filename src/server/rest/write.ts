@@ -1,14 +1,16 @@
 // Creating and replacing. A patch ends here too, once it has been applied.
+import { DEFINITION_KIND } from "../../apiserver/custom-resources/definition";
 import { conflict, notFound } from "../../apiserver/refusals";
 import { reviewResize } from "../../apiserver/resize";
 import { withServerFields, type Reviewed } from "../../apiserver/review";
 import { ApiError } from "../../errors";
 import { getField, isRecord } from "../../objects/plain";
 import type { KubeObject, Pod, RawObject } from "../../objects/types";
+import { inVersion } from "../discovery/conversion";
 import { parseBody } from "../http/body";
 import { badRequest, invalidOptions, notServed } from "../http/status";
 import { objectOf, optionsKindOf, takeStep, type Call, type Reply } from "./call";
-import { inVersion, presenterOf } from "./present";
+import { presenterOf } from "./present";
 
 const OTHER_NAMESPACE = "the namespace of the provided object does not match the namespace sent on the request";
 
@@ -54,7 +56,12 @@ export function createObject(call: Call, object: RawObject): KubeObject {
   const submitted = withServerFields({ ...object, status: dropsStatus ? undefined : object.status }, {});
   if (namespace && !api.of("Namespace").get("", namespace) && !api.namespaces.isImplied(namespace))
     throw notFound("Namespace", namespace);
-  const reviewed = api.review({ verb: "create", object: submitted, onUnknown: unknownFieldHandler(call) });
+  const reviewed = api.review({
+    verb: "create",
+    object: submitted,
+    onUnknown: unknownFieldHandler(call),
+    isFromClient: true,
+  });
   if (getField(object.metadata, "resourceVersion"))
     throw new ApiError(500, "", "resourceVersion should not be set on objects to be created");
 
@@ -81,6 +88,7 @@ function reviewReplace(call: Call, stored: KubeObject, object: RawObject): Revie
     previous,
     object: wanted,
     onUnknown: unknownFieldHandler(call),
+    isFromClient: true,
   });
 }
 
@@ -108,8 +116,20 @@ export function create(call: Call): Reply {
   return { code: 201, body: presenter.one(createObject(call, object)) };
 }
 
+/** Kubernetes' own kinds can be replaced whatever their version is. */
+function checkHasResourceVersion({ resource }: Call, object: RawObject, { metadata: { name } }: KubeObject): void {
+  const isNeeded = resource.custom || resource.groupKind === DEFINITION_KIND;
+  if (!isNeeded || getField(object.metadata, "resourceVersion")) return;
+  const { group, plural } = resource;
+  const [field, message] = ["metadata.resourceVersion", "Invalid value: 0: must be specified for an update"];
+  const details = { name, group, kind: plural, causes: [{ reason: "FieldValueInvalid", message, field }] };
+  throw new ApiError(422, "Invalid", `${plural}.${group} "${name}" is invalid: ${field}: ${message}`, details);
+}
+
 export function update(call: Call): Reply {
   const presenter = presenterOf(call);
   const object = asObjectOf(call, parseBody(call.body));
-  return { code: 200, body: presenter.one(replaceObject(call, objectOf(call), object)) };
+  const stored = objectOf(call);
+  checkHasResourceVersion(call, object, stored);
+  return { code: 200, body: presenter.one(replaceObject(call, stored, object)) };
 }
