@@ -98,7 +98,16 @@ describe("discovery", () => {
     expect((await get("/apis/example.com")).code).toBe(404);
   });
 
-  it.for(["/api/v2", "/apis/apps/v2", "/apis/constructor", "/openapi/v3/apis/apps", "/version/1"])(
+  it("has an empty OpenAPI v2 document in protobuf, which kubectl needs for a List", async () => {
+    const { server } = await served();
+    const Accept = "application/com.github.proto-openapi.spec.v2@v1.0+protobuf";
+    const response = await fetch(`${server.url}/openapi/v2`, {
+      headers: { Accept, Authorization: `Bearer ${server.token}` },
+    });
+    expect([response.status, await response.text()]).toEqual([200, ""]);
+  });
+
+  it.for(["/api/v2", "/openapi/v2", "/apis/apps/v2", "/apis/constructor", "/openapi/v3/apis/apps", "/version/1"])(
     "has no %s",
     async (path) => {
       const { get } = await served();

@@ -45,3 +45,11 @@ export function openApiDocument(
     components: { schemas: {} },
   };
 }
+
+/**
+ * kubectl validates a `List` itself, by OpenAPI v2 in protobuf, and stops if it gets none.
+ * No bytes are a document with no schemas, after which the server validates each item.
+ */
+export function openApiV2(path: string, accept = ""): string | undefined {
+  return path === "/openapi/v2" && accept.includes("protobuf") ? "" : undefined;
+}

@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { ApiError } from "../../errors";
 import { hasToken } from "../credentials";
 import { discover } from "../discovery";
+import { openApiV2 } from "../discovery/openapi";
 import type { Reply } from "../rest/call";
 import { route } from "../rest/routes";
 import { targetOf, type Target } from "../rest/target";
@@ -43,8 +44,14 @@ function urlOf({ url = "" }: IncomingMessage): URL {
 }
 
 /** The answer for a path that names no resource. */
-function describeServer({ catalog, simulation }: ServerState, method: string | undefined, path: string): Reply {
-  const body = HEALTH_PATHS.includes(path) ? "ok" : discover(path, catalog, simulation);
+function describeServer(
+  { catalog, simulation }: ServerState,
+  { method, headers }: IncomingMessage,
+  path: string,
+): Reply {
+  const body = HEALTH_PATHS.includes(path)
+    ? "ok"
+    : (openApiV2(path, headers.accept) ?? discover(path, catalog, simulation));
   if (body === undefined) throw noSuchPath();
   if (method !== "GET") throw methodNotAllowed();
   return { code: 200, body };
@@ -64,7 +71,7 @@ export async function handle(server: ServerState, request: IncomingMessage, resp
     server.time.beforeRequest(`${method} ${request.url}`);
     const path = pathname.replace(/(?<=.)\/$/, "");
     target = targetOf(method, path, query, server.catalog);
-    if (!target) return send(response, describeServer(server, method, path));
+    if (!target) return send(response, describeServer(server, request, path));
 
     server.faults.check(target);
     const reply = route({ ...target, server, headers, query, body, response, warn: (text) => warn(response, text) });
