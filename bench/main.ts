@@ -120,7 +120,21 @@ function limits(): void {
   }
 }
 
-const PARTS: Record<string, () => void> = { small, cold, scaling, cluster, year, limits };
+function server(): void {
+  const measureServer = (part: string) => measure("--import=tsx", "bench/server/main.ts", part);
+  const warmAndCold = ({ median, first }: Figures) => `${round(median)} ms, and ${round(first)} ms the first time`;
+  report("Start a server, and answer one request", warmAndCold(measureServer("start")), "50 ms");
+  report("Poll a pod every 5 s for ten minutes, in lockstep", warmAndCold(measureServer("polling")), "200 ms");
+  report("One pod's life through client-node, at speed 1,000", warmAndCold(measureServer("life")), "none");
+  const { milliseconds, events, resident } = measureServer("watchers");
+  report(
+    "100 watchers follow a rollout of 1,000 pods",
+    `each hears all ${events} events, in ${round(milliseconds / 1000)} s and ${round(resident)} MB`,
+    "no event lost",
+  );
+}
+
+const PARTS: Record<string, () => void> = { small, cold, scaling, cluster, year, limits, server };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => Object.hasOwn(PARTS, name)))
   throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}`);

@@ -45,7 +45,15 @@ function runCommands(lines: string[]) {
 
 function runCommand(line: string, cwd: string) {
   const script = `
-    kubelet-sim() { "$ROOT/node_modules/.bin/tsx" "$ROOT/src/cli/main.ts" "$@"; }
+    kubelet-sim() {
+      local command=("$ROOT/node_modules/.bin/tsx" "$ROOT/src/cli/main.ts" "$@")
+      [ "$1" = serve ] || { "\${command[@]}"; return; }
+      # A server is stopped once it has printed its line.
+      coproc server { exec "\${command[@]}"; }
+      local pid=$server_PID
+      read -r <&"\${server[0]}" && kill "$pid"
+      wait "$pid"
+    }
     npx() { "$@"; }
     npm() { command npm --prefix "$ROOT" "$@"; }
     helm() { cat k8s/pod.yaml; }
