@@ -1,7 +1,12 @@
 import { copyFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 
-const library = { index: "src/index.ts", matchers: "src/vitest/matchers.ts", measure: "src/measure/index.ts" };
+const library = {
+  index: "src/index.ts",
+  matchers: "src/vitest/matchers.ts",
+  measure: "src/measure/index.ts",
+  server: "src/server/index.ts",
+};
 const vitest = "src/vitest/index.ts";
 const globals = "src/vitest/globals.ts";
 

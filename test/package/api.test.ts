@@ -3,7 +3,7 @@ import ts from "typescript";
 import { expect, it } from "vitest";
 
 const printer = ts.createPrinter({ removeComments: true });
-const ENTRIES = ["index.d.ts", "matchers.d.ts", "measure.d.ts", "vitest.d.ts"];
+const ENTRIES = ["index.d.ts", "matchers.d.ts", "measure.d.ts", "server.d.ts", "vitest.d.ts"];
 
 const files = readdirSync("dist")
   .filter((name) => name.endsWith(".d.ts"))

@@ -57,7 +57,7 @@ describe.each([
   });
 
   it("passes node:test, with one copy of the library for import and require", async () => {
-    expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 4");
+    expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 5");
   });
 
   it("runs its command", async () => {
@@ -100,7 +100,7 @@ describe("installed beside a user's tools", () => {
 
   it("passes under Jest", async () => {
     const output = await run(folder, "node_modules/.bin/jest", "--json", "jest.test");
-    expect(JSON.parse(output)).toMatchObject({ numPassedTests: 2, success: true });
+    expect(JSON.parse(output)).toMatchObject({ numPassedTests: 3, success: true });
   });
 
   it.each(RESOLUTIONS)("types the matchers, and takes a V1Pod, under $resolution", async (resolution) => {

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { test } from "node:test";
 import { InputError, Simulation } from "kubelet-sim";
 import { measure } from "kubelet-sim/measure";
+import { serve } from "kubelet-sim/server";
 import { start } from "./start.cjs";
 
 const require = createRequire(import.meta.url);
@@ -19,6 +20,13 @@ test("what a CommonJS helper makes is an instance of the imported class", () => 
 
 test("measure throws the main entry's errors", async () => {
   await assert.rejects(measure({ command: [], port: 8080 }), InputError);
+});
+
+test("the server answers for a simulation of the main entry", async () => {
+  const server = await serve(start());
+  const response = await fetch(`${server.url}/api/v1/pods`, { headers: { authorization: `Bearer ${server.token}` } });
+  assert.equal((await response.json()).items[0].metadata.name, "web");
+  await server.close();
 });
 
 test("the JSON Schemas are there", () => {
