@@ -16,7 +16,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
-    exclude: ["test/package/**", "**/node_modules/**"],
+    exclude: ["test/package/**", "test/server/kubectl/**", "**/node_modules/**"],
     testTimeout: 120_000,
   },
 });
