@@ -254,7 +254,7 @@ describe("an informer", () => {
     await informer.start();
     expect(names()).toEqual(["old"]);
 
-    server.dropWatches({ gracefully: true });
+    expect(server.dropWatches({ gracefully: true })).toBe(1);
     sim.delete("pod/old", { gracePeriodSeconds: 0, force: true });
     sim.apply(pod("new"));
     server.expireHistory();
