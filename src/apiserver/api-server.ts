@@ -5,7 +5,6 @@ import type { Namespace } from "../objects/schemas/namespace";
 import { snapshot } from "../objects/snapshot";
 import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
-import { qosClass } from "../objects/usage";
 import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
 import { assumeAbout, type Cluster } from "./cluster";
@@ -20,6 +19,7 @@ import { generateName, makeUid } from "./identity";
 import { KindRegistry } from "./kind-registry";
 import { LabelIndex } from "./labels";
 import { asNewNamespace, isNamespace, Namespaces } from "./namespaces";
+import { asNewPod } from "./new-pod";
 import { ReferencedObjects } from "./referenced-objects";
 import { alreadyExists, notFound } from "./refusals";
 import { noteAlphaResize } from "./resize";
@@ -40,6 +40,15 @@ const NO_GENERATION = new Set([
   "ServiceAccount",
   "Endpoints",
   "ControllerRevision",
+  "Event",
+  "Lease",
+  "PersistentVolume",
+  "PersistentVolumeClaim",
+  "StorageClass",
+  "Role",
+  "RoleBinding",
+  "ClusterRole",
+  "ClusterRoleBinding",
 ]);
 
 /**
@@ -220,7 +229,7 @@ export class ApiServer {
       creationTimestamp: formatTime(this.#cluster.clock.wallTime),
     };
     let object = this.#admission.admit({ ...draft, metadata });
-    if (isPod(object)) object = { ...object, status: { phase: "Pending", qosClass: qosClass(object.spec) } } as Pod;
+    if (isPod(object)) object = asNewPod(object, this.#cluster.clock.wallTime);
     else if (isNamespace(object)) object = asNewNamespace(object);
     else this.#learnKind(object);
     if (this.#store.isDryRun) this.#cluster.assumptions.release(metadata.uid);

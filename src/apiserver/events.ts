@@ -43,6 +43,8 @@ interface Series {
   readonly count: number;
   readonly lastAt: number;
   readonly revision: number;
+  /** Of the object, when this was first reported. */
+  readonly objectVersion: string;
 }
 
 class Limit extends TokenBucket {
@@ -93,7 +95,8 @@ export class EventLog {
     const { now } = this.clock;
     const revision = this.store.nextRevision();
     const { serial = revision, firstAt = now, reported: count = 1 } = known ?? {};
-    const series = { report, serial, firstAt, reported: count, count, lastAt: now, revision };
+    const objectVersion = known?.objectVersion ?? object.metadata.resourceVersion;
+    const series = { report, serial, firstAt, reported: count, count, lastAt: now, revision, objectVersion };
     if (known) subject.series[subject.series.indexOf(known)] = series;
     else subject.series = subject.series.concat(series);
     const change = known ? "object.modified" : "object.added";
@@ -178,7 +181,7 @@ export class EventLog {
         resourceVersion: String(series.revision),
         creationTimestamp: firstTimestamp,
       },
-      involvedObject: { apiVersion, kind, namespace, name, uid, fieldPath },
+      involvedObject: { apiVersion, kind, namespace, name, uid, resourceVersion: series.objectVersion, fieldPath },
       type,
       reason,
       message,

@@ -25,7 +25,7 @@ export function budgetsOf({ api }: Cluster, { metadata }: Pod): PodDisruptionBud
 function chargeBudget(cluster: Cluster, pod: Pod): void {
   const [budget, ...others] = budgetsOf(cluster, pod);
   if (!budget) return;
-  if (others.length > 0) throw new ApiError(500, "InternalError", SEVERAL_BUDGETS);
+  if (others.length > 0) throw new ApiError(500, "", SEVERAL_BUDGETS);
 
   // The stored status may be a step behind, since a user's requests can follow each other within an instant.
   const status = budgetStatus(cluster, budget, new SelectedPods(cluster.api, budget));

@@ -48,7 +48,9 @@ export class Namespaces {
     if (state === "gone") throw notFound("Namespace", namespace);
     if (state === "terminating") {
       const why = `unable to create new content in namespace ${namespace} because it is being terminated`;
-      throw forbidden(groupKindOf(draft), name ?? generateName, why);
+      const message = `namespace ${namespace} is being terminated`;
+      const cause = { reason: "NamespaceTerminating", message, field: "metadata.namespace" };
+      throw forbidden(groupKindOf(draft), name ?? generateName, why, [cause]);
     }
   }
 

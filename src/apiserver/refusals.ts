@@ -24,6 +24,7 @@ export function conflict(kind: string, name: string, why = MODIFIED): ApiError {
   return new ApiError(409, "Conflict", message, detailsOf(kind, name));
 }
 
-export function forbidden(kind: string, name: string, why: string): ApiError {
-  return new ApiError(403, "Forbidden", `${resourceOf(kind)} "${name}" is forbidden: ${why}`, detailsOf(kind, name));
+export function forbidden(kind: string, name: string, why: string, causes?: StatusDetails["causes"]): ApiError {
+  const details = { ...detailsOf(kind, name), causes };
+  return new ApiError(403, "Forbidden", `${resourceOf(kind)} "${name}" is forbidden: ${why}`, details);
 }

@@ -1,5 +1,5 @@
 // The first half of a client's write. It changes nothing, so `apply` can review all its objects before it stores any.
-import { decode, validate } from "../objects/decode";
+import { decode, SHAPES_FOR_CLIENTS, validate } from "../objects/decode";
 import { groupKindOf } from "../objects/kinds";
 import { getField, isRecord } from "../objects/plain";
 import { typeOf } from "../objects/read";
@@ -62,12 +62,13 @@ export function review(request: WriteRequest, rules: Rules): Reviewed {
   }
   const { onUnknown, isFromClient } = request;
   const custom = { object, source, onUnknown, isFromClient };
-  if (isDefinition(typeOf(object, source)))
-    return { ...reviewDefinition(object, previous, rules, custom), dropped: [], custom };
+  const type = typeOf(object, source);
+  if (isDefinition(type)) return { ...reviewDefinition(object, previous, rules, custom), dropped: [], custom };
 
   const dropped: string[] = [];
-  let draft = decode(object, rules, { source, onDropped: (path) => dropped.push(path), onUnknown });
+  const shape = isFromClient ? SHAPES_FOR_CLIENTS.get(groupKindOf(type)) : undefined;
+  let draft = decode(object, rules, { source, shape, onDropped: (path) => dropped.push(path), onUnknown });
   if (previous && isService(previous) && isService(draft)) draft = carryOverAllocations(draft, previous);
-  validate(draft, rules, { previous, source });
+  validate(draft, rules, { previous, source, isFromClient });
   return groupKindOf(draft) === draft.kind ? { draft, dropped } : { draft, dropped, custom };
 }

@@ -67,7 +67,7 @@ export class Store {
   add<T extends KubeObject>(object: T): T {
     if (this.size >= LIMITS.liveObjects)
       throw new LimitError(`A simulation holds at most ${LIMITS.liveObjects} objects`);
-    if (this.isDryRun) return snapshot(object);
+    if (this.isDryRun) return snapshot({ ...object, metadata: { ...object.metadata, resourceVersion: undefined } });
     const stored = this.#versioned(snapshot(object));
     const live = { object: stored, gone: false, namesGenerated: 0 };
     this.#byUid.set(stored.metadata.uid, live);

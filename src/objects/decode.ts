@@ -6,6 +6,7 @@ import { badRequest, locateCauses, ManifestError, show } from "./manifest-error"
 import { getField, isRecord, setField } from "./plain";
 import { typeOf } from "./read";
 import * as cluster from "./schemas/cluster";
+import * as configuration from "./schemas/configuration";
 import { causeOf, dropField, isUnknownField } from "./schemas/issues";
 import { inertObject } from "./schemas/meta";
 import { namespace } from "./schemas/namespace";
@@ -43,6 +44,12 @@ const SCHEMAS: { readonly [Kind in keyof Kinds]: Field<Kinds[Kind]> } = {
   CronJob: workloads.cronJob,
   HorizontalPodAutoscaler: workloads.horizontalPodAutoscaler,
 };
+
+/** For `DecodeOptions.shape`. */
+export const SHAPES_FOR_CLIENTS: ReadonlyMap<string, Field> = new Map<string, Field>([
+  ["ConfigMap", configuration.configMap],
+  ["Secret", configuration.secret],
+]);
 
 /** The server itself prints these times as null, so a stored object decodes to itself only if they stay. */
 const NULLABLE = new Set(["lastProbeTime", "startedAt", "finishedAt"]);
@@ -92,7 +99,9 @@ function parse(raw: object, rules: Rules, options: DecodeOptions): { kind: strin
   const problems = causes.map((cause) => cause.message).join(", ");
   const stage = problems.startsWith("unknown field") ? "strict decoding error: " : "";
   const version = type.apiVersion.slice(type.apiVersion.indexOf("/") + 1);
-  const serverMessage = `${type.kind} in version "${version}" cannot be handled as a ${type.kind}: ${stage}${problems}`;
+  // The server does not say where a bad quantity is.
+  const why = problems.replace(/^\S+ (?=quantities must match)/, "");
+  const serverMessage = `${type.kind} in version "${version}" cannot be handled as a ${type.kind}: ${stage}${why}`;
   throw new ManifestError(400, serverMessage, causes, `${subject()}: ${stage}${problems}`);
 }
 

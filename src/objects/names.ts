@@ -16,7 +16,7 @@ const DNS_LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 const NAME_PART = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]";
 const ALPHANUMERIC_ENDS = "and must start and end with an alphanumeric character";
 
-export const checkDnsLabel = syntax(
+const checkLabelSyntax = syntax(
   63,
   DNS_LABEL,
   `a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', ${ALPHANUMERIC_ENDS}`,
@@ -28,6 +28,18 @@ export const checkDnsSubdomain = syntax(
   `${DNS_LABEL}(\\.${DNS_LABEL})*`,
   `a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', ${ALPHANUMERIC_ENDS}`,
   ["example.com"],
+);
+
+export function checkDnsLabel(text: string): string[] {
+  const hasOnlyDotsWrong = text.includes(".") && checkDnsSubdomain(text).length === 0;
+  return hasOnlyDotsWrong ? ["must not contain dots"] : checkLabelSyntax(text);
+}
+
+export const checkConfigKey = syntax(
+  253,
+  "[-._a-zA-Z0-9]+",
+  "a valid config key must consist of alphanumeric characters, '-', '_' or '.'",
+  ["key.name", "KEY_NAME", "key-name"],
 );
 
 export const checkServiceName = syntax(

@@ -10,6 +10,7 @@ import { formatLocation, locate, type Source } from "./source";
 import type { Draft, Kinds, Pod } from "./types";
 import { Causes } from "./validation/causes";
 import * as cluster from "./validation/cluster";
+import { validateConfigMap, validateSecret } from "./validation/configuration";
 import { validateCronJob, validateJob } from "./validation/jobs";
 import { validateMeta, validateMetaUpdate } from "./validation/meta";
 import { validatePod, validatePodSpec } from "./validation/pod";
@@ -35,10 +36,30 @@ const VALIDATORS: { readonly [Kind in keyof Kinds]?: Validator<Kinds[Kind]> } = 
   CronJob: validateCronJob,
 };
 
-function nameCheckFor(kind: string): (name: string) => string[] {
+/** A test's own manifests are spared these, for the simulator does not depend on them. */
+const VALIDATORS_FOR_CLIENTS = {
+  ConfigMap: validateConfigMap,
+  Secret: validateSecret,
+  Event: cluster.validateEvent,
+};
+
+/** The name of any other kind is a DNS subdomain, or narrower. */
+const FREELY_NAMED = new Set([
+  "Event",
+  "PodDisruptionBudget",
+  "Role",
+  "RoleBinding",
+  "ClusterRole",
+  "ClusterRoleBinding",
+  "CertificateSigningRequest",
+  "APIService",
+]);
+
+function nameCheckFor(kind: string, isFromClient: boolean): (name: string) => string[] {
   if (kind === "Service") return checkServiceName;
   if (kind === "Namespace" || kind === "StatefulSet") return checkDnsLabel;
-  return Object.hasOwn(VALIDATORS, kind) && kind !== "PodDisruptionBudget" ? checkDnsSubdomain : checkPathSegment;
+  const isChecked = isFromClient || Object.hasOwn(VALIDATORS, kind);
+  return isChecked && !FREELY_NAMED.has(kind) ? checkDnsSubdomain : checkPathSegment;
 }
 
 /** The field that says how many pods an object asks for. */
@@ -71,20 +92,27 @@ export function validateResize(pod: Pod, previous: Pod, rules: Rules): void {
   refuseIfInvalid(pod, causes);
 }
 
+interface ValidateOptions {
+  readonly previous?: Draft;
+  readonly source?: Source;
+  readonly isFromClient?: boolean;
+}
+
 /** Throws what the server would answer to creating a decoded object or, given `previous`, to updating it. */
 export function validate(
   object: Draft,
   rules: Rules,
-  { previous, source }: { readonly previous?: Draft; readonly source?: Source } = {},
+  { previous, source, isFromClient = false }: ValidateOptions = {},
 ): void {
   const kind = groupKindOf(object);
   const causes = new Causes();
-  validateMeta(causes, object.metadata, nameCheckFor(kind));
+  validateMeta(causes, object.metadata, nameCheckFor(kind, isFromClient));
   if (previous) {
     causes.immutable("kind", kind, groupKindOf(previous));
     validateMetaUpdate(causes, object.metadata, previous.metadata);
   }
-  const validator = getField(VALIDATORS, kind) as Validator<Draft> | undefined;
+  const validators = isFromClient && Object.hasOwn(VALIDATORS_FOR_CLIENTS, kind) ? VALIDATORS_FOR_CLIENTS : VALIDATORS;
+  const validator = getField(validators, kind) as Validator<Draft> | undefined;
   validator?.(causes, object, rules, previous?.kind === object.kind ? previous : undefined);
   refuseIfInvalid(object, causes, source);
 

@@ -7,7 +7,7 @@ import type { Resource } from "./discovery/catalog";
 import { parseBody, PROTOBUF } from "./http/body";
 import { badRequest, methodNotAllowed } from "./http/status";
 import type { Call, Reply } from "./rest/call";
-import { asObjectOf } from "./rest/write";
+import { asObjectOf } from "./rest/submitted";
 
 interface Review {
   readonly status: object;

@@ -40,8 +40,6 @@ describe("the answers of a real API server", () => {
 
   it.for(exact)("%s", (name) => {
     const { code, warning, body } = real[name];
-    // Go writes an empty list as null.
-    if (body.status?.conditions === null) delete body.status.conditions;
     expect(answers[name]).toEqual({ code, warning, body });
   });
 

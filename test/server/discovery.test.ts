@@ -81,7 +81,7 @@ describe("discovery", () => {
   });
 
   it("follows a definition as it comes and goes, and prefers its most stable version", async () => {
-    const { sim, get } = await served();
+    const { sim, server, get } = await served();
     const names = ["v1alpha1", "old", "v2beta1", "v1", "v10", "v2beta3"];
     sim.apply(
       definition(
@@ -95,7 +95,7 @@ describe("discovery", () => {
 
     sim.delete("crd/widgets.example.com");
     sim.advance(0);
-    expect((await get("/apis/example.com")).code).toBe(404);
+    expect((await ask(server, ["GET", "/apis/example.com"])).code).toBe(404);
   });
 
   it("has an empty OpenAPI v2 document in protobuf, which kubectl needs for a List", async () => {
@@ -110,8 +110,8 @@ describe("discovery", () => {
   it.for(["/api/v2", "/openapi/v2", "/apis/apps/v2", "/apis/constructor", "/openapi/v3/apis/apps", "/version/1"])(
     "has no %s",
     async (path) => {
-      const { get } = await served();
-      expect((await get(path)).code).toBe(404);
+      const { server } = await served();
+      expect((await ask(server, ["GET", path])).code).toBe(404);
     },
   );
 });

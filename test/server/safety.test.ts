@@ -114,7 +114,9 @@ describe("a malformed request gets a Status and changes nothing", () => {
       fc.pre(!(method === "GET" && target.includes("/log")));
       const answer = await request(method, target, method === "GET" ? undefined : body, `application/${type}`);
       if (answer.code < 300) return;
-      expect(answer.body).toMatchObject({ kind: "Status", status: "Failure", code: answer.code });
+      // A real server has no Status for a group that it does not know.
+      if (answer.code === 404 && typeof answer.body === "string") expect(target).toMatch(/^\/apis\//);
+      else expect(answer.body).toMatchObject({ kind: "Status", status: "Failure", code: answer.code });
       expect(api.revision).toBe(before);
     });
     await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 1000), seed: 1 });

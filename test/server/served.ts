@@ -17,7 +17,12 @@ export function clientOf({ url, token }) {
   async function request(method, path, body = undefined, type = "application/json") {
     const text = typeof body === "string" || body === undefined ? body : JSON.stringify(body);
     const response = await fetch(url + path, { method, body: text, headers: { authorization, "content-type": type } });
-    return { code: response.status, headers: response.headers, body: await response.json() };
+    const isJson = response.headers.get("content-type") === "application/json";
+    return {
+      code: response.status,
+      headers: response.headers,
+      body: await (isJson ? response.json() : response.text()),
+    };
   }
 
   /** `events` fills as they come, unless it is `paused`. `ended` says how the response ended. */

@@ -12,6 +12,10 @@ const BUILT_IN = new Map<string, Priority>([
   ["system-node-critical", { value: 2_000_001_000 }],
 ]);
 
+export function hasPriorityClass({ api }: Cluster, name: string): boolean {
+  return BUILT_IN.has(name) || api.of("PriorityClass").get("", name) !== undefined;
+}
+
 function globalDefault({ api }: Cluster): PriorityClass | undefined {
   const classes = api.of("PriorityClass");
   return classes.size === 0 ? undefined : classes.list().find((each) => each.globalDefault);

@@ -4,7 +4,6 @@ import { withCondition } from "../../objects/conditions";
 import type { Condition, Pod, PodStatus } from "../../objects/types";
 
 export const SOURCE = { component: "default-scheduler" };
-const GATED = "Scheduling is blocked due to non-empty scheduling gates";
 
 function statusWith({ clock }: Cluster, { status }: Pod, condition: Omit<Condition, "type">): PodStatus {
   return withCondition(status, { type: "PodScheduled", lastProbeTime: null, ...condition }, clock.wallTime);
@@ -19,11 +18,6 @@ export function bind(cluster: Cluster, pod: Pod, node: string): void {
   const bound = cluster.api.bind(pod, node, status);
   const message = `Successfully assigned ${pod.metadata.namespace}/${pod.metadata.name} to ${node}`;
   cluster.api.events.record(bound, { source: SOURCE, type: "Normal", reason: "Scheduled", message });
-}
-
-export function reportGated(cluster: Cluster, pod: Pod): void {
-  const condition = { status: "False", reason: "SchedulingGated", message: GATED } as const;
-  cluster.api.updateStatus(pod, statusWith(cluster, pod, condition));
 }
 
 export function reportUnschedulable(cluster: Cluster, pod: Pod, message: string): void {

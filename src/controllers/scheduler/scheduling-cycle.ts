@@ -7,7 +7,7 @@ import { Fit, type SchedulerState } from "./fit";
 import { type KnownNode } from "./node-info";
 import { planPreemption, preempt, refusalByPolicy } from "./preemption";
 import { Ranking } from "./ranking";
-import { bind, nominate, reportGated, reportUnschedulable } from "./reporter";
+import { bind, nominate, reportUnschedulable } from "./reporter";
 import type { Batch, SchedulingQueue } from "./scheduling-queue";
 import { noteUnmodelled } from "./unmodelled";
 import type { Candidate } from "./victims";
@@ -27,7 +27,6 @@ export class SchedulingCycle {
 
   run(batch: Batch, retryCause: Cause): void {
     if (batch.sample.spec.schedulingGates?.length) {
-      for (const pod of this.#latestPods(batch, batch.unreported, retryCause)) reportGated(this.state.cluster, pod);
       batch.unreported.clear();
       return;
     }

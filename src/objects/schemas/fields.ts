@@ -55,6 +55,13 @@ function isInt32(value: unknown): boolean {
   return typeof value === "number" && value === (value | 0);
 }
 
+/** Go's decoder passes over line breaks, and wants the padding. */
+function isBase64(value: unknown): value is string {
+  if (typeof value !== "string") return false;
+  const joined = value.replace(/[\r\n]/g, "");
+  return joined.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(joined);
+}
+
 function isTime(value: unknown): boolean {
   return (
     typeof value === "string" && /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)$/.test(value) && !isNaN(Date.parse(value))
@@ -72,6 +79,7 @@ export const intOrString = satisfying<IntOrString>("int32 or string", (it) => ty
 export const time = satisfying<string>("time", (value) => value === null || isTime(value));
 export const timeOrNull: Field<string | null> = time;
 export const textMap = mapOf("string", (value) => (typeof value === "string" ? value : undefined));
+export const base64Map = mapOf("base64", (value) => (isBase64(value) ? value : undefined));
 export const resourceList: Field<ResourceList> = mapOf("quantity", canonicalQuantity);
 export const opaque = satisfying<Opaque>("object", isRecord);
 export const opaques = satisfying<readonly Opaque[]>("array", (it) => Array.isArray(it) && it.every(isRecord));

@@ -1,7 +1,7 @@
 import { checkDnsLabel, checkLabelValue, checkQualifiedName } from "../names";
 import { getField } from "../plain";
 import { QUOTA_SCOPES, type QuotaScope } from "../schemas/cluster";
-import type { LimitRange, Node, PodDisruptionBudget, PriorityClass, ResourceQuota, Service } from "../types";
+import type { Event, LimitRange, Node, PodDisruptionBudget, PriorityClass, ResourceQuota, Service } from "../types";
 import type { Rules } from "../../versions/rules";
 import { RECREATE, type Causes } from "./causes";
 import { PROTOCOLS } from "./container";
@@ -156,4 +156,11 @@ export function validateDisruptionBudget(causes: Causes, { spec }: PodDisruption
   causes.countOrPercent("spec.maxUnavailable", spec.maxUnavailable);
   validateSelector(causes, "spec.selector", spec.selector);
   causes.oneOf("spec.unhealthyPodEvictionPolicy", spec.unhealthyPodEvictionPolicy, ["AlwaysAllow", "IfHealthyBudget"]);
+}
+
+/** An Event about an object outside namespaces goes in `default`. */
+export function validateEvent(causes: Causes, { metadata, involvedObject }: Event): void {
+  const { namespace = "" } = involvedObject;
+  if ((namespace || "default") !== metadata.namespace)
+    causes.invalid("involvedObject.namespace", namespace, "does not match event.namespace");
 }

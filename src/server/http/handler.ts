@@ -1,5 +1,6 @@
 // One request, from its first byte to its answer.
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { stringify } from "yaml";
 import { ApiError } from "../../errors";
 import { hasToken } from "../credentials";
 import { discover } from "../discovery";
@@ -8,6 +9,7 @@ import type { Reply } from "../rest/call";
 import { route } from "../rest/routes";
 import { targetOf, type Target } from "../rest/target";
 import type { ServerState } from "../state";
+import { acceptedBy, YAML } from "./accept";
 import { readBody } from "./body";
 import { asRefusal, badRequest, internalError, methodNotAllowed, noSuchPath, statusOf } from "./status";
 
@@ -15,12 +17,20 @@ const HEALTH_PATHS = ["/healthz", "/livez", "/readyz"];
 /** Node's clients refuse a response with 16 KiB of headers. */
 const MOST_WARNINGS = 20;
 const LONGEST_WARNING = 256;
+const PLAIN_TEXT = "text/plain; charset=utf-8";
 
-function send(response: ServerResponse, { code, body }: Reply): void {
-  const isText = typeof body === "string";
-  response.statusCode = code;
-  response.setHeader("Content-Type", isText ? "text/plain" : "application/json");
-  response.end(isText ? body : `${JSON.stringify(body)}\n`);
+function encode({ body, contentType }: Reply, { headers }: IncomingMessage): [type: string, text: string] {
+  if (typeof body === "string") return [contentType ?? PLAIN_TEXT, body];
+  if (acceptedBy(headers)?.mediaType !== YAML) return ["application/json", `${JSON.stringify(body)}\n`];
+  // Go reads YAML 1.1, in which more words need quotes.
+  return [YAML, stringify(body, { version: "1.1", aliasDuplicateObjects: false })];
+}
+
+function send(response: ServerResponse, reply: Reply): void {
+  const [type, text] = encode(reply, response.req);
+  response.statusCode = reply.code;
+  if (reply.code !== 204) response.setHeader("Content-Type", type);
+  response.end(text);
 }
 
 function refuse(response: ServerResponse, error: ApiError): void {
@@ -41,6 +51,12 @@ function urlOf({ url = "" }: IncomingMessage): URL {
   const whole = `http://server${url}`;
   if (!url.startsWith("/") || !URL.canParse(whole)) throw badRequest("the request's target is not a path");
   return new URL(whole);
+}
+
+/** No part of a real server claims such a path, and so the answer is not a `Status`. */
+function isOfUnknownGroup({ catalog }: ServerState, path: string): boolean {
+  const [, root, group] = path.split("/");
+  return root === "apis" && group !== undefined && !catalog.all.some((resource) => resource.group === group);
 }
 
 /** The answer for a path that names no resource. */
@@ -70,6 +86,7 @@ export async function handle(server: ServerState, request: IncomingMessage, resp
 
     server.time.beforeRequest(`${method} ${request.url}`);
     const path = pathname.replace(/(?<=.)\/$/, "");
+    if (isOfUnknownGroup(server, path)) return send(response, { code: 404, body: "404 page not found\n" });
     target = targetOf(method, path, query, server.catalog);
     if (!target) return send(response, describeServer(server, request, path));
 

@@ -50,11 +50,43 @@ export function notServed(what: string): ApiError {
   return new ApiError(501, "NotImplemented", `kubelet-sim does not serve ${what}`);
 }
 
+/** A real server answers so when its code fails with an error that is no `Status`, whoever is at fault. */
+export function unexplained(message: string): ApiError {
+  return new ApiError(500, "", message);
+}
+
+/** What a refusal is about. Some name the kind, and some its plural or a subresource. */
+export interface Subject {
+  readonly group?: string;
+  readonly kind: string;
+  readonly name?: string;
+}
+
+export type Problem = readonly [field: string, problem: string];
+
+function titleOf({ group, kind, name = "" }: Subject): string {
+  return `${kind}${group ? `.${group}` : ""} "${name}"`;
+}
+
+function detailsAbout({ group, kind, name }: Subject): StatusDetails {
+  return { name, group: group || undefined, kind: kind || undefined };
+}
+
+export function invalid(subject: Subject, ...problems: readonly Problem[]): ApiError {
+  const located = problems.map(([path, problem]) => ({ path, message: `${path}: ${problem}` }));
+  const list = located.map(({ message }) => message).join(", ");
+  const message = `${titleOf(subject)} is invalid: ${problems.length > 1 ? `[${list}]` : list}`;
+  return new ApiError(422, "Invalid", message, { ...detailsAbout(subject), causes: located.map(causeOf) });
+}
+
 /** A 422 for a request's options, such as `ListOptions`. */
-export function invalidOptions(kind: string, field: string, problem: string): ApiError {
-  const group = "meta.k8s.io";
-  const causes = [causeOf({ path: field, message: `${field}: ${problem}` })];
-  return new ApiError(422, "Invalid", `${kind}.${group} "" is invalid: ${field}: ${problem}`, { group, kind, causes });
+export function invalidOptions(kind: string, field: string, ...problems: readonly string[]): ApiError {
+  return invalid({ group: "meta.k8s.io", kind }, ...problems.map((problem): Problem => [field, problem]));
+}
+
+export function cannotFulfill(subject: Subject, why: string): ApiError {
+  const message = `Operation cannot be fulfilled on ${titleOf(subject)}: ${why}`;
+  return new ApiError(409, "Conflict", message, detailsAbout(subject));
 }
 
 function causeOf({ path, message: whole }: ManifestCause): NonNullable<StatusDetails["causes"]>[number] {
@@ -62,10 +94,10 @@ function causeOf({ path, message: whole }: ManifestCause): NonNullable<StatusDet
   const field = whole.startsWith("<nil>: ") ? "<nil>" : path;
   const message = whole.slice(`${field}: `.length);
   const [words = ""] = message.split(":", 1);
-  const invalid = / in body must be of type [a-z,]+: "[a-z]+"$/.test(message)
+  const otherwise = / in body must be of type [a-z,]+: "[a-z]+"$/.test(message)
     ? "FieldValueTypeInvalid"
     : "FieldValueInvalid";
-  return { reason: CAUSE_REASONS[words] ?? invalid, message, field };
+  return { reason: CAUSE_REASONS[words] ?? otherwise, message, field };
 }
 
 function invalidDetails({ serverMessage, causes }: ManifestError, target: Target | undefined): StatusDetails {

@@ -1,7 +1,6 @@
 // The subresources that do something to an object, and are no part of it.
 import * as z from "zod";
 import { evict } from "../../apiserver/eviction";
-import { conflict } from "../../apiserver/refusals";
 import { checkResourceVersion } from "../../apiserver/review";
 import { withCondition } from "../../objects/conditions";
 import { isTerminating } from "../../objects/pod";
@@ -9,7 +8,7 @@ import type { Namespace } from "../../objects/schemas/namespace";
 import { lazily, parseSettings } from "../../objects/settings";
 import type { Pod } from "../../objects/types";
 import { parseBody } from "../http/body";
-import { badRequest, success } from "../http/status";
+import { badRequest, cannotFulfill, success, unexplained } from "../http/status";
 import { objectOf, takeStep, type Call, type Reply } from "./call";
 import { checkPreconditions, parseDeleteOptions } from "./delete";
 
@@ -17,7 +16,7 @@ const named = lazily(() =>
   z.object({ name: z.string().optional(), resourceVersion: z.string().optional() }).optional(),
 );
 const evictionSchema = lazily(() => z.object({ metadata: named(), deleteOptions: z.unknown().optional() }));
-const bindingSchema = lazily(() => z.object({ metadata: named(), target: z.object({ name: z.string().min(1) }) }));
+const bindingSchema = lazily(() => z.object({ metadata: named(), target: named() }));
 const finalizeSchema = lazily(() =>
   z.object({ metadata: named(), spec: z.object({ finalizers: z.array(z.string()).nullish() }).nullish() }),
 );
@@ -47,12 +46,14 @@ export function bindPod(call: Call): Reply {
   const { api, clock } = call.server.cluster;
   const binding = parseSettings(bindingSchema(), parseBody(call.body), "Binding");
   if (binding.metadata?.name !== call.name) throw badRequest("name in URL does not match name in Binding object");
+  const node = binding.target?.name;
+  if (!node) throw unexplained("target.name: Required value");
   const pod = objectOf(call) as Pod;
   const why = whyNotBindable(pod);
-  if (why) throw conflict("Pod", pod.metadata.name, why);
+  if (why) throw cannotFulfill({ kind: "pods/binding", name: call.name }, why);
   const scheduled = { type: "PodScheduled", status: "True", lastProbeTime: null } as const;
   const status = withCondition(pod.status, scheduled, clock.wallTime);
-  takeStep(call, { verb: "bind" }, () => api.bind(pod, binding.target.name, status));
+  takeStep(call, { verb: "bind" }, () => api.bind(pod, node, status));
   return CREATED;
 }
 

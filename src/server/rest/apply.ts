@@ -7,12 +7,13 @@ import { getField, isEqual } from "../../objects/plain";
 import type { KubeObject, RawObject } from "../../objects/types";
 import { inVersion } from "../discovery/conversion";
 import { parseYaml } from "../http/body";
-import { badRequest, invalidOptions } from "../http/status";
+import { badRequest, invalidOptions, unexplained } from "../http/status";
 import { isDryRun, lookUp, type Call, type Reply } from "./call";
 import { fieldsOf, withoutFields, type Fields } from "./fields";
 import { presenterOf } from "./present";
 import { isSet } from "./query";
-import { asObjectOf, createObject, replaceObject } from "./write";
+import { asObjectOf } from "./submitted";
+import { createObject, replaceObject } from "./write";
 
 interface LastApply {
   readonly manager: string;
@@ -49,10 +50,25 @@ function managerOf({ query }: Call): string {
   return manager;
 }
 
+/** As the server's messages name an object's type: `/v1, Kind=Pod`. */
+function typeNameOf(data: unknown): string {
+  const [apiVersion = "", kind] = ["apiVersion", "kind"].map((field) => String(getField(data, field) ?? ""));
+  return `${apiVersion.includes("/") ? "" : "/"}${apiVersion}, Kind=${kind}`;
+}
+
+/** An apply is strict, whatever `fieldValidation` says. */
+function refuseUnknown({ name, body }: Call): (path: string) => never {
+  return (path) => {
+    const data = parseYaml(body);
+    const namespace = String(getField(getField(data, "metadata"), "namespace") ?? "");
+    const subject = `${namespace}/${name}; ${typeNameOf(data)}`;
+    throw unexplained(`failed to create typed patch object (${subject}): .${path}: field not declared in schema`);
+  };
+}
+
 function configurationOf(call: Call): RawObject {
   const data = parseYaml(call.body);
-  if (!getField(data, "apiVersion") || !getField(data, "kind"))
-    throw badRequest("an apply patch must have an apiVersion and a kind");
+  if (typeNameOf(data) !== typeNameOf(call.resource)) throw badRequest(`invalid object type: ${typeNameOf(data)}`);
   const { status, ...rest } = asObjectOf(call, data);
   if (call.subresource !== "status") return call.resource.subresources.includes("status") ? rest : { ...rest, status };
   const { name, namespace, uid, resourceVersion } = rest.metadata as RawObject;
@@ -88,7 +104,7 @@ function merge(
   const merged = threeWayMerge(undefined, configuration, withoutFields(live, new Set(unwanted)));
 
   // Values are compared as they would be stored, since "1000m" and "1" are the same quantity.
-  const outcome = fieldsOf(replaceObject({ ...call, query: asDryRun(call), warn: () => undefined }, live, merged));
+  const outcome = fieldsOf(replaceObject({ ...call, query: asDryRun(call) }, live, merged, refuseUnknown(call)));
   const changes = (path: string): boolean => current.has(path) && !isEqual(current.get(path), outcome.get(path));
   const taken = [...wanted.keys()].filter((path) => !IDENTITY.test(path) && changes(path) && isOfOthers(path));
   return { merged, taken };
@@ -111,7 +127,7 @@ export function apply(call: Call): Reply {
   const stored = lookUp(call);
   if (!stored) {
     if (call.subresource) throw notFound(call.resource.groupKind, call.name ?? "");
-    const created = createObject(call, configuration);
+    const created = createObject(call, configuration, refuseUnknown(call));
     remember(created);
     return { code: 201, body: presenter.one(created) };
   }
@@ -122,7 +138,7 @@ export function apply(call: Call): Reply {
   const { merged, taken } = merge(call, inVersion(stored, call.resource), configuration, own, others);
   if (taken.length > 0 && !isSet(call.query, "force")) throw conflictOver(taken, others);
 
-  const result = replaceObject(call, stored, merged);
+  const result = replaceObject(call, stored, merged, refuseUnknown(call));
   for (const other of isDryRun(call) ? [] : others) for (const path of taken) other.paths.delete(path);
   remember(result);
   return { code: 200, body: presenter.one(result) };

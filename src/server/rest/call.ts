@@ -22,6 +22,8 @@ export interface Reply {
   readonly code: number;
   /** Text is sent as it is, and anything else as JSON. */
   readonly body: object | string;
+  /** Of text. */
+  readonly contentType?: string;
 }
 
 /** It returns nothing if it has begun a stream. */

@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { CASCADE_FINALIZERS, isUnheld, type Cascade } from "../../apiserver/deletion";
-import { conflict, detailsOf } from "../../apiserver/refusals";
+import { detailsOf } from "../../apiserver/refusals";
+import { ApiError } from "../../errors";
 import { show } from "../../objects/manifest-error";
 import { lazily, parseSettings } from "../../objects/settings";
 import type { Event, KubeObject } from "../../objects/types";
-import { parseBody } from "../http/body";
-import { invalidOptions, methodNotAllowed, success } from "../http/status";
+import { parseBody, type Body } from "../http/body";
+import { cannotFulfill, invalidOptions, methodNotAllowed, success, unexplained } from "../http/status";
 import { isDryRun, objectOf, takeStep, type Call, type Reply } from "./call";
 import { presenterOf } from "./present";
 import { integerIn, isSet } from "./query";
@@ -55,9 +56,17 @@ export function parseDeleteOptions(data: unknown): DeleteOptions {
   return parseSettings(optionsSchema(), data, "DeleteOptions");
 }
 
+function parseOptionsBody(body: Body): unknown {
+  try {
+    return parseBody(body);
+  } catch (error) {
+    throw error instanceof ApiError && error.code === 400 ? unexplained(error.message) : error;
+  }
+}
+
 /** With a body, the query counts for nothing. */
 function optionsOf({ body, query }: Call): DeleteOptions {
-  if (body.text) return parseDeleteOptions(parseBody(body));
+  if (body.text) return parseDeleteOptions(parseOptionsBody(body));
   return {
     gracePeriodSeconds: integerIn(query, "gracePeriodSeconds"),
     orphanDependents: query.has("orphanDependents") ? isSet(query, "orphanDependents") : undefined,
@@ -93,7 +102,10 @@ export function checkPreconditions({ resource }: Call, { preconditions }: Delete
   const check = (field: string, stated: string | null | undefined, actual: string, guess: string): void => {
     if (typeof stated !== "string" || stated === actual) return;
     const why = `the ${field} in the precondition (${stated}) does not match the ${field} in record (${actual})`;
-    throw conflict(resource.groupKind, name, `${why}. The object might have been ${guess}`);
+    throw cannotFulfill(
+      { group: resource.group, kind: resource.kind, name },
+      `${why}. The object might have been ${guess}`,
+    );
   };
   check("UID", preconditions?.uid, uid, "deleted and then recreated");
   check("ResourceVersion", preconditions?.resourceVersion, resourceVersion, "modified");

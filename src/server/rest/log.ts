@@ -1,18 +1,19 @@
 // The `log` subresource: which of a container's lines a request gets, and when.
 import { SECOND } from "../../clock/duration";
-import { ApiError } from "../../errors";
 import type { Pod } from "../../objects/types";
-import { badRequest } from "../http/status";
+import { badRequest, invalid } from "../http/status";
 import { logOf, type ContainerLog, type LogLine } from "../logs";
 import { objectOf, type Call, type Reply } from "./call";
 import { integerIn, isSet } from "./query";
 
-function atLeast({ query, name }: Call, field: string, least: 0 | 1): number | undefined {
-  const value = integerIn(query, field);
+function refuse({ name }: Call, field: string, problem: string): never {
+  throw invalid({ kind: "PodLogOptions", name }, [field, problem]);
+}
+
+function atLeast(call: Call, field: string, least: 0 | 1): number | undefined {
+  const value = integerIn(call.query, field);
   if (value === undefined || value >= least) return value;
-  const message = `Invalid value: ${value}: must be greater than ${least === 0 ? "or equal to " : ""}0`;
-  const details = { name, kind: "PodLogOptions", causes: [{ reason: "FieldValueInvalid", message, field }] };
-  throw new ApiError(422, "Invalid", `PodLogOptions "${name}" is invalid: ${field}: ${message}`, details);
+  return refuse(call, field, `Invalid value: ${value}: must be greater than ${least === 0 ? "or equal to " : ""}0`);
 }
 
 /** In virtual time. */
@@ -20,7 +21,8 @@ function sinceOf(call: Call): number {
   const { clock } = call.server.cluster;
   const seconds = atLeast(call, "sinceSeconds", 1);
   const time = call.query.get("sinceTime");
-  if (seconds !== undefined && time) throw badRequest("at most one of `sinceTime` or `sinceSeconds` may be specified");
+  if (seconds !== undefined && time)
+    refuse(call, "[]", "Forbidden: at most one of `sinceTime` or `sinceSeconds` may be specified");
   if (seconds !== undefined) return clock.now - seconds * SECOND;
   if (time && Number.isNaN(Date.parse(time))) throw badRequest(`sinceTime: ${JSON.stringify(time)} is not a time`);
   return time ? Date.parse(time) - clock.epoch : -Infinity;
@@ -96,7 +98,7 @@ export function readLog(call: Call): Reply | undefined {
   const log = logOf(server.simulation, objectOf(call) as Pod, options);
   if (!log) return { code: 204, body: "" };
   const reader = new LogReader(call, log);
-  if (!isSet(query, "follow")) return { code: 200, body: reader.read() };
+  if (!isSet(query, "follow")) return { code: 200, body: reader.read(), contentType: "text/plain" };
   follow(call, log, reader);
   return undefined;
 }

@@ -1,13 +1,12 @@
 // The forms in which a client can ask for objects: whole, as a Table, or as their metadata.
-import { ApiError } from "../../errors";
 import type { KubeObject, Labels } from "../../objects/types";
 import { inVersion } from "../discovery/conversion";
+import { acceptedBy, META, notAcceptable, YAML, type Representation } from "../http/accept";
 import { badRequest } from "../http/status";
 import { printerFor } from "../tables";
 import type { Call } from "./call";
+import { EMPTY_EVENT, onTheWire } from "./wire";
 
-const META = "meta.k8s.io/v1";
-const JSON_TYPES = ["application/json", "application/*", "*/*"];
 const INCLUDE_OBJECT = ["None", "Metadata", "Object"];
 
 export interface ListMeta {
@@ -28,7 +27,7 @@ function metadataOf({ metadata }: { readonly metadata: object }): object {
 }
 
 function wholePresenter({ resource }: Call): Presenter {
-  const one = (object: KubeObject): KubeObject => inVersion(object, resource);
+  const one = (object: KubeObject): KubeObject => onTheWire(inVersion(object, resource)) as KubeObject;
   // In a list of a built-in kind, the items do not repeat the list's type.
   const untyped = (stored: KubeObject): object => {
     const object = one(stored);
@@ -36,11 +35,16 @@ function wholePresenter({ resource }: Call): Presenter {
   };
   return {
     one,
-    bookmark: (metadata) => ({ kind: resource.kind, apiVersion: resource.apiVersion, metadata }),
+    bookmark: (metadata) => ({
+      kind: resource.kind,
+      apiVersion: resource.apiVersion,
+      metadata,
+      ...(resource.groupKind === "Event" && EMPTY_EVENT),
+    }),
     many: (objects, metadata) => ({
       kind: resource.custom?.listKind ?? `${resource.kind}List`,
       apiVersion: resource.apiVersion,
-      metadata,
+      metadata: resource.custom ? { continue: "", ...metadata } : metadata,
       items: objects.map(resource.custom ? one : untyped),
     }),
   };
@@ -61,11 +65,14 @@ function metadataPresenter(): Presenter {
 
 function tablePresenter({ server, resource, query }: Call): Presenter {
   const include = query.get("includeObject") || "Metadata";
-  if (!INCLUDE_OBJECT.includes(include)) throw badRequest(`unrecognized includeObject value: "${include}"`);
+  if (!INCLUDE_OBJECT.includes(include)) {
+    const problem = `Invalid value: ${JSON.stringify(include)}: must be 'Metadata', 'Object', 'None', or empty`;
+    throw badRequest(`Unable to convert to Table as requested: includeObject: ${problem}`);
+  }
   const printer = printerFor(resource, server.cluster);
   const rowOf = (stored: KubeObject): object => {
     const object = inVersion(stored, resource);
-    const included = include === "Object" ? object : include === "Metadata" ? metadataOf(object) : null;
+    const included = include === "Object" ? onTheWire(object) : include === "Metadata" ? metadataOf(object) : null;
     return { cells: printer.cells(object), object: included };
   };
 
@@ -83,22 +90,16 @@ function tablePresenter({ server, resource, query }: Call): Presenter {
   };
 }
 
-const PRESENTERS = new Map([
-  ["", wholePresenter],
-  ["Table", tablePresenter],
-  ["PartialObjectMetadata", metadataPresenter],
-  ["PartialObjectMetadataList", metadataPresenter],
-]);
+function checkFitsVerb({ verb }: Call, form: Representation["form"]): void {
+  const isList = verb === "list" || verb === "deletecollection";
+  if (form === (isList ? "PartialObjectMetadata" : "PartialObjectMetadataList"))
+    throw notAcceptable(`you requested ${form}, but the requested object is ${isList ? "" : "not "}a list`);
+}
 
-/** For the first form in the request's `Accept` that is served. */
 export function presenterOf(call: Call): Presenter {
-  for (const clause of (call.headers.accept || "*/*").split(",")) {
-    const [mediaType = "", ...rest] = clause.split(";").map((part) => part.trim());
-    const parameters = new URLSearchParams(rest.join("&"));
-    const form = parameters.get("as") ?? "";
-    const isServedVersion = !form || `${parameters.get("g")}/${parameters.get("v")}` === META;
-    const presenter = PRESENTERS.get(form);
-    if (presenter && isServedVersion && JSON_TYPES.includes(mediaType)) return presenter(call);
-  }
-  throw new ApiError(406, "NotAcceptable", "only the following media types are accepted: application/json");
+  const { form } = acceptedBy(call.headers) ?? {};
+  if (form === undefined) throw notAcceptable(`only the following media types are accepted: application/json, ${YAML}`);
+  checkFitsVerb(call, form);
+  if (form === "") return wholePresenter(call);
+  return form === "Table" ? tablePresenter(call) : metadataPresenter();
 }

@@ -1,4 +1,5 @@
-import { badRequest } from "../http/status";
+import { badRequest, unexplained } from "../http/status";
+import type { Call } from "./call";
 
 /** Any value but these two is true, an empty one included (apimachinery's runtime/conversion.go). */
 export function isSet(query: URLSearchParams, name: string): boolean {
@@ -13,10 +14,15 @@ export function integerIn(query: URLSearchParams, name: string): number | undefi
   return Number(value);
 }
 
+export function notAVersion(text: string): string {
+  return `strconv.ParseUint: parsing ${JSON.stringify(text)}: invalid syntax`;
+}
+
 /** `undefined` if none is given. 0 stands for any. */
-export function resourceVersionIn(query: URLSearchParams): number | undefined {
+export function resourceVersionIn({ query, verb }: Call): number | undefined {
   const value = query.get("resourceVersion");
   if (!value) return undefined;
-  if (!/^\d+$/.test(value)) throw badRequest(`invalid resource version: ${JSON.stringify(value)}`);
-  return Number(value);
+  if (/^\d+$/.test(value)) return Number(value);
+  const problem = `resourceVersion: Invalid value: ${JSON.stringify(value)}: ${notAVersion(value)}`;
+  throw verb === "list" ? badRequest(`invalid resource version: ${problem}`) : unexplained(problem);
 }

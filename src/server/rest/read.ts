@@ -53,7 +53,9 @@ function checkMatch(query: URLSearchParams): void {
 function startOf(call: Call, limit: number): Position {
   const { query, server } = call;
   checkMatch(query);
-  const asked = resourceVersionIn(query);
+  if (query.has("sendInitialEvents"))
+    throw invalidOptions("ListOptions", "sendInitialEvents", "Forbidden: sendInitialEvents is forbidden for list");
+  const asked = resourceVersionIn(call);
   const token = query.get("continue");
   if (token && asked) throw badRequest("specifying resource version is not allowed when using continue");
   if (token) return fromToken(token);
@@ -78,7 +80,7 @@ function objectsAt(call: Call, { revision, start }: Position): readonly KubeObje
 }
 
 export function get(call: Call): Reply {
-  checkReached(call, resourceVersionIn(call.query));
+  checkReached(call, resourceVersionIn(call));
   return { code: 200, body: presenterOf(call).one(objectOf(call)) };
 }
 

@@ -1,19 +1,19 @@
 // The `scale` subresource: a view of the one field that says how many pods an object asks for.
 import * as z from "zod";
-import { applyPatch } from "../../apiserver/patch";
-import { ApiError } from "../../errors";
 import { getField } from "../../objects/plain";
 import { lazily, parseSettings } from "../../objects/settings";
 import type { KubeObject, LabelSelector, SelectorRequirement } from "../../objects/types";
 import { parseBody, parseJson, parseYaml } from "../http/body";
-import { badRequest } from "../http/status";
+import { badRequest, invalid } from "../http/status";
 import { objectOf, takeStep, type Call, type Reply } from "./call";
-import { APPLY_PATCH, patchTypeOf } from "./patch";
+import { APPLY_PATCH, patched, patchTypeOf } from "./patch";
+import { checkName } from "./submitted";
 
 const BUILT_IN_PATHS = { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.replicas" };
 
 const scaleSchema = lazily(() =>
   z.object({
+    kind: z.string().nullish(),
     metadata: z.object({ name: z.string().optional(), resourceVersion: z.string().optional() }).optional(),
     spec: z.object({ replicas: z.int32().nullish() }).nullish(),
   }),
@@ -51,21 +51,16 @@ function scaleOf({ resource }: Call, object: KubeObject): object {
   };
 }
 
-function negativeReplicas(name: string, replicas: number): ApiError {
-  const message = `Invalid value: ${replicas}: must be greater than or equal to 0`;
-  const causes = [{ reason: "FieldValueInvalid", message, field: "spec.replicas" }];
-  const details = { name, group: "autoscaling", kind: "Scale", causes };
-  return new ApiError(422, "Invalid", `Scale.autoscaling "${name}" is invalid: spec.replicas: ${message}`, details);
-}
-
 function writeScale(call: Call, previous: KubeObject, scale: unknown): Reply {
   const { api } = call.server.cluster;
-  const { metadata = {}, spec } = parseSettings(scaleSchema(), scale, "Scale");
-  const { name } = previous.metadata;
-  if (metadata.name !== name)
-    throw badRequest(`the name of the object (${metadata.name ?? ""}) does not match the name on the URL (${name})`);
+  const { kind, metadata = {}, spec } = parseSettings(scaleSchema(), scale, "Scale");
+  if (kind && kind !== "Scale") throw badRequest(`${kind} cannot be handled as a Scale`);
+  checkName(call, metadata.name);
   const replicas = spec?.replicas ?? 0;
-  if (replicas < 0) throw negativeReplicas(name, replicas);
+  if (replicas < 0) {
+    const problem = `Invalid value: ${replicas}: must be greater than or equal to 0`;
+    throw invalid({ group: "autoscaling", kind: "Scale", name: call.name }, ["spec.replicas", problem]);
+  }
 
   const { specReplicasPath } = call.resource.custom?.scale ?? BUILT_IN_PATHS;
   const change = stepsOf(specReplicasPath).reduceRight<unknown>((value, key) => ({ [key]: value }), replicas);
@@ -89,5 +84,5 @@ export function patchScale(call: Call): Reply {
   const type = isApply ? "merge" : patchTypeOf(call);
   const object = objectOf(call);
   const patch = isApply ? parseYaml(call.body) : parseJson(call.body);
-  return writeScale(call, object, applyPatch(scaleOf(call, object), patch, type));
+  return writeScale(call, object, patched(scaleOf(call, object), patch, type));
 }

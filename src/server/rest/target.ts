@@ -1,4 +1,5 @@
 // What a request's method and path ask for (apiserver's endpoints/request/requestinfo.go).
+import { checkPathSegment } from "../../objects/names";
 import type { Catalog, Resource } from "../discovery/catalog";
 import { badRequest, methodNotAllowed, noSuchPath, notServed } from "../http/status";
 import { isSet } from "./query";
@@ -69,6 +70,9 @@ export function targetOf(
   if (subresource && !group && Object.hasOwn(NOT_SERVED, subresource)) throw notServed(NOT_SERVED[subresource] ?? "");
   if (subresource !== undefined && (rest.length > 0 || !resource.subresources.includes(subresource)))
     throw noSuchPath();
+
+  const [complaint] = checkPathSegment(name ?? "");
+  if (complaint) throw badRequest(`Name parameter invalid: ${JSON.stringify(name)}: ${complaint}`);
 
   const verb = verbOf(method, name !== undefined, hasWatchPrefix || (!name && isSet(query, "watch")));
   if (resource.namespaced && !namespace && verb !== "list" && verb !== "watch") throw methodNotAllowed();

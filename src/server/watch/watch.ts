@@ -1,6 +1,7 @@
 import { MINUTE, SECOND } from "../../clock/duration";
 import type { ApiError } from "../../errors";
 import type { KubeObject } from "../../objects/types";
+import { acceptedBy, notAcceptable, YAML } from "../http/accept";
 import { asRefusal, internalError, invalidOptions, statusOf } from "../http/status";
 import type { Call } from "../rest/call";
 import { presenterOf, type Presenter } from "../rest/present";
@@ -27,15 +28,18 @@ function atRevision(object: KubeObject, revision: number): KubeObject {
   return { ...object, metadata: { ...object.metadata, resourceVersion: String(revision) } };
 }
 
-function checkOptions(query: URLSearchParams): void {
-  const refuse = (field: string, why: string): never => {
-    throw invalidOptions("ListOptions", field, `Forbidden: ${why}`);
-  };
+function checkOptions({ query, headers }: Call): void {
+  if (acceptedBy(headers)?.mediaType === YAML) throw notAcceptable("a watch is served only as application/json");
   const match = query.get("resourceVersionMatch");
-  if (query.has("sendInitialEvents") && match !== "NotOlderThan")
-    refuse("resourceVersionMatch", "sendInitialEvents requires setting resourceVersionMatch to NotOlderThan");
-  if (match && !query.has("sendInitialEvents"))
-    refuse("resourceVersionMatch", "resourceVersionMatch is forbidden for watch unless sendInitialEvents is provided");
+  const hasInitialEvents = query.has("sendInitialEvents");
+  const problems: string[] = [];
+  if (hasInitialEvents && match !== "NotOlderThan")
+    problems.push("Forbidden: sendInitialEvents requires setting resourceVersionMatch to NotOlderThan");
+  if (match && !hasInitialEvents)
+    problems.push("Forbidden: resourceVersionMatch is forbidden for watch unless sendInitialEvents is provided");
+  if (match && match !== "NotOlderThan")
+    problems.push(`Unsupported value: ${JSON.stringify(match)}: supported values: "NotOlderThan"`);
+  if (problems.length > 0) throw invalidOptions("ListOptions", "resourceVersionMatch", ...problems);
 }
 
 /** One client's place in the history of a kind. It holds no events of its own, however far behind the client is. */
@@ -55,14 +59,14 @@ class Watch {
   constructor(private readonly call: Call) {
     const { server, resource, namespace, query, response } = call;
     const { groupKind } = resource;
-    checkOptions(query);
+    checkOptions(call);
     this.#presenter = presenterOf(call);
     this.#isSelected = selectionOf(call);
     this.#history = server.history.of(groupKind);
     const timeout = (integerIn(query, "timeoutSeconds") ?? 0) * SECOND || DEFAULT_TIMEOUT;
     const hasBookmarks = isSet(query, "allowWatchBookmarks");
 
-    const from = resourceVersionIn(query);
+    const from = resourceVersionIn(call);
     const hasInitialEvents = query.has("sendInitialEvents") ? isSet(query, "sendInitialEvents") : !from;
     this.#revision = from && !hasInitialEvents ? from : server.cluster.api.revision;
     if (hasInitialEvents) {

@@ -3,6 +3,7 @@
 /** Fields that are left out. */
 const DROPPED: Record<string, string> = {
   managedFields: "field ownership is not served",
+  description: "the prose that explains a Table's column is upstream's own",
 };
 
 /** Fields whose value, if they have one, is replaced by their name. */
@@ -11,7 +12,6 @@ const BLANKED: Record<string, string> = {
   continue: "it holds a resource version",
   containerID: "random",
   imageID: "the lab builds its images anew for each cluster",
-  description: "the prose of a Table's column is upstream's own",
 };
 
 /** Parts of any text. */
@@ -22,7 +22,7 @@ const PATTERNS: [pattern: RegExp, mask: string, reason: string][] = [
   [/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z/g, "<precise time>", "the date of the run"],
   [/^(\d+m)?\d+s$/g, "<age>", "a Table's ages depend on the machine's speed"],
   [/(?<=generated-)[a-z0-9]{5}\b/g, "<suffix>", "the random end of a name from generateName"],
-  [/\b10\.\d+\.\d+\.\d+\b/g, "<ip>", "each cluster has its own ranges, and picks a Service's address at random"],
+  [/\b(10|172)\.\d+\.\d+\.\d+\b/g, "<ip>", "each cluster has its own ranges, and picks a Service's address at random"],
   [/(?<=resourceVersion=)[1-9]\d+|(?<=continue=)[\w%=-]{20,}/g, "<version>", "a resource version in a query"],
   [/(?<=(current|in object meta): |version: \d+ \(|in record \()\d+/g, "<version>", "a resource version in a message"],
 ];

@@ -44,7 +44,7 @@ const PATCH_TYPES = {
 };
 
 /** In real milliseconds. */
-const LONGEST_WAIT = 40_000;
+const LONGEST_WAIT = 20_000;
 
 /** Sends requests, and keeps the masked answer to each that has a name. */
 export class Session {
