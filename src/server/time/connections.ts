@@ -5,11 +5,13 @@ import type { Socket } from "node:net";
 import { getOrCreate } from "../../objects/plain";
 import type { Listener } from "../http/listener";
 
-const CLIENT_SOCKETS = "net.client.socket";
-
 interface Connection {
   client?: Socket;
   server?: Socket;
+}
+
+interface FetchMessage {
+  readonly request: { readonly origin: string };
 }
 
 function isClosing(socket: Socket): boolean {
@@ -29,6 +31,18 @@ function isAtRest({ client, server }: Connection): boolean {
 export class Connections {
   /** The sockets that this thread is opening, to the server or elsewhere. */
   readonly #connecting = new Set<Socket>();
+  /** Requests of `fetch` that have no answer yet. Its first one waits for a parser to compile, with no byte moving. */
+  readonly #fetches = new Set<object>();
+  readonly #subscriptions: Readonly<Record<string, (message: unknown) => void>> = {
+    "net.client.socket": (message) => this.#follow((message as { socket: Socket }).socket),
+    "undici:request:create": (message) => {
+      const { request } = message as FetchMessage;
+      if (URL.canParse(request.origin) && new URL(request.origin).origin === this.listener.url)
+        this.#fetches.add(request);
+    },
+    "undici:request:headers": (message) => this.#fetches.delete((message as FetchMessage).request),
+    "undici:request:error": (message) => this.#fetches.delete((message as FetchMessage).request),
+  };
   /** By the client's port. */
   readonly #open = new Map<number | undefined, Connection>();
   #openedOrClosed = 0;
@@ -36,7 +50,7 @@ export class Connections {
   #made = 0;
 
   constructor(private readonly listener: Listener) {
-    subscribe(CLIENT_SOCKETS, this.#onClientSocket);
+    for (const [channel, onMessage] of Object.entries(this.#subscriptions)) subscribe(channel, onMessage);
     listener.http.on("connection", (socket: Socket) => {
       this.#accepted++;
       this.#add(socket.remotePort, "server", socket);
@@ -44,11 +58,11 @@ export class Connections {
   }
 
   stop(): void {
-    unsubscribe(CLIENT_SOCKETS, this.#onClientSocket);
+    for (const [channel, onMessage] of Object.entries(this.#subscriptions)) unsubscribe(channel, onMessage);
   }
 
   get areAtRest(): boolean {
-    return this.#connecting.size === 0 && [...this.#open.values()].every(isAtRest);
+    return this.#connecting.size === 0 && this.#fetches.size === 0 && [...this.#open.values()].every(isAtRest);
   }
 
   /** It changes whenever a byte is read or a connection opens or closes. */
@@ -64,8 +78,7 @@ export class Connections {
     return this.#accepted - this.#made;
   }
 
-  readonly #onClientSocket = (message: unknown): void => {
-    const { socket } = message as { socket: Socket };
+  #follow(socket: Socket): void {
     this.#connecting.add(socket);
     socket.once("close", () => this.#connecting.delete(socket));
     socket.once("connect", () => {
@@ -74,7 +87,7 @@ export class Connections {
       this.#made++;
       this.#add(socket.localPort, "client", socket);
     });
-  };
+  }
 
   #add(port: number | undefined, end: keyof Connection, socket: Socket): void {
     const connection = getOrCreate(this.#open, port, () => ({}));
