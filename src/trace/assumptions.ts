@@ -60,7 +60,7 @@ const LEVELS = {
   volume: "note",
   /** A log was read that holds only what is known of it. */
   logs: "note",
-  /** Pod Security labels and NetworkPolicies are stored, and not enforced. */
+  /** Pod Security labels, NetworkPolicies and some parts of a CRD are stored, and not enforced. */
   unenforced: "note",
 } as const;
 
