@@ -180,7 +180,7 @@ describe("a run that can make no progress fails with the reason", () => {
 
   it("when the client is another process", async () => {
     const { server } = await inLockstep();
-    const script = `require("http").get(${JSON.stringify(server.url)}, (response) => response.resume())`;
+    const script = `require("http").get(${JSON.stringify(server.url)}, (response) => response.resume()).on("error", () => {})`;
     const outside = async () => {
       const child = promisify(execFile)(process.execPath, ["--eval", script]);
       let isDone = false;
