@@ -59,6 +59,8 @@ export class ContainerRun {
   #ending: Timer | undefined;
   #course: Course | undefined;
   #clients: Map<object, () => number> | undefined;
+  /** It would have exited, but for its connections. */
+  #isHeld = false;
 
   /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
   constructor(
@@ -182,10 +184,11 @@ export class ContainerRun {
   kill(): void {
     if (this.exit || this.state === "killing") return;
     const { unkillableFor } = this.spec.program.declared;
-    if (!unkillableFor) return this.end(137, "SIGKILL");
+    const because = this.#isHeld ? "it was still waiting for kept-alive connections" : undefined;
+    if (!unkillableFor) return this.end(137, "SIGKILL", undefined, because);
     this.state = "killing";
     this.#ending?.cancel();
-    this.#endWithin(unkillableFor, () => this.end(137, "SIGKILL"));
+    this.#endWithin(unkillableFor, () => this.end(137, "SIGKILL", undefined, because));
     this.#changed(this.environment.clock.cause);
   }
 
@@ -272,8 +275,10 @@ export class ContainerRun {
   /** A process that keeps its connections exits only when the last has timed out. */
   #endOnceIdle(code: number, endedBy: EndedBy, because?: string): void {
     const wait = endedBy === "stopSignal" ? this.#lastConnectionClosesAt() - this.environment.clock.now : 0;
-    if (wait <= 0) this.end(code, endedBy, undefined, because);
-    else if (wait < Infinity) this.#endWithin(wait, () => this.#endOnceIdle(code, endedBy, because));
+    if (wait <= 0) return this.end(code, endedBy, undefined, because);
+    this.#isHeld = true;
+    const timedOut = "its last kept-alive connection had timed out";
+    if (wait < Infinity) this.#endWithin(wait, () => this.#endOnceIdle(code, endedBy, timedOut));
   }
 
   /** If no further request comes. */

@@ -67,9 +67,10 @@ function describeSignal({ signal, ignored, killAt, shell, from }: TraceRecord<"c
 }
 
 function describeExit({ exitCode, endedBy, because }: TraceRecord<"container.exited">): string {
-  if (endedBy === "oom") return `OOMKilled, exit code ${exitCode}${because ? `, as ${because}` : ""}`;
-  if (because) return `exits ${exitCode}, as ${because}`;
-  if (endedBy === "SIGKILL") return `killed by SIGKILL, exit code ${exitCode}`;
+  const why = because ? `, as ${because}` : "";
+  if (endedBy === "oom") return `OOMKilled, exit code ${exitCode}${why}`;
+  if (endedBy === "SIGKILL") return `killed by SIGKILL, exit code ${exitCode}${why}`;
+  if (because) return `exits ${exitCode}${why}`;
   if (endedBy === "powerLoss") return "lost with the node's power";
   return endedBy === "crash" ? `crashes, exit code ${exitCode}` : `exits ${exitCode}`;
 }

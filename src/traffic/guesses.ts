@@ -56,6 +56,14 @@ export class TrafficGuesses {
     }));
   }
 
+  evenArrivals({ spec }: ContainerRun): void {
+    this.assume("routing", "keepAlive", () => ({
+      message:
+        `Requests are taken to arrive evenly, which decides how many connections "${spec.container.name}" keeps as its port closes. ` +
+        "A real one may keep fewer, and refuse what those would have carried.",
+    }));
+  }
+
   #call(option: string): string {
     return `sim.traffic("${this.#ref}", { ...options, ${option} })`;
   }

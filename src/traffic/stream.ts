@@ -216,6 +216,7 @@ export class RequestStream {
   #track(backend: Backend): void {
     const { accepts, keeper } = backend.handling;
     this.#faulty.add(backend);
+    if (keeper && this.#keepAlive) this.#guesses.evenArrivals(keeper);
     if (this.settings.keepAlive !== undefined) keeper?.addClient(backend, () => this.#busyUntil(backend));
     if (accepts) this.#longestRequest = Math.max(this.#longestRequest, this.#takes(accepts.runs[0]) ?? 0);
   }

@@ -80,7 +80,7 @@ describe("keepsConnections", () => {
 
   test("a proxy's pool is served during the lag, and holds the process until it has timed out", () => {
     const { traffic, stopTakes, code } = deleted(server, { keepAlive: "proxy" });
-    expect([traffic.failed, code]).toEqual([0, 0]);
+    expect([traffic.failed, code, guesses(traffic)]).toEqual([0, 0, ["routing:web/keepAlive"]]);
     expect(stopTakes).toBeGreaterThan(2000 + 200 + 5000);
     expect(stopTakes).toBeLessThanOrEqual(2000 + 300 + 5000 + 50);
   });
@@ -105,7 +105,9 @@ describe("keepsConnections", () => {
   });
 
   test("clients stay with the pod until it is killed, and then go to the other", () => {
-    const { traffic, stopTakes, code } = deleted(server, { keepAlive: "client" });
+    const { sim, handle, traffic, stopTakes, code } = deleted(server, { keepAlive: "client" });
+    for (const text of [explain(handle), timeline(sim)])
+      expect(text).toContain("still waiting for kept-alive connections");
     expect([stopTakes, code]).toEqual([30_000, 137]);
     expect(traffic).toMatchObject({ cut: 3, failed: 3 });
   });

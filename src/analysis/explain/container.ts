@@ -83,7 +83,7 @@ function preStop(run: Run, name: string): string[] {
 function exitOf(exit: TraceRecord<"container.exited">): string {
   const { endedBy, exitCode } = exit;
   const why = exit.because ? `, because ${exit.because}` : "";
-  if (endedBy === "SIGKILL") return `was killed by SIGKILL ${when(exit)}, with exit code ${exitCode}`;
+  if (endedBy === "SIGKILL") return `was killed by SIGKILL ${when(exit)}, with exit code ${exitCode}${why}`;
   if (endedBy === "oom") return `was OOMKilled ${when(exit)}${why}`;
   if (endedBy === "powerLoss") return `was lost with its node's power ${when(exit)}`;
   if (endedBy === "crash") return `was made to crash ${when(exit)}, with exit code ${exitCode}`;
