@@ -9,6 +9,8 @@ import type { Stop } from "./watch-stop";
 
 /** A process that outlives the signal by this long has done something about it. */
 const AT_ONCE = 250;
+/** For the signal that it sends itself, which as PID 1 it never gets. */
+const PACKAGE_MANAGER_WAITS = 500;
 const GO_BUILD_INFO = Buffer.from("\xff Go buildinf:", "latin1");
 const SETTLES_IT = "--as-pid-1 settles that";
 
@@ -35,13 +37,12 @@ function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Sett
   const died = `It died of ${stopSignal} here`;
   if (stop.catchesSignal === false)
     return { kind: "unhandled", why: `${died}, as it has no handler. PID 1 of a container ignores such a signal` };
-  if (launchOf(command, new Map())?.kind === "packageScript")
-    return {
-      kind: "exits",
-      after,
-      code: 1,
-      doubt: `${died}, as its script did. As PID 1 it exits 1, and the app is killed with it`,
-    };
+  if (launchOf(command, new Map())?.kind === "packageScript") {
+    const doubt =
+      `${died}, as its script did. As PID 1 it exits 1 half a second later, and the app is killed with it. ` +
+      "Where sh is bash or BusyBox the app gets the signal: then measure the app's own command";
+    return { kind: "exits", after: after + PACKAGE_MANAGER_WAITS, code: 1, doubt };
+  }
   if (isGoProgram(stop.executable))
     return { kind: "exits", after, code: 2, doubt: `${died}. As PID 1, Go's runtime exits 2 in place of that` };
 

@@ -1,3 +1,4 @@
+import { formatDuration } from "../clock/duration";
 import { counted } from "../render/printable";
 import type { ProbeKind } from "../trace/records";
 import { fact, together, type Observations } from "./facts";
@@ -27,7 +28,7 @@ function requests(boots: readonly Boot[], { path }: Settings): Partial<Observati
   const isLate = boots.some((boot) => (boot.requests?.firstServedAt ?? 0) - boot.listensAt >= FIRST_ANSWER);
   const firsts = spreadOf(all.map(({ firstServedAt }) => firstServedAt));
   return {
-    facts: [fact("requestTakes", roundedUp(Math.max(...times)), how)],
+    facts: [fact("requestTakes", formatDuration(Math.ceil(Math.max(...times))), how)],
     remarks: isLate ? [`It served GET ${path} only after ${firsts}. The simulator takes an open port to serve.`] : [],
   };
 }

@@ -1,5 +1,5 @@
 // What Linux's /proc tells of a program and its descendants. On other systems it tells nothing.
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { constants } from "node:os";
 
 const KIBIBYTE = 1024;
@@ -33,16 +33,24 @@ export function executableOf(pid: number): string | undefined {
   return unlessGone(() => realpathSync(`/proc/${pid}/exe`));
 }
 
+/** The socket that is its standard error, if that is one. Others may write to the same file, but not to the same socket. */
+function outputOf(pid: number): string | undefined {
+  const target = unlessGone(() => readlinkSync(`/proc/${pid}/fd/2`));
+  return target?.startsWith("socket:") ? target : undefined;
+}
+
 /** Follows the descendants of a session's leader as they appear, and so also those that leave it later. */
 export class ProcessTree {
   /** Each with its parent, when it was first seen. */
   readonly #members = new Map<number, number>();
   #seen = new Set(livePids());
   #root: number | undefined;
+  #output: string | undefined;
 
   /** Make the tree before the process starts, and call this at once after. */
   beginWith(root: number): void {
     this.#root = root;
+    this.#output = outputOf(root);
     this.#members.set(root, 0);
   }
 
@@ -65,11 +73,7 @@ export class ProcessTree {
     for (const pid of this.#members.keys()) if (!live.has(pid)) this.#members.delete(pid);
     const before = this.#members.size;
     for (const pid of live) {
-      if (this.#seen.has(pid) || this.#members.has(pid)) continue;
-      const status = statusOf(pid);
-      const [parent, session] = [Number(status("PPid")), Number(status("NSsid"))];
-      if (this.#members.has(parent) || this.#members.has(session) || session === this.#root)
-        this.#members.set(pid, parent);
+      if (!this.#seen.has(pid) && !this.#members.has(pid)) this.#consider(pid);
     }
     this.#seen = live;
     return this.#members.size > before;
@@ -85,5 +89,14 @@ export class ProcessTree {
     for (const pid of this.#members.keys()) send(pid, "SIGKILL");
     this.#members.clear();
     this.#root = undefined;
+  }
+
+  #consider(pid: number): void {
+    if (this.#root === undefined) return;
+    const status = statusOf(pid);
+    const [parent, session] = [Number(status("PPid")), Number(status("NSsid"))];
+    const isKin = this.#members.has(parent) || this.#members.has(session) || session === this.#root;
+    // An orphan in a session of its own shows where it came from only by where it writes.
+    if (isKin || (this.#output !== undefined && outputOf(pid) === this.#output)) this.#members.set(pid, parent);
   }
 }

@@ -8,6 +8,7 @@ import type { Settings } from "./options";
 import { ProcessTree } from "./process-tree";
 
 const LOOK_EVERY = 20;
+const DIES_WITHIN = 5000;
 const KEPT_OUTPUT = 2000;
 const SHOWN_LINES = 10;
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
@@ -24,6 +25,27 @@ function commandLine({ command, asPid1 }: Settings): readonly string[] {
   return ["unshare", ...asUser, "--pid", "--fork", "--kill-child", "--mount-proc", "--", ...command];
 }
 
+function cannotRun(settings: Settings, { errno = 0, message }: NodeJS.ErrnoException): MeasureError {
+  const [program = ""] = commandLine(settings);
+  const where = settings.cwd ? ` in ${settings.cwd}` : "";
+  const cause = getSystemErrorMap().get(errno)?.[1] ?? message;
+  const hint = /[\s=]/.test(program)
+    ? ". No shell reads the command: give each word by itself, and set variables outside it"
+    : "";
+  return new MeasureError(`${JSON.stringify(program)} cannot be run${where}: ${cause}${hint}`);
+}
+
+function start(settings: Settings): ChildProcess {
+  const [program = "", ...args] = commandLine(settings);
+  const env = { ...process.env, ...settings.env };
+  try {
+    // In a session of its own it does not get the terminal's Ctrl-C, which it might take for a call to drain.
+    return spawn(program, args, { cwd: settings.cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  } catch (error) {
+    throw cannotRun(settings, error as NodeJS.ErrnoException);
+  }
+}
+
 /** One start of the program. As in a container, all its processes end with the first. Times count from its start. */
 export class RunningProgram {
   exit: Exit | undefined;
@@ -38,21 +60,13 @@ export class RunningProgram {
   #failure: MeasureError | undefined;
 
   constructor(private readonly settings: Settings) {
-    const [program = "", ...args] = commandLine(settings);
-    const env = { ...process.env, ...settings.env };
-    // In a session of its own it does not get the terminal's Ctrl-C, which it might take for a call to drain.
-    this.#child = spawn(program, args, { cwd: settings.cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    this.#child = start(settings);
     if (this.#child.pid) this.#tree.beginWith(this.#child.pid);
     for (const stream of [this.#child.stdout, this.#child.stderr])
       stream
         ?.setEncoding("utf8")
         .on("data", (text: string) => (this.#output = (this.#output + text).slice(-KEPT_OUTPUT)));
-    this.#child.on("error", ({ errno = 0, message }: NodeJS.ErrnoException) => {
-      const where = settings.cwd ? ` in ${settings.cwd}` : "";
-      const hint = /\s/.test(program) ? ". No shell reads the command, so give each word by itself" : "";
-      const cause = getSystemErrorMap().get(errno)?.[1] ?? message;
-      this.#failure ??= new MeasureError(`${JSON.stringify(program)} cannot be run${where}: ${cause}${hint}`);
-    });
+    this.#child.on("error", (error) => (this.#failure ??= cannotRun(settings, error)));
     this.#child.on("exit", (code, signal) => {
       this.exit = { at: this.now, code, signal };
       this.#tree.kill();
@@ -105,7 +119,9 @@ export class RunningProgram {
     const exited = this.#child.pid && !this.exit ? once(this.#child, "exit") : undefined;
     this.#kill();
     this.#stopWatching();
-    await exited;
+    // One that has become another user's, as under sudo, cannot be killed.
+    await Promise.race([exited ?? Promise.resolve(), sleep(DIES_WITHIN, undefined, { ref: false })]);
+    this.#child.unref();
     this.#child.stdout?.destroy();
     this.#child.stderr?.destroy();
   }

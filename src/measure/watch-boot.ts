@@ -101,7 +101,9 @@ class BootWatch {
     const { exit } = program;
     if (exit) {
       const how = exit.signal ? `died of ${exit.signal}` : `exited with code ${exit.code}`;
-      throw program.error(`The program ${how} after ${formatDuration(Math.round(exit.at))}, before ${what}.`);
+      const hint =
+        exit.code === 0 ? " If it has left a daemon running, stop that, and have it stay in the foreground." : "";
+      throw program.error(`The program ${how} after ${formatDuration(Math.round(exit.at))}, before ${what}.${hint}`);
     }
     if (program.now >= settings.timeout)
       throw program.error(`The timeout of ${formatDuration(settings.timeout)} ran out before ${what}${detail}.`);

@@ -73,7 +73,7 @@ export async function watchStop(
     for (const client of clients) {
       void keptAlive.oneByOne(
         () => client.get(path || "/"),
-        ({ outcome }) => outcome !== "refused",
+        ({ status }) => status !== undefined,
       );
       // Out of step, so that they are not all between two requests at once.
       await program.pause(SHORTEST_INTERVAL / 2);
