@@ -33,13 +33,15 @@ function readYaml(text: string) {
   else readBehaviorFile(text);
 }
 
-/** In a reader's project: it has examples/, a pod in k8s/, a rollout.yaml, and a chart. */
+/** In a reader's project: it has examples/, a pod in k8s/, a rollout.yaml, a chart, and exports of an image and pods. */
 function runCommands(lines: string[]) {
   const cwd = mkdtempSync(join(tmpdir(), "kubelet-sim-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   cpSync("examples", join(cwd, "examples"), { recursive: true });
   cpSync("test/package/consumer/k8s", join(cwd, "k8s"), { recursive: true });
   cpSync("examples/rollout.yaml", join(cwd, "rollout.yaml"));
+  cpSync("test/measure/exports/image.json", join(cwd, "image.json"));
+  cpSync("test/measure/exports/restarts.json", join(cwd, "pods.json"));
   for (const line of lines) runCommand(line, cwd);
 }
 
