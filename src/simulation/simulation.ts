@@ -61,7 +61,7 @@ function targetOf(object: KubeObject): StepTarget {
 
 /** A Kubernetes cluster on a virtual clock. Nothing happens in it but when time is advanced. */
 export class Simulation {
-  readonly #world: World;
+  readonly #parts: World;
   readonly #handles: Handles;
   readonly #traffics: Traffic[] = [];
 
@@ -70,8 +70,13 @@ export class Simulation {
   }
 
   constructor(options?: SimulationOptions) {
-    this.#world = new World(parseOptions(options));
-    this.#handles = new Handles(this, this.#world);
+    this.#parts = new World(parseOptions(options));
+    this.#handles = new Handles(this, this.#parts);
+  }
+
+  get #world(): World {
+    this.#parts.beforeUse?.();
+    return this.#parts;
   }
 
   // Declaring

@@ -41,6 +41,8 @@ export class World {
   readonly runtime: RuntimeAdapter;
   readonly controllers: ReturnType<typeof startClusterControllers>;
   readonly seed: number;
+  /** Set while another clock is ahead of this one, to catch up before the simulation is read or changed. */
+  beforeUse: (() => void) | undefined;
 
   constructor(readonly settings: Settings) {
     const { kubernetesVersion = "1.34", namespace = "default", seed = 1, startTime, controllersUptime } = settings;

@@ -96,6 +96,16 @@ describe("time", () => {
     expect([sim.now, Date.now()]).toEqual([15_000, sim.date.getTime()]);
   });
 
+  it("is the timer's own for a timer's callback that uses the simulation", async () => {
+    const { sim, server } = await inLockstep();
+    const times = [];
+    setTimeout(() => times.push(sim.now), 7300);
+    setTimeout(() => sim.apply(pod()), 600_000);
+    await server.advance("601s");
+    expect(times).toEqual([7300]);
+    expect(sim.pod("web").object.metadata.creationTimestamp).toBe("2025-01-01T00:10:00Z");
+  });
+
   it("passes until a predicate holds", async () => {
     const { sim, server } = await inLockstep(booting());
     expect(await server.runUntil(() => sim.pod("web").ready)).toBe(READY_AT);

@@ -188,13 +188,20 @@ export class Lockstep implements Time {
   /** The fake timers do not say when the next one is due. So one is set for the limit, and the earliest of all fires. */
   #jump(limit: number): void {
     this.#checkClocksAgree();
+    const world = worldOf(this.simulation);
+    const catchUp = (): void => {
+      world.beforeUse = undefined;
+      this.simulation.advance(Date.now() - world.cluster.clock.wallTime);
+    };
     const alarm = setTimeout(() => undefined, Math.min(limit, LONGEST_TIMER));
+    // A timer's callback may use the simulation, and must find it at the timer's own time.
+    world.beforeUse = catchUp;
     try {
       this.timers.advanceTimersToNextTimer();
     } finally {
       clearTimeout(alarm);
+      world.beforeUse?.();
     }
-    this.simulation.advance(Date.now() - this.simulation.date.getTime());
   }
 
   /** Clients compare the times in objects with `Date.now()`. */
