@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { setTimeout as realSleep } from "node:timers/promises";
+import { setImmediate as realTurn, setTimeout as realSleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Watch } from "@kubernetes/client-node";
 import { AssumptionError, CallbackError, LimitError, Simulation, TimeoutError, UsageError } from "kubelet-sim";
@@ -60,6 +60,15 @@ describe("a client sees a change", () => {
       }
     });
     expect(sim.now).toBe(Math.ceil(READY_AT / 5000) * 5000);
+  });
+
+  it.each([
+    ["runs a program", () => promisify(execFile)("sleep", ["0.05"])],
+    ["yields to the event loop", () => Array.from({ length: 10 }).reduce((turn) => turn.then(realTurn), realTurn())],
+  ])("when it %s between its requests", async (_, work) => {
+    const { sim, server, core } = await inLockstep(booting());
+    await server.run(() => work().then(() => core.readNamespacedPod(WEB)));
+    expect(sim.now).toBe(0);
   });
 
   it("at the same virtual times in 100 runs, with requests and watches at once", async () => {
@@ -197,7 +206,9 @@ describe("a run that can make no progress fails with the reason", () => {
       void child.then(() => (isDone = true));
       while (!isDone) await sleep(1);
     };
-    await expect(server.run(outside)).rejects.toThrow("another process or thread");
+    await expect(server.run(outside)).rejects.toThrow(
+      /(another process or thread|a child process).*Serve with a speed/,
+    );
   });
 
   it("when the test moves one clock by itself", async () => {

@@ -11,6 +11,7 @@ import { parseWaitOptions, type FakeTimers, type WaitOptions } from "../options"
 import { Connections } from "./connections";
 import { Failure } from "./failure";
 import { LONGEST_TIMER, nextTurn, realNow } from "./real";
+import { countChildProcesses, pendingWork } from "./real-work";
 import type { Time } from "./time";
 
 /** A client can take a turn of the event loop to get from an answer to its next request. */
@@ -19,11 +20,15 @@ const QUIET_TURNS = 3;
 const STALL = { realMs: 2 * SECOND, turns: 1000 };
 const REQUESTS_PER_OBJECT = 10;
 
-/** What Node calls a read of a file, or a lookup of a name, that is under way. */
-const PENDING_IO = /^(FSReq|GetAddrInfo|CloseReq)/;
-
 const REAL_TIMERS_HINT =
-  "Lockstep cannot wait for node:timers/promises, AbortSignal.timeout or another process. For those, serve with a speed.";
+  "Lockstep cannot wait for node:timers/promises, AbortSignal.timeout, node:crypto, node:zlib, import() or a client in " +
+  "another process. For those, serve with a speed.";
+
+/** What was there before a run, and so is not its client's doing. */
+interface Bystanders {
+  readonly connections: number;
+  readonly children: number;
+}
 
 function areInstalled(timers: FakeTimers): boolean {
   try {
@@ -149,13 +154,13 @@ export class Lockstep implements Time {
   /** Returns whether `hasEnded` came to hold. It is asked once an instant has no more to give. */
   async #runTo(deadline: number, hasEnded: () => boolean): Promise<boolean> {
     const { clock } = worldOf(this.simulation).cluster;
-    const strangers = this.#connections?.strangers ?? 0;
+    const bystanders = { connections: this.#connections?.strangers ?? 0, children: countChildProcesses() };
     let standstill = { at: clock.now, rounds: 0 };
     for (;;) {
       if (standstill.at !== clock.now) standstill = { at: clock.now, rounds: 0 };
       if (++standstill.rounds > LIMITS.stepsAtOneInstant)
         throw new LimitError(`Time cannot move: fake timers keep firing at ${formatDuration(clock.now)}.`);
-      await this.#waitForRest(strangers);
+      await this.#waitForRest(bystanders);
       if (clock.nextAt <= clock.now) this.simulation.advance(0);
       else if (hasEnded()) return true;
       else if (clock.now >= deadline) return false;
@@ -163,7 +168,7 @@ export class Lockstep implements Time {
     }
   }
 
-  async #waitForRest(strangersBefore: number): Promise<void> {
+  async #waitForRest(bystanders: Bystanders): Promise<void> {
     let quiet = { activity: "", since: 0, turns: 0, turnsAtRest: 0 };
     while (quiet.turnsAtRest < QUIET_TURNS) {
       // HTTP clients put off work with setImmediate, which is a fake timer too.
@@ -175,14 +180,16 @@ export class Lockstep implements Time {
 
       const { activity, areAtRest } = connections;
       if (activity !== quiet.activity) quiet = { activity, since: realNow(), turns: 0, turnsAtRest: 0 };
-      const pendingIo = process.getActiveResourcesInfo().find((name) => PENDING_IO.test(name));
-      quiet.turnsAtRest = areAtRest && !pendingIo ? quiet.turnsAtRest + 1 : 0;
-      if (++quiet.turns > STALL.turns && realNow() - quiet.since > STALL.realMs) this.#refuseStall(pendingIo);
+      if (areAtRest && connections.strangers > bystanders.connections)
+        throw new UsageError(
+          "A client in another process or thread has connected, and lockstep cannot wait for it. Serve with a speed.",
+        );
+
+      const pending = areAtRest ? pendingWork(bystanders.children) : "a connection";
+      quiet.turnsAtRest = pending ? 0 : quiet.turnsAtRest + 1;
+      const isStalled = ++quiet.turns > STALL.turns && realNow() - quiet.since > STALL.realMs;
+      if (pending && isStalled) this.#refuseStall(pending);
     }
-    if ((this.#connections?.strangers ?? 0) > strangersBefore)
-      throw new UsageError(
-        "A client in another process or thread has connected, and lockstep cannot wait for it. Serve with a speed.",
-      );
   }
 
   /** The fake timers do not say when the next one is due. So one is set for the limit, and the earliest of all fires. */
@@ -227,9 +234,10 @@ export class Lockstep implements Time {
     if (this.#isRunning) this.failure.note(new LimitError(`Time cannot move: a client ${what} at ${at}. ${advice}`));
   }
 
-  #refuseStall(pendingIo: string | undefined): never {
-    const what = pendingIo ? `a file or a name lookup (${pendingIo})` : "a connection";
+  #refuseStall(what: string): never {
     const at = formatDuration(this.simulation.now);
-    throw new TimeoutError(`Time cannot move: at ${at}, ${what} has been pending for ${STALL.realMs} ms of real time.`);
+    throw new TimeoutError(
+      `Time cannot move: at ${at}, ${what} has been pending for ${formatDuration(STALL.realMs)} of real time. Serve with a speed.`,
+    );
   }
 }
