@@ -211,6 +211,17 @@ describe("a run that can make no progress fails with the reason", () => {
     );
   });
 
+  it("when the client also uses a second server, whose time would stand still", async () => {
+    const [first, second] = [await inLockstep(booting()), await inLockstep(booting())];
+    const pollSecond = async () => {
+      while (!isReady(await second.core.readNamespacedPod(WEB))) await sleep(1000);
+    };
+    const run = first.server.run(pollSecond);
+    await expect(second.server.advance("1s")).rejects.toThrow("of another server is under way");
+    await expect(run).rejects.toThrow(`A client sent GET ${PODS}/web to another server in lockstep`);
+    expect(await second.server.runUntil(() => second.sim.pod("web").ready)).toBe(READY_AT);
+  });
+
   it("when the test moves one clock by itself", async () => {
     const { sim, server } = await inLockstep(booting());
     await expect(server.run(() => (sim.advance("3s"), sleep(1000)))).rejects.toThrow("simulation was advanced by 3s");

@@ -24,6 +24,9 @@ const REAL_TIMERS_HINT =
   "Lockstep cannot wait for node:timers/promises, AbortSignal.timeout, node:crypto, node:zlib, import() or a client in " +
   "another process. For those, serve with a speed.";
 
+const TO_ANOTHER_SERVER =
+  "to another server in lockstep, whose time stands still during this run. Serve several clusters with a speed.";
+
 /** What was there before a run, and so is not its client's doing. */
 interface Bystanders {
   readonly connections: number;
@@ -47,9 +50,11 @@ function areInstalled(timers: FakeTimers): boolean {
  * and then jumps to the earlier of the next fake timer and the simulation's next event.
  */
 export class Lockstep implements Time {
+  /** The one whose run is under way. Fake timers are global, and can keep step with only one simulation at a time. */
+  static #running: Lockstep | undefined;
+
   readonly failure = new Failure();
   #connections: Connections | undefined;
-  #isRunning = false;
   /** The requests of the present instant, and how often each has come since the cluster last changed. */
   #instant = { at: -1, requests: 0, revision: 0, repeats: new Map<string, number>() };
 
@@ -67,10 +72,18 @@ export class Lockstep implements Time {
   stop(): void {
     this.#connections?.stop();
     this.#connections = undefined;
+    this.#endRun();
+  }
+
+  beforeRequest(request: string): void {
+    const running = Lockstep.#running;
+    if (running && running !== this)
+      running.failure.note(new UsageError(`A client sent ${request} ${TO_ANOTHER_SERVER}`));
+    this.#countRequest(request);
   }
 
   /** A client that never sleeps would keep time from moving for ever. */
-  beforeRequest(request: string): void {
+  #countRequest(request: string): void {
     const { api, clock } = worldOf(this.simulation).cluster;
     if (this.#instant.at !== clock.now) this.#instant = { at: clock.now, requests: 0, revision: 0, repeats: new Map() };
     const instant = this.#instant;
@@ -121,16 +134,22 @@ export class Lockstep implements Time {
   }
 
   async #exclusively<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#isRunning)
-      throw new UsageError("Another run, runUntil or advance of this server is under way. Await that one first.");
     if (!this.#connections) throw new UsageError("This server is closed.");
+    if (Lockstep.#running) {
+      const whose = Lockstep.#running === this ? "this server" : "another server";
+      throw new UsageError(`Another run, runUntil or advance of ${whose} is under way. Await that one first.`);
+    }
     this.#setFakeDate();
-    this.#isRunning = true;
+    Lockstep.#running = this;
     try {
       return await work();
     } finally {
-      this.#isRunning = false;
+      this.#endRun();
     }
+  }
+
+  #endRun(): void {
+    if (Lockstep.#running === this) Lockstep.#running = undefined;
   }
 
   async #waitFor(isDone: () => unknown, within: number, failure: string): Promise<void> {
@@ -231,7 +250,8 @@ export class Lockstep implements Time {
   #refuseLoop(what: string): void {
     const at = formatDuration(this.simulation.now);
     const advice = "In lockstep a request takes no time, so a loop must sleep or watch.";
-    if (this.#isRunning) this.failure.note(new LimitError(`Time cannot move: a client ${what} at ${at}. ${advice}`));
+    if (Lockstep.#running === this)
+      this.failure.note(new LimitError(`Time cannot move: a client ${what} at ${at}. ${advice}`));
   }
 
   #refuseStall(what: string): never {
