@@ -6,6 +6,6 @@ export const SERVER_LIMITS = {
   changesOfOneKind: 20_000,
   /** In lockstep, requests at one instant, beyond an allowance for each object. */
   requestsAtOneInstant: 2000,
-  /** In lockstep, the same request again at one instant, with nothing changed. */
+  /** In lockstep, the same request again at one instant, with nothing changed, beyond one for each object. */
   repeatsAtOneInstant: 200,
 } as const;

@@ -93,7 +93,8 @@ export class Lockstep implements Time {
     const repeats = (instant.repeats.get(request) ?? 0) + 1;
     instant.repeats.set(request, repeats);
     const most = SERVER_LIMITS.requestsAtOneInstant + REQUESTS_PER_OBJECT * api.size;
-    if (repeats > SERVER_LIMITS.repeatsAtOneInstant) this.#refuseLoop(`has sent ${request} ${repeats} times`);
+    if (repeats > SERVER_LIMITS.repeatsAtOneInstant + api.size)
+      this.#refuseLoop(`has sent ${request} ${repeats} times`);
     if (++instant.requests > most) this.#refuseLoop(`has sent ${instant.requests} requests, the last ${request},`);
   }
 
