@@ -27,6 +27,13 @@ it("goes on from wherever the test has advanced to", async () => {
   await expect.poll(() => sim.now, { timeout: 60_000 }).toBeGreaterThan(86_400_000);
 });
 
+it("stops time when a callback of the simulation closes the server", async () => {
+  const { sim, server } = await served({ speed: 1000 });
+  const closedAt = await new Promise((resolve) => sim.after("5s", () => void (server.close(), resolve(sim.now))));
+  await sleep(100);
+  expect(sim.now).toBe(closedAt);
+});
+
 it("is not held by fake timers", async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());

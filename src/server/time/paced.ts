@@ -15,6 +15,8 @@ export class Paced implements Time {
   /** Virtual milliseconds that have yet to be played. */
   #owed = 0;
   #cancelSleep: (() => void) | undefined;
+  #isClosed = false;
+  /** What the simulation threw, after which time stands still. */
   #stoppedBy: unknown;
 
   constructor(
@@ -29,6 +31,7 @@ export class Paced implements Time {
   }
 
   stop(): void {
+    this.#isClosed = true;
     this.#cancelSleep?.();
   }
 
@@ -46,11 +49,12 @@ export class Paced implements Time {
   }
 
   #catchUp(): void {
-    if (this.speed === 0 || this.#stoppedBy) return;
+    if (this.speed === 0 || this.#isClosed || this.#stoppedBy) return;
     this.#cancelSleep?.();
     try {
       this.#playWhatIsOwed();
-      this.#sleep();
+      // A listener or a callback may have closed the server meanwhile.
+      if (!this.#isClosed) this.#sleep();
     } catch (error) {
       this.#stoppedBy = error;
       this.failure.note(error);
@@ -64,7 +68,7 @@ export class Paced implements Time {
     this.#lookedAt = began;
 
     const from = cluster.clock.now;
-    engine.runTo(from + Math.floor(this.#owed), () => realNow() - began > LONGEST_SLICE);
+    engine.runTo(from + Math.floor(this.#owed), () => this.#isClosed || realNow() - began > LONGEST_SLICE);
     this.#owed -= cluster.clock.now - from;
     // This is where a strict simulation objects to its guesses.
     this.simulation.advance(0);
