@@ -35,6 +35,11 @@ interface PendingFault extends RequestFault {
 
 const CAN_CONFLICT: readonly Verb[] = ["update", "patch", "delete"];
 
+/** Their paths end at the kind. */
+const WITHOUT_NAME: readonly Verb[] = ["create", "list", "watch", "deletecollection"];
+/** The other subresources are read and changed as an object is. */
+const ONLY_VERB: Readonly<Record<string, Verb>> = { eviction: "create", binding: "create", log: "get" };
+
 const dropSchema = lazily(() =>
   z.strictObject({ resource: z.string().optional(), gracefully: z.boolean().optional() }),
 );
@@ -64,8 +69,29 @@ function errorFor({ code }: RequestFault, { resource, name = "" }: Target): ApiE
   }
 }
 
+function verbsOf({ verb, code }: RequestFault): readonly Verb[] {
+  if (verb) return [verb];
+  return code === 409 ? CAN_CONFLICT : VERBS;
+}
+
+/** A fault that no request fits would never strike, and the test would pass. */
+function checkCanStrike(fault: RequestFault, subresource: string | undefined): void {
+  const { verb, name, resource } = fault;
+  if (subresource === undefined) {
+    if (name !== undefined && verb && WITHOUT_NAME.includes(verb))
+      throw new InputError("fault.name", `the path of a ${verb} has no name. Leave it out.`);
+    return;
+  }
+  if (!SUBRESOURCES.includes(subresource))
+    throw new InputError("fault.resource", `"${subresource}" is not one of ${SUBRESOURCES.join(", ")}`);
+  const only = ONLY_VERB[subresource];
+  const served: readonly Verb[] = only ? [only] : ["get", "update", "patch"];
+  if (!verbsOf(fault).some((each) => served.includes(each)))
+    throw new InputError("fault.verb", `must be ${served.join(" or ")} for ${resource}`);
+}
+
 function fits(fault: PendingFault, { verb, resource, subresource, name }: Target): boolean {
-  if (fault.verb ? fault.verb !== verb : fault.code === 409 && !CAN_CONFLICT.includes(verb)) return false;
+  if (!verbsOf(fault).includes(verb)) return false;
   if (fault.name !== undefined && fault.name !== name) return false;
   if (!fault.groupKinds) return true;
   return fault.groupKinds.includes(resource.groupKind) && fault.subresource === subresource;
@@ -92,9 +118,9 @@ export class Faults {
 
   failRequests(input: RequestFault): () => void {
     const fault = parseSettings(faultSchema(), input, "fault");
-    const [word, subresource] = fault.resource?.split("/") ?? [];
-    if (subresource !== undefined && !SUBRESOURCES.includes(subresource))
-      throw new InputError("fault.resource", `"${subresource}" is not one of ${SUBRESOURCES.join(", ")}`);
+    const [word, ...rest] = fault.resource?.split("/") ?? [];
+    const subresource = rest.length > 0 ? rest.join("/") : undefined;
+    checkCanStrike(fault, subresource);
     const groupKinds = word === undefined ? undefined : this.#kindsOf(word, "fault.resource");
     const pending = { ...fault, groupKinds, subresource, left: fault.times ?? 1 };
     this.#pending.add(pending);

@@ -102,6 +102,12 @@ describe("failRequests", () => {
     [{ code: 500, verb: "put" }, "fault.verb"],
     [{ code: 500, resource: "pdos" }, 'no resource "pdos"'],
     [{ code: 500, resource: "pods/statsu" }, '"statsu" is not one of'],
+    [{ code: 500, resource: "pods/log/app" }, '"log/app" is not one of'],
+    [{ code: 500, verb: "create", resource: "pods", name: "web" }, "the path of a create has no name"],
+    [{ code: 500, verb: "watch", name: "web" }, "the path of a watch has no name"],
+    [{ code: 409, resource: "pods/eviction" }, "must be create for pods/eviction"],
+    [{ code: 429, verb: "delete", resource: "pods/eviction" }, "must be create for pods/eviction"],
+    [{ code: 500, verb: "create", resource: "pods/status" }, "must be get or update or patch"],
     [{ code: 500, times: 0 }, "fault.times"],
     [{ code: 500, kind: "Pod" }, "fault.kind: unknown field"],
   ])("refuses %j, which would never strike", async (fault, message) => {
