@@ -27,12 +27,6 @@ const REAL_TIMERS_HINT =
 const TO_ANOTHER_SERVER =
   "to another server in lockstep, whose time stands still during this run. Serve several clusters with a speed.";
 
-/** What was there before a run, and so is not its client's doing. */
-interface Bystanders {
-  readonly connections: number;
-  readonly children: number;
-}
-
 function areInstalled(timers: FakeTimers): boolean {
   try {
     const before = timers.getTimerCount();
@@ -55,6 +49,8 @@ export class Lockstep implements Time {
 
   readonly failure = new Failure();
   #connections: Connections | undefined;
+  /** What was there before the run, and so is not its client's doing. */
+  #before = { strangers: 0, children: 0 };
   /** The requests of the present instant, and how often each has come since the cluster last changed. */
   #instant = { at: -1, requests: 0, revision: 0, repeats: new Map<string, number>() };
 
@@ -141,6 +137,7 @@ export class Lockstep implements Time {
       throw new UsageError(`Another run, runUntil or advance of ${whose} is under way. Await that one first.`);
     }
     this.#setFakeDate();
+    this.#before = { strangers: this.#connections.strangers, children: countChildProcesses() };
     Lockstep.#running = this;
     try {
       return await work();
@@ -174,13 +171,12 @@ export class Lockstep implements Time {
   /** Returns whether `hasEnded` came to hold. It is asked once an instant has no more to give. */
   async #runTo(deadline: number, hasEnded: () => boolean): Promise<boolean> {
     const { clock } = worldOf(this.simulation).cluster;
-    const bystanders = { connections: this.#connections?.strangers ?? 0, children: countChildProcesses() };
     let standstill = { at: clock.now, rounds: 0 };
     for (;;) {
       if (standstill.at !== clock.now) standstill = { at: clock.now, rounds: 0 };
       if (++standstill.rounds > LIMITS.stepsAtOneInstant)
         throw new LimitError(`Time cannot move: fake timers keep firing at ${formatDuration(clock.now)}.`);
-      await this.#waitForRest(bystanders);
+      await this.#waitForRest();
       if (clock.nextAt <= clock.now) this.simulation.advance(0);
       else if (hasEnded()) return true;
       else if (clock.now >= deadline) return false;
@@ -188,7 +184,7 @@ export class Lockstep implements Time {
     }
   }
 
-  async #waitForRest(bystanders: Bystanders): Promise<void> {
+  async #waitForRest(): Promise<void> {
     let quiet = { activity: "", since: 0, turns: 0, turnsAtRest: 0 };
     while (quiet.turnsAtRest < QUIET_TURNS) {
       // HTTP clients put off work with setImmediate, which is a fake timer too.
@@ -200,12 +196,12 @@ export class Lockstep implements Time {
 
       const { activity, areAtRest } = connections;
       if (activity !== quiet.activity) quiet = { activity, since: realNow(), turns: 0, turnsAtRest: 0 };
-      if (areAtRest && connections.strangers > bystanders.connections)
+      if (areAtRest && connections.strangers > this.#before.strangers)
         throw new UsageError(
           "A client in another process or thread has connected, and lockstep cannot wait for it. Serve with a speed.",
         );
 
-      const pending = areAtRest ? pendingWork(bystanders.children) : "a connection";
+      const pending = areAtRest ? pendingWork(this.#before.children) : "a connection";
       quiet.turnsAtRest = pending ? 0 : quiet.turnsAtRest + 1;
       const isStalled = ++quiet.turns > STALL.turns && realNow() - quiet.since > STALL.realMs;
       if (pending && isStalled) this.#refuseStall(pending);
