@@ -77,7 +77,7 @@ export class Admission {
     // Only a pod that names its node itself can fail the rest.
     if (rejection || !node || findCondition(pod.status, "PodScheduled")) return rejection ?? [];
 
-    const workers = this.activeWorkers();
+    const workers = this.#holdersOfRoom();
     const others = workers.map(({ sandbox }) => sandbox.allocated);
     const shortages = shortagesFor(pod.spec, others, node);
     if (shortages[0] && !isCritical(pod)) return outOf(shortages[0]);
@@ -86,11 +86,14 @@ export class Admission {
 
   checkResize(worker: PodWorker): Rejection | undefined {
     const { pod } = worker.sandbox;
-    // A pod whose object has gone holds no room, even while it runs.
-    const holdsRoom = (other: PodWorker): boolean => other !== worker && !other.isRemoved;
-    const others = this.activeWorkers().flatMap((other) => (holdsRoom(other) ? other.sandbox.allocated : []));
+    const others = this.#holdersOfRoom().flatMap((other) => (other === worker ? [] : other.sandbox.allocated));
     const [shortage] = shortagesFor(pod.spec, others, this.kubelet.client.node);
     return this.#checkPressure(pod) ?? (shortage && outOf(shortage));
+  }
+
+  /** A pod whose object has gone holds no room and no host port, even while it runs (HandlePodRemoves in kubelet.go). */
+  #holdersOfRoom(): PodWorker[] {
+    return this.activeWorkers().filter(({ isRemoved }) => !isRemoved);
   }
 
   /** Memory pressure keeps out only BestEffort pods. It is the node's taint that keeps the others from being scheduled. */

@@ -45,3 +45,22 @@ describe.for([
     expect([sim.pod("first").status, sim.pod("second").status]).toEqual(["Completed", "Running"]);
   });
 });
+
+describe.for([
+  { needs: { ports: [{ containerPort: 80, hostPort: 8080 }] }, refusal: "NodePorts" },
+  { needs: { resources: { requests: { cpu: "1" } } }, refusal: "OutOfcpu" },
+])("a pod that is still stopping", ({ needs, refusal }) => {
+  it.for([
+    [false, refusal],
+    [true, "Running"],
+  ])("and was deleted with force %s leaves the next one %s", ([force, status]) => {
+    const sim = new Simulation({ nodes: [{ allocatable: ALLOCATABLE }] });
+    sim.behave({ onSigterm: "ignore" });
+    sim.apply(pod(needs, { nodeName: "node-1" }, "old"));
+    sim.advance("5s");
+    sim.delete("pod/old", { force });
+    sim.apply(pod(needs, { nodeName: "node-1" }, "new"));
+    sim.advance("5s");
+    expect(sim.pod("new").status).toBe(status);
+  });
+});
