@@ -42,6 +42,7 @@ const NO_GENERATION = new Set([
   "ControllerRevision",
   "Event",
   "Lease",
+  "HorizontalPodAutoscaler",
   "PersistentVolume",
   "PersistentVolumeClaim",
   "StorageClass",
@@ -298,14 +299,18 @@ export class ApiServer {
     const submitted = { ...withServerFields(draft, stored.metadata), ...kept } as KubeObject;
     const object = this.#admission.admitReplace(submitted, stored);
     this.#learnKind(object);
-    return subresource === "*" ? this.#update(object) : this.update(object);
+    if (subresource === "*") return this.#update(object);
+    // A Deployment hands its annotations on to its ReplicaSet, and so they count as its spec does.
+    const isNewGeneration =
+      groupKindOf(object) === "Deployment" && !isEqual(object.metadata.annotations, stored.metadata.annotations);
+    return this.#update({ ...object, status: getField(stored, "status") }, isNewGeneration);
   }
 
-  #update<T extends KubeObject>(object: T): T {
+  #update<T extends KubeObject>(object: T, isNewGeneration = false): T {
     const live = this.#liveOf(object);
     const { generation } = live.object.metadata;
     let next = snapshot(object, live.object);
-    if (generation && changesGeneration(this, next, live.object))
+    if (generation && (isNewGeneration || changesGeneration(this, next, live.object)))
       next = { ...next, metadata: { ...next.metadata, generation: generation + 1 } };
     if (!isTerminating(next) || !isUnheld(next)) return this.#store.replace(live, next);
     this.#store.remove(live);

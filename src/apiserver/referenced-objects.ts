@@ -19,7 +19,7 @@ export class ReferencedObjects {
 
   constructor(
     private readonly api: ApiServer,
-    private readonly assumeObjectsExist: boolean,
+    readonly assumeObjectsExist: boolean,
   ) {
     for (const kind of KINDS)
       api.of(kind).watch((previous, current) => {

@@ -17,6 +17,7 @@ import type {
   RawObject,
   Service,
   StatefulSet,
+  Volume,
 } from "./types";
 import { podRequests } from "./usage";
 
@@ -70,6 +71,16 @@ function pullPolicyOf(image: string): Container["imagePullPolicy"] {
   return tag === "latest" || (!tag && !digest) ? "Always" : "IfNotPresent";
 }
 
+const FILE_MODE = 0o644;
+
+function defaultVolume(volume: Mutable<Volume>): void {
+  if (Object.keys(volume).length === 1) volume.emptyDir = {};
+  for (const source of ["configMap", "secret", "projected", "downwardAPI"] as const) {
+    const files = volume[source];
+    if (files) setField(volume, source, { ...files, defaultMode: getField(files, "defaultMode") ?? FILE_MODE });
+  }
+}
+
 function defaultTemplateSpec(spec: Mutable<PodSpec> & { serviceAccount?: string }, rules: Rules): void {
   spec.terminationGracePeriodSeconds ??= 30;
   if (spec.terminationGracePeriodSeconds < 0 && rules.negativeSpecGraceBecomesOne)
@@ -78,7 +89,7 @@ function defaultTemplateSpec(spec: Mutable<PodSpec> & { serviceAccount?: string 
   for (const container of [...(spec.initContainers ?? []), ...spec.containers]) {
     container.imagePullPolicy ??= pullPolicyOf(container.image);
   }
-  for (const volume of spec.volumes ?? []) if (Object.keys(volume).length === 1) volume.emptyDir = {};
+  for (const volume of spec.volumes ?? []) defaultVolume(volume);
 }
 
 function defaultJob({ metadata, spec }: Mutable<Job>, rules: Rules): void {
@@ -131,6 +142,23 @@ function defaultSecret(secret: RawObject): void {
   delete secret.stringData;
 }
 
+const CPU_METRIC = {
+  type: "Resource",
+  resource: { name: "cpu", target: { type: "Utilization", averageUtilization: 80 } },
+};
+
+function defaultAutoscaler({ apiVersion, spec }: RawObject): void {
+  if (apiVersion === "autoscaling/v2" && isRecord(spec)) spec.metrics ??= [CPU_METRIC];
+}
+
+const RBAC = "rbac.authorization.k8s.io";
+
+function defaultRoleBinding({ roleRef, subjects }: RawObject): void {
+  if (isRecord(roleRef)) roleRef.apiGroup ||= RBAC;
+  for (const subject of Array.isArray(subjects) ? subjects : [])
+    if (isRecord(subject) && (subject.kind === "User" || subject.kind === "Group")) subject.apiGroup ||= RBAC;
+}
+
 function defaultNamespace({ metadata }: Mutable<Namespace>): void {
   if (metadata.name) metadata.labels = { ...metadata.labels, [NAME_LABEL]: metadata.name };
 }
@@ -144,6 +172,8 @@ export function applyDefaults(kind: string, draft: Draft, rules: Rules): void {
   if (kind === "Service") defaultService(draft as Mutable<Service>);
   if (kind === "StatefulSet") defaultStatefulSet(draft as Mutable<StatefulSet>, rules);
   if (kind === "Secret") defaultSecret(draft);
+  if (kind === "HorizontalPodAutoscaler") defaultAutoscaler(draft);
+  if (kind === "RoleBinding" || kind === "ClusterRoleBinding") defaultRoleBinding(draft);
   if (kind === "Namespace") defaultNamespace(draft as Mutable<Namespace>);
   if (kind === "LimitRange") defaultLimitRange(draft as Mutable<LimitRange>);
 }

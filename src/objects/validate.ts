@@ -10,7 +10,7 @@ import { formatLocation, locate, type Source } from "./source";
 import type { Draft, Kinds, Pod } from "./types";
 import { Causes } from "./validation/causes";
 import * as cluster from "./validation/cluster";
-import { validateConfigMap, validateSecret } from "./validation/configuration";
+import { validateFinalizerNames, VALIDATORS_FOR_CLIENTS } from "./validation/for-clients";
 import { validateCronJob, validateJob } from "./validation/jobs";
 import { validateMeta, validateMetaUpdate } from "./validation/meta";
 import { validatePod, validatePodSpec } from "./validation/pod";
@@ -34,13 +34,6 @@ const VALIDATORS: { readonly [Kind in keyof Kinds]?: Validator<Kinds[Kind]> } = 
   HorizontalPodAutoscaler: workloads.validateAutoscaler,
   Job: validateJob,
   CronJob: validateCronJob,
-};
-
-/** A test's own manifests are spared these, for the simulator does not depend on them. */
-const VALIDATORS_FOR_CLIENTS = {
-  ConfigMap: validateConfigMap,
-  Secret: validateSecret,
-  Event: cluster.validateEvent,
 };
 
 /** The name of any other kind is a DNS subdomain, or narrower. */
@@ -107,6 +100,7 @@ export function validate(
   const kind = groupKindOf(object);
   const causes = new Causes();
   validateMeta(causes, object.metadata, nameCheckFor(kind, isFromClient));
+  if (isFromClient && kind === object.kind) validateFinalizerNames(causes, object.metadata);
   if (previous) {
     causes.immutable("kind", kind, groupKindOf(previous));
     validateMetaUpdate(causes, object.metadata, previous.metadata);

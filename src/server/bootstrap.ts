@@ -5,6 +5,7 @@ import { startEndpointsController } from "../controllers/endpoints/endpoints-con
 import { WorkQueue } from "../controllers/work-queue";
 import { attempt } from "../controllers/workloads/reconciler";
 import type { Draft, KubeObject, Service } from "../objects/types";
+import { SYSTEM_PRIORITIES } from "../objects/validation/cluster";
 import { worldOf, type Simulation } from "../simulation/simulation";
 
 const SYSTEM_NAMESPACES = ["default", "kube-node-lease", "kube-public", "kube-system"];
@@ -59,9 +60,18 @@ function keepNamespacesFurnished({ api, clock, namespace }: Cluster): () => void
   });
 }
 
+function addSystemPriorities({ api }: Cluster): void {
+  for (const [name, value] of SYSTEM_PRIORITIES) {
+    const type = { apiVersion: "scheduling.k8s.io/v1", kind: "PriorityClass" };
+    const draft = { ...type, metadata: { name }, value, preemptionPolicy: "PreemptLowerPriority" };
+    if (!api.named(draft)) api.create(draft);
+  }
+}
+
 /** Gives a simulation what every real cluster has and clients look for. Returns the function that stops keeping it up. */
 export function bootstrap(sim: Simulation): () => void {
   const { cluster } = worldOf(sim);
+  addSystemPriorities(cluster);
   const stops = [keepNamespacesFurnished(cluster), startEndpointsController(cluster)];
   return () => stops.forEach((stop) => stop());
 }

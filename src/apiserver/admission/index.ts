@@ -15,6 +15,8 @@ import { resourceQuota } from "./resource-quota";
 import { runtimeClass } from "./runtime-class";
 import { defaultServiceAccount } from "./service-account";
 import { serviceAllocation } from "./service-allocation";
+import { storageProtection } from "./storage-protection";
+import { templateGeneration } from "./template-generation";
 
 /**
  * Sees each object before it is created. It returns the object, changed or not, or throws to refuse it.
@@ -42,7 +44,9 @@ export class Admission {
       priority(cluster),
       defaultTolerationSeconds,
       defaultStorageClass(cluster),
+      storageProtection,
       runtimeClass(cluster),
+      templateGeneration,
     ];
     this.#allocate = serviceAllocation(cluster);
     // Quota comes last, because it charges whatever it admits.
@@ -61,7 +65,7 @@ export class Admission {
   /** A Service that changes its type or ports may need more allocated. */
   admitReplace(object: KubeObject, previous: KubeObject): KubeObject {
     if (isClaim(object)) this.#admitIncrease(object, previous);
-    return this.#allocate(object, previous);
+    return this.#allocate(templateGeneration(object, previous), previous);
   }
 
   /** For an update that can ask for more of something. */

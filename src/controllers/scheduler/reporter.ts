@@ -21,7 +21,9 @@ export function bind(cluster: Cluster, pod: Pod, node: string): void {
 }
 
 export function reportUnschedulable(cluster: Cluster, pod: Pod, message: string): void {
-  cluster.api.updateStatus(pod, statusWith(cluster, pod, { status: "False", reason: "Unschedulable", message }));
+  const observedGeneration = cluster.rules.statusHasObservedGeneration ? pod.metadata.generation : undefined;
+  const condition = { status: "False", reason: "Unschedulable", message, observedGeneration } as const;
+  cluster.api.updateStatus(pod, statusWith(cluster, pod, condition));
   cluster.api.events.record(pod, { source: SOURCE, type: "Warning", reason: "FailedScheduling", message });
 }
 

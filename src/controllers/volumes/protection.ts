@@ -1,4 +1,5 @@
 // The finalizers that keep a claim while a pod uses it, and a volume while a claim is bound to it.
+import { CLAIM_PROTECTION, VOLUME_PROTECTION } from "../../apiserver/admission/storage-protection";
 import type { ApiServer } from "../../apiserver/api-server";
 import type { Cluster } from "../../apiserver/cluster";
 import { isTerminating } from "../../objects/pod";
@@ -6,9 +7,6 @@ import { claimsOf } from "../../objects/references";
 import { claimNamesOf } from "../../objects/storage";
 import type { KubeObject, PersistentVolume, PersistentVolumeClaim, Pod } from "../../objects/types";
 import { WorkQueue } from "../work-queue";
-
-const CLAIM_PROTECTION = "kubernetes.io/pvc-protection";
-const VOLUME_PROTECTION = "kubernetes.io/pv-protection";
 
 /** Gives the object the finalizer, and takes it away once the object is deleted and not in use. */
 function protect<T extends KubeObject>(api: ApiServer, object: T, finalizer: string, isInUse: () => boolean): void {

@@ -1,7 +1,16 @@
 import { checkDnsLabel, checkLabelValue, checkQualifiedName } from "../names";
 import { getField } from "../plain";
 import { QUOTA_SCOPES, type QuotaScope } from "../schemas/cluster";
-import type { Event, LimitRange, Node, PodDisruptionBudget, PriorityClass, ResourceQuota, Service } from "../types";
+import type {
+  Event,
+  LimitRange,
+  Node,
+  PodDisruptionBudget,
+  PriorityClass,
+  ResourceQuota,
+  Service,
+  Taint,
+} from "../types";
 import type { Rules } from "../../versions/rules";
 import { RECREATE, type Causes } from "./causes";
 import { PROTOCOLS } from "./container";
@@ -10,14 +19,19 @@ import { validateLabels, validateRequirement, validateSelector } from "./meta";
 import { checkContainerResourceName, exceeds, validateResourceList } from "./resources";
 import { TAINT_EFFECTS } from "./scheduling";
 
-export function validateNode(causes: Causes, { spec }: Node): void {
+export function validateTaints(causes: Causes, path: string, taints: readonly Taint[] = []): void {
   const seen = new Set<string>();
-  spec.taints?.forEach(({ key, value, effect }, i) => {
-    causes.syntax(`spec.taints[${i}].key`, key, checkQualifiedName);
-    causes.syntax(`spec.taints[${i}].value`, value, checkLabelValue);
-    causes.oneOf(`spec.taints[${i}].effect`, effect, TAINT_EFFECTS);
-    causes.unique(`spec.taints[${i}]`, `${key}:${effect}`, seen);
+  taints.forEach(({ key, value, effect }, i) => {
+    causes.syntax(`${path}[${i}].key`, key, checkQualifiedName);
+    causes.syntax(`${path}[${i}].value`, value, checkLabelValue);
+    if (effect) causes.oneOf(`${path}[${i}].effect`, effect, TAINT_EFFECTS);
+    else causes.required(`${path}[${i}].effect`, undefined, `Use one of ${TAINT_EFFECTS.join(", ")}.`);
+    causes.unique(`${path}[${i}]`, `${key}:${effect}`, seen);
   });
+}
+
+export function validateNode(causes: Causes, { spec }: Node): void {
+  validateTaints(causes, "spec.taints", spec.taints);
 }
 
 export function validateService(causes: Causes, { spec }: Service, _: Rules, previous?: Service): void {
@@ -29,7 +43,7 @@ export function validateService(causes: Causes, { spec }: Service, _: Rules, pre
   if (type === "ExternalName" && !spec.externalName) causes.required("spec.externalName");
   if (type !== "ExternalName" && clusterIP !== "None" && ports.length === 0) causes.required("spec.ports");
   if (clusterIP === "None" && (type === "NodePort" || type === "LoadBalancer")) {
-    causes.invalid("spec.clusterIP", clusterIP, `may not be set to 'None' for ${type} services`);
+    causes.invalid("spec.clusterIPs[0]", clusterIP, `may not be set to 'None' for ${type} services`);
   }
   const [names, numbers] = [new Set<string>(), new Set<string>()];
   ports.forEach(({ name, port, protocol, targetPort, nodePort }, i) => {
@@ -128,7 +142,7 @@ export function validateLimitRange(causes: Causes, { spec }: LimitRange): void {
   });
 }
 
-const SYSTEM_PRIORITIES = new Map([
+export const SYSTEM_PRIORITIES = new Map([
   ["system-cluster-critical", 2_000_000_000],
   ["system-node-critical", 2_000_001_000],
 ]);

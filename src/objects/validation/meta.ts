@@ -71,8 +71,8 @@ export function validateMeta(causes: Causes, meta: Partial<ObjectMeta>, checkNam
   const owners = meta.ownerReferences ?? [];
   for (const owner of owners) {
     for (const field of ["apiVersion", "kind", "name", "uid"] as const) {
-      const what = field === "apiVersion" ? "version" : field;
-      if (!owner[field]) causes.invalid(`metadata.ownerReferences.${field}`, "", `${what} must not be empty`);
+      const detail = field === "apiVersion" ? "version must not be empty" : "must not be empty";
+      if (!owner[field]) causes.invalid(`metadata.ownerReferences.${field}`, "", detail);
     }
   }
   if (owners.filter((owner) => owner.controller).length > 1) {

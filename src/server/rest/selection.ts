@@ -34,7 +34,6 @@ const SELECTABLE: Readonly<Record<string, readonly string[]>> = {
   Namespace: ["status.phase"],
   Secret: ["type"],
   Service: ["spec.clusterIP", "spec.type"],
-  ReplicaSet: ["status.replicas"],
   ReplicationController: ["status.replicas"],
   Job: ["status.successful"],
 };
@@ -55,8 +54,10 @@ const ZERO_VALUES = new Map([
 
 function readerOf(field: string, { groupKind, custom }: Resource): (object: KubeObject) => string {
   const others = custom ? custom.selectableFields.map((path) => path.replace(/^\./, "")) : SELECTABLE[groupKind];
-  if (field !== "metadata.name" && field !== "metadata.namespace" && !others?.includes(field))
-    throw badRequest(`field label not supported: ${field}`);
+  if (field !== "metadata.name" && field !== "metadata.namespace" && !others?.includes(field)) {
+    if (others) throw badRequest(`field label not supported: ${field}`);
+    throw badRequest(`"${field}" is not a known field selector: only "metadata.name", "metadata.namespace"`);
+  }
   const steps = ((!custom && PATHS.get(field)) || field).split(".");
   const zero = (!custom && ZERO_VALUES.get(field)) || "";
   return (object) => String(steps.reduce<unknown>(getField, object) ?? zero);

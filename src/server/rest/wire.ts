@@ -3,7 +3,7 @@ import { isDefinition } from "../../apiserver/custom-resources/definition";
 import { SOURCE as SCHEDULER } from "../../controllers/scheduler/reporter";
 import { groupKindOf } from "../../objects/kinds";
 import { isPod } from "../../objects/pod";
-import type { Event, KubeObject, Pod, StatefulSet } from "../../objects/types";
+import type { Event, KubeObject, Opaque, Pod, StatefulSet } from "../../objects/types";
 
 export const EMPTY_EVENT = {
   involvedObject: {},
@@ -50,10 +50,15 @@ function wireStatefulSet({ spec, status, ...rest }: StatefulSet): object {
   return { ...rest, spec: { serviceName: "", ...spec }, status: { availableReplicas: 0, ...status } };
 }
 
+function wireAutoscaler(autoscaler: KubeObject & { readonly status?: Opaque }): object {
+  return { ...autoscaler, status: { ...autoscaler.status, currentMetrics: autoscaler.status?.currentMetrics ?? null } };
+}
+
 export function onTheWire(object: KubeObject): object {
   if (isPod(object)) return wirePod(object);
   if (isDefinition(object)) return { ...object, status: { conditions: null, ...object.status } };
   const kind = groupKindOf(object);
+  if (kind === "HorizontalPodAutoscaler" && object.apiVersion === "autoscaling/v2") return wireAutoscaler(object);
   if (kind === "Event") return wireEvent(object as Event);
   return kind === "StatefulSet" ? wireStatefulSet(object as StatefulSet) : object;
 }

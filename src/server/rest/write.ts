@@ -1,7 +1,6 @@
 // Creating and replacing. A patch ends here too, once it has been applied.
-import { hasPriorityClass } from "../../apiserver/admission/priority";
 import type { Subresource } from "../../apiserver/api-server";
-import { forbidden, notFound } from "../../apiserver/refusals";
+import { notFound } from "../../apiserver/refusals";
 import { reviewResize } from "../../apiserver/resize";
 import { withServerFields } from "../../apiserver/review";
 import { getField } from "../../objects/plain";
@@ -10,6 +9,7 @@ import { inVersion } from "../discovery/conversion";
 import { notServed, unexplained } from "../http/status";
 import { lookUp, objectOf, takeStep, type Call, type Reply } from "./call";
 import { presenterOf } from "./present";
+import { checkReferences } from "./references";
 import { checkServerFields } from "./server-fields";
 import { submittedObject, unknownFieldHandler, type OnUnknown } from "./submitted";
 
@@ -26,13 +26,6 @@ const CREATED_BY_UPDATE = new Set([
   "ClusterRoleBinding",
 ]);
 
-/** The library guesses at a class that a test's manifests left out. A client is told what a real cluster would say. */
-function checkPriorityClass({ server }: Call, { metadata, spec }: Draft<Pod>): void {
-  const name = spec.priorityClassName;
-  if (!name || hasPriorityClass(server.cluster, name)) return;
-  throw forbidden("Pod", metadata.name ?? metadata.generateName ?? "", `no PriorityClass with name ${name} was found`);
-}
-
 export function createObject(call: Call, object: RawObject, onUnknown: OnUnknown): KubeObject {
   const { resource, namespace } = call;
   const { api } = call.server.cluster;
@@ -42,7 +35,7 @@ export function createObject(call: Call, object: RawObject, onUnknown: OnUnknown
   if (namespace && !api.of("Namespace").get("", namespace) && !api.namespaces.isImplied(namespace))
     throw notFound("Namespace", namespace);
   const reviewed = api.review({ verb: "create", object: submitted, onUnknown, isFromClient: true });
-  if (resource.groupKind === "Pod") checkPriorityClass(call, reviewed.draft as Draft<Pod>);
+  if (resource.groupKind === "Pod") checkReferences(call.server.cluster, reviewed.draft as Draft<Pod>);
   if (getField(object.metadata, "resourceVersion"))
     throw unexplained("resourceVersion should not be set on objects to be created");
 

@@ -48,13 +48,16 @@ export const LOOSE: Record<string, string> = {
     "patching: strategic with no merge key",
     "patching: strategic with an unknown directive",
     "runningPods: resize without the subresource",
+    "workloads: a Job's image",
+    "otherKinds: a budget with both bounds",
   ]),
-  ...because("an update's metadata is checked more than once, and each time adds the same cause", [
+  ...because("an update is checked more than once, and each time adds the same cause", [
     "replacing: a bad label",
     "replacing: a deletionTimestamp",
     "patching: merge with another uid",
     "applying: a bad label",
     "deleting: no new finalizer",
+    "otherKinds: a taint with no effect",
   ]),
   ...because("it lists protobuf, which is not served", [
     "protocol: plain text",
@@ -65,4 +68,7 @@ export const LOOSE: Record<string, string> = {
 };
 
 /** The simulation answers these wrongly. The test fails if one comes right, so that it leaves the list. */
-export const DISAGREEMENTS: Record<string, string> = {};
+export const DISAGREEMENTS: Record<string, string> = {
+  "otherKinds: a replace keeps the address":
+    "only managedFields change, as the client gives up the node port, so there is no new resource version here",
+};

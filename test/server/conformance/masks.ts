@@ -29,7 +29,7 @@ const PATTERNS: [pattern: RegExp, mask: string, reason: string][] = [
 
 export function mask(value: unknown): unknown {
   if (typeof value === "string") return PATTERNS.reduce((text, [pattern, by]) => text.replace(pattern, by), value);
-  if (Array.isArray(value)) return value.map(mask);
+  if (Array.isArray(value)) return value.map((item) => mask(item) ?? null);
   if (typeof value !== "object" || value === null) return value;
   const kept = Object.entries(value).filter(([field, each]) => each !== undefined && !Object.hasOwn(DROPPED, field));
   return Object.fromEntries(

@@ -4,6 +4,7 @@ import type { Session, WatchEvent } from "./session";
 
 export const IMAGE = "localhost/app:1";
 export const NEW_IMAGE = "localhost/app:2";
+export const MISSING_IMAGE = "localhost:1/missing:1";
 export const NAMESPACES = "/api/v1/namespaces";
 export const HOLD = "example.com/hold";
 export const NO_SUCH_UID = "00000000-0000-0000-0000-000000000000";

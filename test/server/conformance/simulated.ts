@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Simulation } from "../../../src";
 import { serve } from "../../../src/server";
+import { MISSING_IMAGE } from "./objects";
 import { Session, type Answers } from "./session";
 import type { Topic } from "./transcript";
 
@@ -9,7 +10,8 @@ const STEP = "100ms";
 
 /** Questions a new simulation that is set up as the lab's cluster is. */
 export async function askSimulation(topic: Topic, kubernetesVersion: string): Promise<Answers> {
-  const sim = new Simulation({ kubernetesVersion });
+  const sim = new Simulation({ kubernetesVersion, assumeObjectsExist: false });
+  sim.behave({ match: { image: MISSING_IMAGE }, imagePull: { fails: true } });
   const server = await serve(sim, { speed: 0 });
   const pause = async () => {
     sim.advance(STEP);

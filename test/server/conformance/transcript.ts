@@ -9,15 +9,18 @@ import { events } from "./topics/events";
 import { fieldValidation } from "./topics/field-validation";
 import { listing } from "./topics/listing";
 import { namespaces, quota } from "./topics/namespaces";
+import { otherKinds } from "./topics/other-kinds";
 import { paging } from "./topics/paging";
 import { patching } from "./topics/patching";
 import { podLife } from "./topics/pod-life";
+import { podUpdates } from "./topics/pod-updates";
 import { protocol } from "./topics/protocol";
 import { replacing } from "./topics/replacing";
 import { representations } from "./topics/representations";
 import { runningPods } from "./topics/running-pods";
 import { subresources } from "./topics/subresources";
 import { watching } from "./topics/watching";
+import { workloads } from "./topics/workloads";
 
 export type Topic = (api: Session) => Promise<void>;
 
@@ -42,6 +45,9 @@ export const TOPICS: Record<string, Topic> = {
   events,
   customResources,
   watching,
+  workloads,
+  podUpdates,
+  otherKinds,
 };
 
 /** By topic. */

@@ -1,0 +1,14 @@
+import { groupKindOf } from "../../objects/kinds";
+import { isEqual } from "../../objects/plain";
+import type { DaemonSet, KubeObject } from "../../objects/types";
+
+const ANNOTATION = "deprecated.daemonset.template.generation";
+
+/** A DaemonSet counts its templates in a field that apps/v1 shows as an annotation. */
+export function templateGeneration(object: KubeObject, previous?: KubeObject): KubeObject {
+  if (groupKindOf(object) !== "DaemonSet") return object;
+  const before = Number(previous?.metadata.annotations?.[ANNOTATION] ?? 0);
+  const isNew = !isEqual((object as DaemonSet).spec.template, (previous as DaemonSet | undefined)?.spec.template);
+  const annotations = { ...object.metadata.annotations, [ANNOTATION]: String(isNew ? before + 1 : before) };
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
