@@ -6,7 +6,9 @@ const HASH_CHARACTERS = "456789bcdf";
 
 /** Looks like upstream's hash of a template, but is not equal to it. */
 export function templateHash(template: PodTemplateSpec, collisionCount = 0): string {
-  const digits = String(hash(JSON.stringify(template), collisionCount));
+  // Users' tests hold pods' names, and those must not depend on whether a volume's mode has been defaulted.
+  const text = JSON.stringify(template).replaceAll(',"defaultMode":420}', "}");
+  const digits = String(hash(text, collisionCount));
   return Array.from(digits, (digit) => HASH_CHARACTERS[Number(digit)]).join("");
 }
 
