@@ -12,6 +12,8 @@ import { freePort, GRACE, RATE, realRollout, REPLICAS, type Result, type Rollout
 
 const LAGS = [1000, 3000];
 const REPEATS = 3;
+/** How many connections a pool keeps depends on the instant of the signal, so three runs say little. */
+const REPEATS_WITH_A_POOL = 15;
 
 const program = (name: string) => fileURLToPath(new URL(`measure/programs/${name}`, import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "kubelet-sim-"));
@@ -59,11 +61,12 @@ function simulatedRollout({ keepAlive, lag }: Rollout, behavior: Behavior, seed:
 }
 
 const sorted = (results: Result[], key: keyof Result) => results.map((each) => each[key]).sort((a, b) => a - b);
-const median = (results: Result[], key: keyof Result) => sorted(results, key)[Math.floor(REPEATS / 2)]!;
+const median = (results: Result[], key: keyof Result) => sorted(results, key)[Math.floor(results.length / 2)]!;
+const meanFailed = (results: Result[]) => results.reduce((sum, { failed }) => sum + failed, 0) / results.length;
 
 function row(name: string, lag: number, predicted: Result[], real: Result[]): string {
   const both = (key: keyof Result) => [median(predicted, key), median(real, key)] as const;
-  const [stop, failed] = [both("stopTakes"), both("failed")];
+  const [stop, failed] = [both("stopTakes"), [meanFailed(predicted), meanFailed(real)] as const];
   const holds = Math.abs(stop[0] - stop[1]) <= 500 && Math.abs(failed[0] - failed[1]) <= Math.max(3, failed[1] / 10);
   const seconds = stop.map((time) => (time / 1000).toFixed(2)).join(" / ");
   const each = [predicted, real].map((results) => sorted(results, "failed").join(", ")).join(" / ");
@@ -72,7 +75,7 @@ function row(name: string, lag: number, predicted: Result[], real: Result[]): st
     `${lag / 1000} s`,
     seconds,
     both("exitCode").join(" / "),
-    failed.join(" / "),
+    failed.map((count) => count.toFixed(1)).join(" / "),
     each,
     holds ? "yes" : "no",
   ];
@@ -89,7 +92,8 @@ for (const [name, command, keepAlive] of CASES.filter(([name]) => name.includes(
   for (const lag of LAGS) {
     const rollout = { command, keepAlive, lag };
     const real: Result[] = [];
-    while (real.length < REPEATS) real.push(await realRollout(rollout));
+    const repeats = keepAlive === "proxy" ? REPEATS_WITH_A_POOL : REPEATS;
+    while (real.length < repeats) real.push(await realRollout(rollout));
     console.log(
       row(
         name,
