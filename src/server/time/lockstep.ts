@@ -6,19 +6,13 @@ import { worldOf, type Simulation } from "../../simulation/simulation";
 import { describeWaiting } from "../../simulation/waiting";
 import { callUserCode } from "../../trace/user-code";
 import type { Listener } from "../http/listener";
-import { SERVER_LIMITS } from "../limits";
 import { parseWaitOptions, type FakeTimers, type WaitOptions } from "../options";
+import { Clients } from "./clients";
 import { Connections } from "./connections";
 import { Failure } from "./failure";
-import { LONGEST_TIMER, nextTurn, realNow } from "./real";
-import { countChildProcesses, pendingWork } from "./real-work";
+import { LONGEST_TIMER, nextTurn } from "./real";
+import { RequestLoops } from "./request-loops";
 import type { Time } from "./time";
-
-/** A client can take a turn of the event loop to get from an answer to its next request. */
-const QUIET_TURNS = 3;
-/** Both must pass with no byte moving, so that a busy machine is not taken for a stall. */
-const STALL = { realMs: 2 * SECOND, turns: 1000 };
-const REQUESTS_PER_OBJECT = 10;
 
 const REAL_TIMERS_HINT =
   "Lockstep cannot wait for node:timers/promises, AbortSignal.timeout, node:crypto, node:zlib, import() or a client in " +
@@ -49,16 +43,14 @@ export class Lockstep implements Time {
 
   readonly failure = new Failure();
   #connections: Connections | undefined;
-  /** What was there before the run, and so is not its client's doing. */
-  #before = { strangers: 0, children: 0 };
-  /** The requests of the present instant, and how often each has come since the cluster last changed. */
-  #instant = { at: -1, requests: 0, revision: 0, repeats: new Map<string, number>() };
+  readonly #loops: RequestLoops;
 
   constructor(
     private readonly simulation: Simulation,
     private readonly timers: FakeTimers,
   ) {
     this.#setFakeDate();
+    this.#loops = new RequestLoops(worldOf(simulation).cluster);
   }
 
   start(listener: Listener): void {
@@ -75,23 +67,8 @@ export class Lockstep implements Time {
     const running = Lockstep.#running;
     if (running && running !== this)
       running.failure.note(new UsageError(`A client sent ${request} ${TO_ANOTHER_SERVER}`));
-    this.#countRequest(request);
-  }
-
-  /** A client that never sleeps would keep time from moving for ever. */
-  #countRequest(request: string): void {
-    const { api, clock } = worldOf(this.simulation).cluster;
-    if (this.#instant.at !== clock.now) this.#instant = { at: clock.now, requests: 0, revision: 0, repeats: new Map() };
-    const instant = this.#instant;
-    if (instant.revision !== api.revision) instant.repeats.clear();
-    instant.revision = api.revision;
-
-    const repeats = (instant.repeats.get(request) ?? 0) + 1;
-    instant.repeats.set(request, repeats);
-    const most = SERVER_LIMITS.requestsAtOneInstant + REQUESTS_PER_OBJECT * api.size;
-    if (repeats > SERVER_LIMITS.repeatsAtOneInstant + api.size)
-      this.#refuseLoop(`has sent ${request} ${repeats} times`);
-    if (++instant.requests > most) this.#refuseLoop(`has sent ${instant.requests} requests, the last ${request},`);
+    const loop = this.#loops.count(request);
+    if (loop && running === this) this.failure.note(loop);
   }
 
   afterRequest(): void {
@@ -106,12 +83,12 @@ export class Lockstep implements Time {
   async run<T>(work: () => T | PromiseLike<T>, options?: WaitOptions): Promise<T> {
     checkFunction(work, "work");
     const { within = HOUR } = parseWaitOptions(options);
-    return this.#exclusively(async () => {
+    return this.#exclusively(async (clients) => {
       const result = (async () => work())();
       let isSettled = false;
       const settle = (): void => void (isSettled = true);
       result.then(settle, settle);
-      await this.#waitFor(() => isSettled, within, "The client's promise did not settle");
+      await this.#waitFor(clients, () => isSettled, within, "The client's promise did not settle");
       return result;
     });
   }
@@ -121,26 +98,26 @@ export class Lockstep implements Time {
     const { within = HOUR } = parseWaitOptions(options);
     const began = this.simulation.now;
     const holds = (): unknown => callUserCode("The predicate", worldOf(this.simulation).cluster.clock, predicate);
-    await this.#exclusively(() => this.#waitFor(holds, within, "The predicate did not hold"));
+    await this.#exclusively((clients) => this.#waitFor(clients, holds, within, "The predicate did not hold"));
     return this.simulation.now - began;
   }
 
   async advance(duration: Duration): Promise<void> {
     const deadline = this.simulation.now + parseDuration(duration);
-    await this.#exclusively(() => this.#runTo(deadline, () => false));
+    await this.#exclusively((clients) => this.#runTo(clients, deadline, () => false));
   }
 
-  async #exclusively<T>(work: () => Promise<T>): Promise<T> {
+  async #exclusively<T>(work: (clients: Clients) => Promise<T>): Promise<T> {
     if (!this.#connections) throw new UsageError("This server is closed.");
     if (Lockstep.#running) {
       const whose = Lockstep.#running === this ? "this server" : "another server";
       throw new UsageError(`Another run, runUntil or advance of ${whose} is under way. Await that one first.`);
     }
     this.#setFakeDate();
-    this.#before = { strangers: this.#connections.strangers, children: countChildProcesses() };
+    const clients = new Clients(this.#connections, worldOf(this.simulation).cluster.clock);
     Lockstep.#running = this;
     try {
-      return await work();
+      return await work(clients);
     } finally {
       this.#endRun();
     }
@@ -150,7 +127,7 @@ export class Lockstep implements Time {
     if (Lockstep.#running === this) Lockstep.#running = undefined;
   }
 
-  async #waitFor(isDone: () => unknown, within: number, failure: string): Promise<void> {
+  async #waitFor(clients: Clients, isDone: () => unknown, within: number, failure: string): Promise<void> {
     const { cluster } = worldOf(this.simulation);
     let isStuck = false;
     const hasEnded = (): boolean => {
@@ -158,7 +135,7 @@ export class Lockstep implements Time {
       isStuck = cluster.clock.nextAt === Infinity && this.timers.getTimerCount() === 0;
       return isStuck;
     };
-    const hasEndedInTime = await this.#runTo(this.simulation.now + within, hasEnded);
+    const hasEndedInTime = await this.#runTo(clients, this.simulation.now + within, hasEnded);
     if (hasEndedInTime && !isStuck) return;
 
     const why = isStuck
@@ -169,14 +146,14 @@ export class Lockstep implements Time {
   }
 
   /** Returns whether `hasEnded` came to hold. It is asked once an instant has no more to give. */
-  async #runTo(deadline: number, hasEnded: () => boolean): Promise<boolean> {
+  async #runTo(clients: Clients, deadline: number, hasEnded: () => boolean): Promise<boolean> {
     const { clock } = worldOf(this.simulation).cluster;
     let standstill = { at: clock.now, rounds: 0 };
     for (;;) {
       if (standstill.at !== clock.now) standstill = { at: clock.now, rounds: 0 };
       if (++standstill.rounds > LIMITS.stepsAtOneInstant)
         throw new LimitError(`Time cannot move: fake timers keep firing at ${formatDuration(clock.now)}.`);
-      await this.#waitForRest();
+      await clients.waitForRest(() => this.#takeTurn());
       if (clock.nextAt <= clock.now) this.simulation.advance(0);
       else if (hasEnded()) return true;
       else if (clock.now >= deadline) return false;
@@ -184,28 +161,12 @@ export class Lockstep implements Time {
     }
   }
 
-  async #waitForRest(): Promise<void> {
-    let quiet = { activity: "", since: 0, turns: 0, turnsAtRest: 0 };
-    while (quiet.turnsAtRest < QUIET_TURNS) {
-      // HTTP clients put off work with setImmediate, which is a fake timer too.
-      this.timers.advanceTimersByTime(0);
-      await nextTurn();
-      this.failure.throwIfUnreported();
-      const connections = this.#connections;
-      if (!connections) throw new UsageError("The server was closed while time was passing. Await the run first.");
-
-      const { activity, areAtRest } = connections;
-      if (activity !== quiet.activity) quiet = { activity, since: realNow(), turns: 0, turnsAtRest: 0 };
-      if (areAtRest && connections.strangers > this.#before.strangers)
-        throw new UsageError(
-          "A client in another process or thread has connected, and lockstep cannot wait for it. Serve with a speed.",
-        );
-
-      const pending = areAtRest ? pendingWork(this.#before.children) : "a connection";
-      quiet.turnsAtRest = pending ? 0 : quiet.turnsAtRest + 1;
-      const isStalled = ++quiet.turns > STALL.turns && realNow() - quiet.since > STALL.realMs;
-      if (pending && isStalled) this.#refuseStall(pending);
-    }
+  async #takeTurn(): Promise<void> {
+    // HTTP clients put off work with setImmediate, which is a fake timer too.
+    this.timers.advanceTimersByTime(0);
+    await nextTurn();
+    this.failure.throwIfUnreported();
+    if (!this.#connections) throw new UsageError("The server was closed while time was passing. Await the run first.");
   }
 
   /** The fake timers do not say when the next one is due. So one is set for the limit, and the earliest of all fires. */
@@ -241,20 +202,6 @@ export class Lockstep implements Time {
     const moved = gap > 0 ? "The fake timers were" : "The simulation was";
     throw new UsageError(
       `${moved} advanced by ${formatDuration(Math.abs(gap))} during a run. Leave time to the server.`,
-    );
-  }
-
-  #refuseLoop(what: string): void {
-    const at = formatDuration(this.simulation.now);
-    const advice = "In lockstep a request takes no time, so a loop must sleep or watch.";
-    if (Lockstep.#running === this)
-      this.failure.note(new LimitError(`Time cannot move: a client ${what} at ${at}. ${advice}`));
-  }
-
-  #refuseStall(what: string): never {
-    const at = formatDuration(this.simulation.now);
-    throw new TimeoutError(
-      `Time cannot move: at ${at}, ${what} has been pending for ${formatDuration(STALL.realMs)} of real time. Serve with a speed.`,
     );
   }
 }
