@@ -166,3 +166,11 @@ test("check warns of an app that connections hold, until the guess is accepted",
   ]);
   expect(check(workload(), { behaviors, accept: ["sigterm:web/app/connections"] }).findings).toEqual([]);
 });
+
+test.each([
+  [{ onSigterm: "ignore" }, /^Add a handler for SIGTERM .*trap 'exit 0' TERM/],
+  [{ stopSignal: "SIGQUIT", onSignal: { SIGQUIT: "ignore" } }, /^Add a handler for SIGQUIT .*trap 'exit 0' QUIT/],
+])("check tells an app with %j to handle its signal", (behavior, advice) => {
+  const { findings } = check(workload(), { behaviors: [behavior] });
+  expect(findings.find(({ id }) => id === "sigterm-ignored").fix).toMatch(advice);
+});

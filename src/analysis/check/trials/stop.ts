@@ -18,6 +18,14 @@ const SETTLING = 4 * SECOND;
 const PASS_IT_ON =
   "Start the app itself, with `exec` if it is in a script, or have a trap `kill` the app and then `wait` for it.";
 
+function adviceToHandle(signal: string): string {
+  return (
+    `Add a handler for ${signal} that finishes the app's work and exits: PID 1 gets only the signals that it handles. ` +
+    "A shell passes none on, so in a script start the app with `exec`, " +
+    `or use \`trap 'exit 0' ${signal.replace(/^SIG/, "")}\`, run it with \`&\`, and \`wait\`.`
+  );
+}
+
 /** What happened to one container as its pod was deleted. */
 interface Stop {
   readonly container: Container;
@@ -78,10 +86,7 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
       trial.finding("sigterm-ignored", trial.locate(commandField(container), name), {
         container: name,
         evidence: `The main process ignores ${signal.signal}, and is killed ${left} later (exit 137)${why}.`,
-        fix: signal.shell
-          ? PASS_IT_ON
-          : "PID 1 gets only the signals that it handles, and a shell passes none on. Start the program with `exec`, " +
-            "or use `trap 'exit 0' TERM`, run it with `&`, and `wait`.",
+        fix: signal.shell ? PASS_IT_ON : adviceToHandle(signal.signal),
         guesses,
       }),
     ];
