@@ -1,5 +1,5 @@
 import { bootBounds } from "../analysis/exported/boot";
-import { exportedContainers, type ExportedContainer, type Group } from "../analysis/exported/containers";
+import { exportedContainers, type ExportedContainer, type Group, type Owner } from "../analysis/exported/containers";
 import { givesUpAfter } from "../analysis/exported/probe-times";
 import { describeRestart, lastRestart, restartsByCause } from "../analysis/exported/restart";
 import { formatDuration } from "../clock/duration";
@@ -29,7 +29,7 @@ function unfinishedBoot(group: Group): Partial<Observations> {
   if (roleOf(pod.spec, container.name) === "init") return {};
   const why =
     (container.readinessProbe ?? container.startupProbe)
-      ? "no pod has been Ready since its start"
+      ? "no pod is Ready now that became so soon after its start"
       : "it has no readiness or startup probe";
   return { remarks: [`Its boot cannot be seen: ${why}.`] };
 }
@@ -69,6 +69,30 @@ function restarts(group: Group): Partial<Observations> {
   return { remarks, facts: [fact("runs", [{ exit }], `${source}. Only the first run is taken to end so`)] };
 }
 
+/** A Job's pod, for one, is not restarted, and so has its end in `state`. */
+function lastingFailure(group: Group): Partial<Observations> {
+  const failed = group.find(({ status }) => status.restartCount === 0 && status.state.terminated?.exitCode);
+  const ended = failed?.status.state.terminated;
+  if (!ended) return {};
+  const end = `exit code ${ended.exitCode}${ended.reason ? ` (${ended.reason})` : ""}`;
+  return { remarks: [`In pod ${failed.pod.metadata.name} it ended with ${end}, and has not been restarted.`] };
+}
+
+function refOf({ kind, name }: Owner): string {
+  return `${kind.toLowerCase()}/${name}`;
+}
+
+/** Manifests seldom name their namespace, so a match has that, or the kind, only to tell namesakes apart. */
+function matchFor({ pod, workload, container }: ExportedContainer, all: readonly ExportedContainer[]): BehaviorMatch {
+  const { namespace } = pod.metadata;
+  const namesakes = all.filter((other) => other.workload.name === workload.name);
+  return {
+    namespace: namesakes.some((other) => other.pod.metadata.namespace !== namespace) ? namespace : undefined,
+    workload: namesakes.some((other) => other.workload.kind !== workload.kind) ? refOf(workload) : workload.name,
+    container: container.name,
+  };
+}
+
 function isChosen({ pod, workload, container }: ExportedContainer, match: BehaviorMatch | undefined): boolean {
   const owner = { kind: workload.kind, metadata: { name: workload.name } } as KubeObject;
   return fits(match, { pod, owners: [owner], container });
@@ -92,17 +116,13 @@ export function describePods(text: string, filename: string, only?: BehaviorMatc
   const groups = all.filter(([first]) => isChosen(first, only));
   if (groups.length === 0) throw new InputError(filename, `no container fits ${JSON.stringify(only)}`);
 
-  // Manifests seldom name their namespace, so a match does only where it must.
-  const namespacesOf = (name: string): Set<unknown> =>
-    new Set(groups.filter(([{ workload }]) => workload.name === name).map(([{ pod }]) => pod.metadata.namespace));
+  const firsts = all.map(([first]) => first);
   return groups.map((group) => {
-    const [{ pod, workload, container }] = group;
-    const namespace = namespacesOf(workload.name).size > 1 ? pod.metadata.namespace : undefined;
-    const ref = `${workload.kind.toLowerCase()}/${workload.name}`;
+    const [first] = group;
     return {
-      title: `From the status of ${counted(group.length, "pod")} of ${ref}, container ${container.name}.`,
-      match: { namespace, workload: workload.name, container: container.name },
-      ...together(boot(group), restarts(group)),
+      title: `From the status of ${counted(group.length, "pod")} of ${refOf(first.workload)}, container ${first.container.name}.`,
+      match: matchFor(first, firsts),
+      ...together(boot(group), restarts(group), lastingFailure(group)),
     };
   });
 }

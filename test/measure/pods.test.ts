@@ -83,7 +83,8 @@ test("a later loss of readiness voids the lower bound, or is named as what would
 test("a pod that became Ready after days shows no boot", async () => {
   const pod = podNamed("boot-13");
   pod.status.containerStatuses[0].state.running.startedAt = "2020-01-01T00:00:00Z";
-  expect(behaviorsIn(await printed([pod]))).toEqual([]);
+  const text = await printed([pod]);
+  expect([behaviorsIn(text), text]).toEqual([[], expect.stringContaining("became so soon after its start")]);
 });
 
 test("a long initial delay is not taken for a boot that the liveness probe would end", async () => {
@@ -115,6 +116,32 @@ describe("workloads", () => {
   test("a namespace is named only to tell namesakes apart", async () => {
     const behaviors = behaviorsIn(await printed([replica("boot-13"), replica("boot-27", { namespace: "shop" })]));
     expect(behaviors.map(({ match }) => match.namespace)).toEqual(["default", "shop"]);
+  });
+
+  const ownedBy = (apiVersion, kind, name) => ({
+    ownerReferences: [{ apiVersion, kind, name, uid: "1", controller: true }],
+  });
+  const failing = (pods, behaviors) => check(pods, { behaviors }).findings.filter(({ level }) => level === "finding");
+
+  test("a kind is named to tell namesakes apart", async () => {
+    const pods = [replica("boot-13"), replica("crash", ownedBy("apps/v1", "StatefulSet", "web"))];
+    const behaviors = behaviorsIn(await printed(pods));
+    expect(behaviors.map(({ match }) => match.workload)).toEqual(["deployment/web", "statefulset/web"]);
+    expect(failing(pods, behaviors)).toMatchObject([{ workload: "pod/crash" }]);
+  });
+
+  test("the static pods of a node are no replicas of each other", async () => {
+    const pods = ["boot-13", "crash"].map((name) => replica(name, ownedBy("v1", "Node", "control-plane")));
+    const behaviors = behaviorsIn(await printed(pods));
+    expect(behaviors.map(({ match }) => match.workload)).toEqual(["boot-13", "crash"]);
+    expect(failing(pods, behaviors)).toMatchObject([{ workload: "pod/crash" }]);
+  });
+
+  test("the failure of a pod that is not restarted is told", async () => {
+    const pod = replica("oom", ownedBy("batch/v1", "Job", "migrate"));
+    const [status] = pod.status.containerStatuses;
+    Object.assign(status, { restartCount: 0, state: status.lastState, lastState: {} });
+    expect(await printed([pod])).toContain("In pod oom it ended with exit code 137 (OOMKilled), and has not been");
   });
 
   test("a Job's pod belongs to its CronJob", async () => {

@@ -42,7 +42,8 @@ export type Group = [ExportedContainer, ...ExportedContainer[]];
 /** Nearest first. A pod names only its own controller, but the names that Kubernetes makes give away the next. */
 export function ownersOf({ metadata }: { readonly metadata: Partial<KubeObject["metadata"]> }): Owner[] {
   const owner = controllerOf({ metadata });
-  if (!owner) return [];
+  // A static pod's mirror is owned by its node, as are the other static pods there.
+  if (!owner || owner.kind === "Node") return [];
   const own = { kind: owner.kind, name: owner.name };
   const [, stem = "", suffix] = /^(.+)-(\w+)$/.exec(owner.name) ?? [];
   if (suffix && owner.kind === "ReplicaSet" && suffix === metadata.labels?.["pod-template-hash"])
