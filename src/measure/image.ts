@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { InputError } from "../errors";
 import { imageNameFault } from "../objects/image-name";
-import { getField, isRecord } from "../objects/plain";
+import { getField, isEqual, isRecord } from "../objects/plain";
 import { readYaml } from "../objects/read";
 import { lazily, parseSettings } from "../objects/settings";
 import { isSignalName, signalNamed } from "../process/signals";
 import { fact, together, type Description, type Observations } from "./facts";
 
 const SOURCES = "the output of `docker inspect`, `skopeo inspect --config` or `crane config`";
+const IMAGE_ID = /^(sha256:|[\da-f]{12,64}$)/;
 const LAST_PORT = 65_535;
 
 interface ImageConfig {
@@ -25,7 +26,7 @@ const configSchema = lazily((): z.ZodType<ImageConfig> => {
 });
 
 export interface Image {
-  /** Its first tag, if the input has one. */
+  /** Its first tag or else digest, if the input has one. */
   readonly name: string | undefined;
   readonly config: ImageConfig;
   readonly stopSignal: string | undefined;
@@ -51,9 +52,9 @@ function imageIn(data: unknown, filename: string): Image {
       `${JSON.stringify(config.StopSignal)} is not a known signal`,
     );
   // The inspection of a container has no tags, but names its image.
-  const names = [getField(data, "RepoTags"), written.Image].flat();
+  const names = [getField(data, "RepoTags"), getField(data, "RepoDigests"), written.Image].flat();
   const isName = (name: unknown): name is string =>
-    typeof name === "string" && !name.startsWith("sha256:") && !imageNameFault(name);
+    typeof name === "string" && !IMAGE_ID.test(name) && !imageNameFault(name);
   return { name: names.find(isName), config, stopSignal };
 }
 
@@ -65,7 +66,9 @@ export function readImages(text: string, filename: string): Image[] {
 
 /** @param hasArgs Whether the manifest has `args`, if one was given. They replace the image's CMD. */
 function commandLine({ Entrypoint, Cmd }: ImageConfig, hasArgs: boolean | undefined): Partial<Observations> {
-  const [entrypoint, cmd] = [Entrypoint ?? [], Cmd ?? []];
+  // `ENTRYPOINT [""]` clears that of the base image (containerd's spec_opts.go).
+  const entrypoint = isEqual(Entrypoint, [""]) ? [] : (Entrypoint ?? []);
+  const cmd = Cmd ?? [];
   if (hasArgs) return { facts: [fact("entrypoint", entrypoint, "ENTRYPOINT. The manifest's args replace CMD")] };
   if (cmd.length === 0) return { facts: [fact("entrypoint", entrypoint, "ENTRYPOINT. There is no CMD")] };
   const source = entrypoint.length > 0 ? "ENTRYPOINT, then CMD" : "CMD. There is no ENTRYPOINT";
@@ -92,12 +95,18 @@ function ports({ ExposedPorts }: ImageConfig): Partial<Observations> {
   };
 }
 
+/** Any tag, or any digest for an image that is known only by one. */
+function anyVersionOf(name: string): string {
+  const [tagged = "", digest] = name.split("@");
+  const repository = tagged.replace(/:[^/]*$/, "");
+  return digest && repository === tagged ? `${repository}@*` : `${repository}:*`;
+}
+
 export function describeImage({ name, config, stopSignal }: Image, hasArgs?: boolean): Description {
   const signal = stopSignal ? [fact("stopSignal", stopSignal, `STOPSIGNAL ${config.StopSignal}`)] : [];
-  const repository = name?.replace(/@.*/, "").replace(/:[^/]*$/, "");
   return {
     title: `From the configuration of ${name ? `the image ${name}` : "an image"}.`,
-    match: repository ? { image: `${repository}:*` } : undefined,
+    match: name ? { image: anyVersionOf(name) } : undefined,
     ...together(commandLine(config, hasArgs), user(config), { facts: signal }, ports(config)),
   };
 }

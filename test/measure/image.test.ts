@@ -22,11 +22,27 @@ test("reads docker inspect", async () => {
 test.each([
   [{}, { entrypoint: [], imageUser: "root" }],
   [
+    { Entrypoint: [""], Cmd: ["server"] },
+    { entrypoint: ["server"], imageUser: "root" },
+  ],
+  [
     { Entrypoint: null, Cmd: ["/bin/sh", "-c", "server"], User: "www:www", StopSignal: "3", ExposedPorts: { 80: {} } },
     { entrypoint: ["/bin/sh", "-c", "server"], imageUser: "www", stopSignal: "SIGQUIT", ports: [80] },
   ],
 ])("reads the configuration %j, as skopeo and crane print it", async (config, behavior) => {
   expect(behaviorsIn((await measureImage({ architecture: "amd64", os: "linux", config })).stdout)).toEqual([behavior]);
+});
+
+const DIGEST = `sha256:${"a".repeat(64)}`;
+
+test.each([
+  [{ RepoTags: ["example.com:5000/web:1"], RepoDigests: [`web@${DIGEST}`] }, "example.com:5000/web:*"],
+  [{ RepoTags: [], RepoDigests: [`example.com:5000/web@${DIGEST}`] }, "example.com:5000/web@*"],
+  [{ Config: { Image: `web:1@${DIGEST}` } }, "web:*"],
+  [{ Config: { Image: "4cdc5dd7eaad" } }, undefined],
+])("the match for %j", async (inspected, image) => {
+  const [{ match }] = behaviorsIn((await measureImage([{ Config: {}, ...inspected }])).stdout);
+  expect(match?.image).toBe(image);
 });
 
 test("a manifest's args replace CMD", async () => {
