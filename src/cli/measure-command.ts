@@ -22,6 +22,13 @@ function duration(text: string): number {
   }
 }
 
+/** Without `--`, a flag such as the program's own --port would be taken from it. */
+function refuseFlagsAfter(command: readonly string[], words: readonly string[]): void {
+  const last = words.slice(words.length - command.length);
+  if (command.some((word, index) => word !== last[index]))
+    throw new InputError("the command", "a flag follows it. Give it last, after --, as in `--port 80 -- node app.js`");
+}
+
 export function addMeasureCommand(program: Command, terminal: Terminal): void {
   program
     .command("measure")
@@ -50,6 +57,7 @@ export function addMeasureCommand(program: Command, terminal: Terminal): void {
     .option("--container <name>", "the container that the behaviour is for")
     .addHelpText("after", EXAMPLES)
     .action(async (command: string[], flags: MeasureFlags) => {
+      refuseFlagsAfter(command, program.args);
       const { printBehaviorFile } = await import("./measure");
       await printBehaviorFile(command, flags, terminal);
     });

@@ -134,6 +134,7 @@ describe("the command", () => {
     ["--port 20001 --signal KILL -- app", "--signal: must be a signal that a process can catch"],
     ["--port 20001 --readiness ready -- app", '--readiness: must begin with "/"'],
     ["--port 20001 --tcp --path /a -- app", "--path: there are no requests"],
+    ["--port 20001 app --port 20002", "the command: a flag follows it"],
     ["--image - --pods -", "cannot also hold --pods"],
   ])("refuses `measure %s`", async (args, message) => {
     const { code, stdout, stderr } = await kubeletSim(["measure", ...args.split(" ").filter(Boolean)]);
