@@ -3,6 +3,7 @@ import { counted } from "../render/printable";
 import type { Ending } from "./as-pid-1";
 import { fact, type Fact, type Observations } from "./facts";
 import type { Exchange } from "./load";
+import { isRateLimited } from "./loopback";
 import type { Settings } from "./options";
 import { fromWhen, roundedUp, spreadOf } from "./spread";
 import { closesPortAt, failsReadinessAt, failsRequestsAt } from "./stop-times";
@@ -107,6 +108,11 @@ function tally(connections: Connections, exchanges: readonly Exchange[]): string
   return counts.length > 0 ? [`From the signal on, over ${OVER[connections]}: ${counts.join(", ")}.`] : [];
 }
 
+function rateLimitRemarks(stops: readonly Stop[]): string[] {
+  const isLimited = stops.some(({ requests, readiness }) => [...requests, ...readiness].some(isRateLimited));
+  return isLimited ? ["It answered 429, which may hide what the signal does. Measure it without its rate limit."] : [];
+}
+
 export function describeStop(stops: readonly EndedStop[], settings: Settings): Observations {
   const { stopSignal, gracePeriod, probes } = settings;
   const field = stopSignal === "SIGTERM" ? "onSigterm" : `onSignal.${stopSignal}`;
@@ -126,6 +132,7 @@ export function describeStop(stops: readonly EndedStop[], settings: Settings): O
       stops.flatMap(({ keptAlive }) => keptAlive),
     ),
     ...new Set(doubts),
+    ...rateLimitRemarks(stops),
     ...(probes.readiness ? [] : ["No readiness path was given, so whether the signal fails that probe was not seen."]),
   ];
   const serving = servingFacts(stops, settings);

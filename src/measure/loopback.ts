@@ -5,6 +5,7 @@ import type { HttpProbe } from "./options";
 
 const HOSTS = ["127.0.0.1", "::1"] as const;
 const CONNECT_TIMEOUT = 1000;
+const TOO_MANY_REQUESTS = 429;
 
 export interface Address {
   readonly host: (typeof HOSTS)[number];
@@ -57,4 +58,14 @@ export function request(address: Address, { path, headers }: HttpProbe, agent?: 
 /** As the kubelet judges an HTTP probe. */
 export function passes({ status = 0 }: Answer): boolean {
   return status >= 200 && status < 400;
+}
+
+/** The load has brought this about, and not the signal. */
+export function isRateLimited({ status }: Answer): boolean {
+  return status === TOO_MANY_REQUESTS;
+}
+
+/** A probe's failure, on a port that is open. */
+export function saysUnready(answer: Answer): boolean {
+  return answer.status !== undefined && !passes(answer) && !isRateLimited(answer);
 }

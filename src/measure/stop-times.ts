@@ -1,6 +1,6 @@
 // When things changed in one stop. A change lies between two requests, and the time given is the worse end of that.
 import type { Exchange } from "./load";
-import { passes } from "./loopback";
+import { saysUnready } from "./loopback";
 import type { Stop } from "./watch-stop";
 
 /** A process closes its sockets a little before its exit is seen. */
@@ -36,7 +36,7 @@ export function failsRequestsAt({ requests }: Stop): number | undefined {
 
 /** Only while the port is open: a closed one fails every probe anyway. */
 export function failsReadinessAt({ readiness, interval }: Stop): number | undefined {
-  const index = readiness.findIndex((answer) => answer.status && !passes(answer));
+  const index = readiness.findIndex(saysUnready);
   const first = readiness[index];
   if (!first) return undefined;
   const passedSince = readiness.slice(0, index).some(({ sentAt }) => sentAt > interval);

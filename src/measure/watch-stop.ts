@@ -1,5 +1,5 @@
 import { KeepAliveClient, Load, type Ask, type Exchange } from "./load";
-import { accepts, request } from "./loopback";
+import { accepts, request, saysUnready } from "./loopback";
 import type { Settings } from "./options";
 import { catches, executableOf } from "./process-tree";
 import type { Exit, RunningProgram } from "./running-program";
@@ -79,8 +79,15 @@ export async function watchStop(
       await program.pause(SHORTEST_INTERVAL / 2);
     }
     await program.until(() => false, program.now + WARM_UP + requestTakes);
+    await program.until(() => fresh.exchanges.length > 0, program.now + settings.timeout);
     const { pid } = program;
     if (program.exit || !pid) throw program.error(`The program exited under load, before it was sent ${stopSignal}.`);
+    const failed =
+      fresh.exchanges.find(({ outcome }) => outcome === "errored") ?? readiness.exchanges.find(saysUnready);
+    if (failed)
+      throw program.error(
+        `The program answered ${failed.status} under load, before it was sent ${stopSignal}. That would hide what the signal does.`,
+      );
 
     const [catchesSignal, executable] = [catches(pid, stopSignal), executableOf(pid)];
     const signaledAt = program.now;

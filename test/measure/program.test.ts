@@ -69,6 +69,12 @@ describe("the stop", () => {
     expect(behavior.onSigterm).not.toHaveProperty("failsRequests");
   });
 
+  test("a rate limit is not taken for a probe that the signal fails", async () => {
+    const { behavior, text } = await measured("limits", { probes: { readiness: "/ready" } });
+    expect(behavior.onSigterm).not.toHaveProperty("failsReadiness");
+    expect(text).toContain("It answered 429");
+  });
+
   test("server.close() waits for kept-alive connections", async () => {
     const { behavior } = await measured("closes", { gracePeriod: "5s" });
     expect(behavior.onSigterm).toHaveProperty("closesPort");
@@ -174,6 +180,10 @@ describe("what cannot be measured", () => {
     await expect(attempt).rejects.toThrow(
       /exited with code 7 after .* before port \d+ opened.*\| no \\u\{1b\}\[2Jconfig/s,
     );
+  });
+
+  test("a program that fails requests before the signal", async () => {
+    await expect(measured("tires")).rejects.toThrow("answered 503 under load, before it was sent SIGTERM");
   });
 
   test("a port that never opens, and a path that is never served", async () => {

@@ -45,6 +45,16 @@ const MODES = {
     const now = listen;
     listen = () => setTimeout(now, 500);
   },
+  tires() {
+    // As many as it takes to see that it is up.
+    let requests = 0;
+    statusOf = () => (++requests > 7 ? 503 : 200);
+  },
+  limits() {
+    onSigterm(() => exitSoon());
+    let probes = 0;
+    statusOf = ({ url }) => (url === "/ready" && ++probes > 1 ? 429 : 200);
+  },
   broken: () => (statusOf = () => 500),
   silent: () => (listen = () => setInterval(() => {}, 1000)),
   redis() {
