@@ -32,8 +32,13 @@ function showsHandler(stop: Stop, after: number): boolean {
   return after > AT_ONCE || [closesPortAt, failsRequestsAt, failsReadinessAt].some((at) => at(stop) !== undefined);
 }
 
+/** A handler that only waits for open connections shows itself in no other way. */
+function wentOnServing({ keptAlive }: Stop): boolean {
+  return keptAlive.some(({ sentAt, status }) => status !== undefined && sentAt > AT_ONCE);
+}
+
 /** For a program that died of the stop signal. */
-function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Settings): Ending {
+function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Settings, all: readonly Stop[]): Ending {
   const died = `It died of ${stopSignal} here`;
   if (stop.catchesSignal === false)
     return { kind: "unhandled", why: `${died}, as it has no handler. PID 1 of a container ignores such a signal` };
@@ -48,7 +53,7 @@ function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Sett
 
   // Node catches SIGTERM and SIGINT even with no handler, only to raise them again.
   const mayLackHandler = stop.executable === undefined || /^node/.test(basename(stop.executable));
-  if (mayLackHandler && !showsHandler(stop, after))
+  if (mayLackHandler && !showsHandler(stop, after) && !all.some(wentOnServing))
     return {
       kind: "unhandled",
       why: `${died} at once, with no sign of a handler. PID 1 of a container ignores such a signal; ${SETTLES_IT}`,
@@ -60,9 +65,10 @@ function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Sett
   };
 }
 
-export function endingOf(stop: Stop, settings: Settings): Ending {
+/** @param all Every stop of the program, since another may show a handler that this one does not. */
+export function endingOf(stop: Stop, settings: Settings, all: readonly Stop[]): Ending {
   if (!stop.exit) return { kind: "stays" };
   const { at: after, code, signal } = stop.exit;
-  if (signal === settings.stopSignal) return endingBySignal(stop, after, settings);
+  if (signal === settings.stopSignal) return endingBySignal(stop, after, settings, all);
   return { kind: "exits", after, code: signal ? 128 + constants.signals[signal] : (code ?? 0) };
 }

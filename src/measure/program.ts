@@ -3,14 +3,14 @@ import { formatDuration } from "../clock/duration";
 import { counted } from "../render/printable";
 import { endingOf } from "./as-pid-1";
 import { describeBoot, describeMemory } from "./describe-boot";
-import { describeStop, type EndedStop } from "./describe-stop";
+import { describeStop } from "./describe-stop";
 import { MeasureError } from "./error";
 import { together, type Description } from "./facts";
 import { findListener } from "./loopback";
 import type { Settings } from "./options";
 import { RunningProgram } from "./running-program";
 import { watchBoot, type Boot } from "./watch-boot";
-import { watchStop, type Connections } from "./watch-stop";
+import { watchStop, type Connections, type Stop } from "./watch-stop";
 
 /** How long the port may stay open once every known process has been killed. */
 const RELEASED_WITHIN = 3000;
@@ -18,7 +18,7 @@ const LOOK_EVERY = 20;
 
 interface Seen {
   readonly boots: Boot[];
-  readonly stops: EndedStop[];
+  readonly stops: Stop[];
   readonly memory: number[];
 }
 
@@ -49,8 +49,7 @@ async function runOnce(settings: Settings, seen: Seen, title: string, connection
     if (connections) {
       const load = connections === "new" ? "new" : "kept-alive";
       onProgress?.(`${title}: ${stopSignal} under ${load} connections, waiting up to ${formatDuration(gracePeriod)}`);
-      const stop = await watchStop(program, boot, settings, connections);
-      seen.stops.push({ ...stop, ending: endingOf(stop, settings) });
+      seen.stops.push(await watchStop(program, boot, settings, connections));
     }
     seen.memory.push(program.peakMemory);
   } finally {
@@ -60,10 +59,11 @@ async function runOnce(settings: Settings, seen: Seen, title: string, connection
 }
 
 /** A stop that took the whole grace period is the worst there can be, and is not waited for again. */
-function isWorthTrying(connections: Connections, { stops }: Seen, { path }: Settings): boolean {
+function isWorthTrying(connections: Connections, { stops }: Seen, { path, stopSignal }: Settings): boolean {
   if (stops.some((stop) => !stop.exit && (stop.connections === connections || stop.connections === "new")))
     return false;
-  return connections === "new" || (path !== false && stops.every(({ ending }) => ending.kind !== "unhandled"));
+  const hasNoHandler = stops.some(({ catchesSignal, exit }) => catchesSignal === false && exit?.signal === stopSignal);
+  return connections === "new" || (path !== false && !hasNoHandler);
 }
 
 export async function describeProgram(settings: Settings): Promise<Description> {
@@ -75,10 +75,11 @@ export async function describeProgram(settings: Settings): Promise<Description> 
     await runOnce(settings, seen, title, isWorthTrying("new", seen, settings) ? "new" : undefined);
     if (isWorthTrying("keptAlive", seen, settings)) await runOnce(settings, seen, title, "keptAlive");
   }
+  const stops = seen.stops.map((stop) => ({ ...stop, ending: endingOf(stop, settings, seen.stops) }));
   const how = `${settings.asPid1 ? " as PID 1" : ""}, at its worst in ${counted(settings.runs, "run")}`;
   return {
     title: `Measured from ${JSON.stringify(settings.command)}${how}.`,
     match: settings.match,
-    ...together(describeBoot(seen.boots, settings), describeStop(seen.stops, settings), describeMemory(seen.memory)),
+    ...together(describeBoot(seen.boots, settings), describeStop(stops, settings), describeMemory(seen.memory)),
   };
 }

@@ -56,6 +56,11 @@ describe("the stop", () => {
     expect(text).toContain("It ends by sending itself SIGTERM");
   });
 
+  test("nor is one that does so as soon as no connection is open", async () => {
+    const { behavior } = await measured("drainsAndReraises", { gracePeriod: "5s" });
+    expect(behavior.onSigterm).toHaveProperty("keepsConnections");
+  });
+
   test("errors on an open port", async () => {
     const { behavior, text } = await measured("errors");
     expect(behavior.onSigterm).toHaveProperty("failsRequests");

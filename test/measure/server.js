@@ -36,6 +36,10 @@ const MODES = {
       setInterval(() => {}, 1000);
     }),
   reraises: () => process.once("SIGTERM", () => setTimeout(() => process.kill(process.pid, "SIGTERM"), 600)),
+  drainsAndReraises() {
+    server.keepAliveTimeout = 200;
+    process.once("SIGTERM", () => server.close(() => process.kill(process.pid, "SIGTERM")));
+  },
   warms() {
     MODES.exits();
     let firstAskedAt;

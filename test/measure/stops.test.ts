@@ -25,7 +25,7 @@ function reaction(stops, options = {}) {
   const usual = { connections: "new", interval: 100, requestTakes: 5, requests: [], keptAlive: [], readiness: [] };
   const ended = stops
     .map((stop) => ({ ...usual, catchesSignal: true, executable: "/bin/app", ...stop }))
-    .map((stop) => ({ ...stop, ending: endingOf(stop, settings(options)) }));
+    .map((stop, _, all) => ({ ...stop, ending: endingOf(stop, settings(options), all) }));
   return behaviorOf({ title: "", ...describeStop(ended, settings(options)) }).onSigterm;
 }
 
