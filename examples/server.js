@@ -2,4 +2,4 @@
 import { createServer } from "node:http";
 
 const server = createServer((request, response) => response.end("ok"));
-setTimeout(() => server.listen(24080, "127.0.0.1"), 1000);
+setTimeout(() => server.listen(process.env.PORT ?? 24080, "127.0.0.1"), 1000);

@@ -5,14 +5,19 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { runScenario, Simulation } from "kubelet-sim";
 import { Lexer, walkTokens, type Token } from "marked";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { scripts } from "../../package.json";
 import { readBehaviorFile } from "../../src/simulation/behavior-file";
+import { reservedPort } from "../measure/fixtures";
 
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith(".md"),
 );
 const GENERATED = resolve("test/docs/.generated");
+
+// The manual names one port for examples/server.js, and two runs of these tests could not both have it.
+const PORT = String(await reservedPort(afterAll));
+process.env.PORT = PORT;
 
 function tokensOf(page: string) {
   const tokens: Token[] = [];
@@ -95,14 +100,16 @@ describe.each(PAGES)("%s", (page) => {
     expect(blocks.filter(({ lang }) => !["ts", "yaml", "sh", "text"].includes(lang))).toEqual([]);
   });
 
-  for (const [index, { lang, text }] of blocks.entries()) {
+  for (const [index, { lang, text: written }] of blocks.entries()) {
+    const text = written.replaceAll("24080", PORT);
     const name = `block ${index + 1}`;
     if (lang === "yaml") it(`${name} is accepted`, () => readYaml(text));
     if (lang === "sh") {
       const lines: string[] = text.replaceAll("\\\n", "").split("\n");
       const commands = lines.filter((line) => /(^|[|&] *)((npx )?kubelet-sim|npm start)( |$)/.test(line));
       // A command may read what an earlier one wrote.
-      if (commands.length > 0) it(`${name} runs: ${commands.join("; ")}`, () => runCommands(commands));
+      if (commands.length > 0)
+        it(`${name} runs: ${commands.join("; ").replaceAll(PORT, "PORT")}`, () => runCommands(commands));
     }
     if (lang === "ts") {
       const file = join(GENERATED, `${basename(page, ".md")}-${index + 1}.ts`);

@@ -28,12 +28,12 @@ async function tryListening(port: number) {
  * A port that stays free between a program's starts. The system hands out none this low, and whoever else runs these
  * tests takes one only if they can hold the port 1000 below it.
  */
-async function reservedPort() {
+export async function reservedPort(onFinished = onTestFinished) {
   for (;;) {
     const port = randomInt(26_000, 27_000);
     const lock = await tryListening(port - 1000);
     if (!lock) continue;
-    onTestFinished(() => void lock.close());
+    onFinished(() => void lock.close());
     const trial = await tryListening(port);
     if (!trial) continue;
     await once(trial.close(), "close");

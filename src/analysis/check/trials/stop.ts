@@ -95,7 +95,7 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
     trial.finding("killed-while-stopping", trial.locate("terminationGracePeriodSeconds"), {
       container: name,
       evidence: `The process is still shutting down when it is killed, ${left} after ${signal.signal} (exit 137).`,
-      fix: "Raise terminationGracePeriodSeconds to cover the preStop hook and the whole shutdown.",
+      fix: "Raise terminationGracePeriodSeconds to cover the preStop hook and the whole shutdown. If the app never exits, no period will do: have its handler exit.",
       guesses,
     }),
   ];
