@@ -202,7 +202,12 @@ export class Sandbox {
   /** Apart from `startContainer`, whose closure would otherwise keep the old run alive, and through it every earlier one. */
   #replaceRecord(run: ContainerRun): void {
     const old = findRecord(this.status, run.spec.container.name);
-    const previous = old?.exit && { id: old.run.spec.id, startedAt: old.run.startedAt, exit: old.exit, log: old.run.log };
+    const previous = old?.exit && {
+      id: old.run.spec.id,
+      startedAt: old.run.startedAt,
+      exit: old.exit,
+      log: old.run.log,
+    };
     const record = { run, exit: run.exit, resources: run.resources, previous, attempt: this.status.attempt };
     const containers = this.status.containers.filter((each) => each !== old).concat(record);
     this.#update({ ...this.status, containers }, run);
