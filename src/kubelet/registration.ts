@@ -2,7 +2,7 @@
 import type { Host } from "../host/host";
 import { digest } from "../host/sandbox";
 import type { Draft, Labels, Node, ResourceList } from "../objects/types";
-import { parseVersion } from "../versions/version";
+import { gitVersionOf } from "../versions/version";
 
 const DAEMON_ENDPOINTS = { kubeletEndpoint: { Port: 10250 } };
 
@@ -11,12 +11,6 @@ export interface NodeSettings {
   readonly labels: Labels | undefined;
   readonly allocatable: ResourceList;
   readonly spec: Node["spec"];
-}
-
-/** Clients parse it as a semantic version, and so a minor alone gets a patch. */
-function kubeletVersion(kubernetesVersion: string): string {
-  const { major, minor, patch } = parseVersion(kubernetesVersion);
-  return patch === Infinity ? `v${major}.${minor}.0` : kubernetesVersion.replace(/^v?/, "v");
 }
 
 function asUuid(hex: string): string {
@@ -43,7 +37,7 @@ export function registrationOf({ name, ip, runtime: { adapter } }: Host, setting
     kernelVersion: "6.1.0",
     osImage: "kubelet-sim",
     containerRuntimeVersion: `${adapter.name}://${adapter.version ?? ""}`,
-    kubeletVersion: kubeletVersion(settings.kubernetesVersion),
+    kubeletVersion: gitVersionOf(settings.kubernetesVersion),
     kubeProxyVersion: "",
     operatingSystem,
     architecture,

@@ -14,6 +14,11 @@ export function getField(object: unknown, key: string): unknown {
   return isRecord(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** The field at a path such as `spec.replicas`, or `undefined` if anything on the way is absent or of another type. */
+export function fieldAt(object: unknown, path: string): unknown {
+  return path.split(".").reduce(getField, object);
+}
+
 /** `object[key] = value`, where `__proto__` is a key like any other. */
 export function setField(object: RawObject, key: string, value: unknown): void {
   if (key !== "__proto__") object[key] = value;

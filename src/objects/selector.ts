@@ -111,3 +111,19 @@ export function parseSelector(text: string, path = "selector"): LabelSelector {
   }
   return { matchExpressions };
 }
+
+function formatRequirement({ key, operator, values = [] }: SelectorRequirement): string {
+  if (operator === "Exists") return key;
+  if (operator === "DoesNotExist") return `!${key}`;
+  return `${key} ${operator.toLowerCase()} (${values.toSorted().join(",")})`;
+}
+
+/** As `parseSelector` reads it, in the order of the keys. */
+export function formatSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
+  const terms = [
+    ...Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` })),
+    ...matchExpressions.map((requirement) => ({ key: requirement.key, text: formatRequirement(requirement) })),
+  ];
+  terms.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
+  return terms.map(({ text }) => text).join(",");
+}

@@ -1,14 +1,10 @@
 import { selectorOf } from "../controllers/endpoints/endpoint";
 import type { Hosts } from "../host/hosts";
 import { matchesSelector } from "../objects/selector";
-import type { EndpointSlice, IntOrString, KubeObject, Pod, Service } from "../objects/types";
+import type { EndpointSlice, IntOrString, Pod, Service } from "../objects/types";
 import type { Assume } from "./assume";
 import { proxyEndpointOf, type Follow } from "./proxy-endpoint";
 import { ChosenPort } from "./service-port";
-
-export function isService(object: KubeObject): object is Service {
-  return object.kind === "Service" && object.apiVersion === "v1";
-}
 
 function noteUnmodelled({ metadata: { annotations = {} }, spec }: Service, assume: Assume): void {
   const topology = ["topology-mode", "topology-aware-hints"].map((key) => annotations[`service.kubernetes.io/${key}`]);

@@ -34,3 +34,9 @@ export function isAtLeast(version: Version, release: string): boolean {
 function sameMinor({ major, minor }: Version, release: string): boolean {
   return release.startsWith(`${major}.${minor}.`);
 }
+
+/** What a kubelet or an API server reports. Clients parse it as a semantic version, and so a minor alone gets a patch. */
+export function gitVersionOf(kubernetesVersion: string): string {
+  const { major, minor, patch } = parseVersion(kubernetesVersion);
+  return patch === Infinity ? `v${major}.${minor}.0` : kubernetesVersion.replace(/^v?/, "v");
+}

@@ -1,6 +1,6 @@
 import type { Applier, Change } from "../../kubectl/apply";
 import { groupKindOf, resolveKind } from "../../objects/kinds";
-import { getField, getOrCreate } from "../../objects/plain";
+import { fieldAt, getField, getOrCreate } from "../../objects/plain";
 import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
@@ -44,10 +44,6 @@ export function placeOf({ source }: Entry): Location {
 export function about(entry: Entry, field?: string): Location & { workload: string; namespace: string | undefined } {
   const place = field === undefined ? placeOf(entry) : locate(entry.source, field);
   return { ...place, workload: entry.ref, namespace: entry.namespace };
-}
-
-export function fieldAt(object: unknown, path: string): unknown {
-  return path.split(".").reduce(getField, object);
 }
 
 function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entry | Workload {

@@ -1,5 +1,6 @@
 import { budgetSelector } from "../../apiserver/pod-disruption-budget";
 import { selectorOf } from "../../controllers/endpoints/endpoint";
+import { fieldAt } from "../../objects/plain";
 import { claimsOf, configReferences } from "../../objects/references";
 import { matchesSelector } from "../../objects/selector";
 import type {
@@ -10,7 +11,7 @@ import type {
   PodSpec,
   Service,
 } from "../../objects/types";
-import { fieldAt, isBatch, keyOf, type Entry, type Inventory, type Workload } from "./inventory";
+import { isBatch, keyOf, type Entry, type Inventory, type Workload } from "./inventory";
 
 /** What else in the input bears on a workload's pods. */
 export interface Surroundings {

@@ -1,9 +1,10 @@
 import { formatDuration } from "../../clock/duration";
 import { scaled } from "../../controllers/workloads/templates";
+import { fieldAt } from "../../objects/plain";
 import { capitalized, counted } from "../../render/printable";
 import type { Expectation } from "../../simulation/behavior-file";
 import { isHook } from "../check/helm";
-import { fieldAt, type Workload } from "../check/inventory";
+import type { Workload } from "../check/inventory";
 import type { Figure, FigureName, Finding, FindingId } from "../check/report";
 import { surroundingsOf } from "../check/surroundings";
 import type { Survey, TriedWorkload } from "../check/survey";

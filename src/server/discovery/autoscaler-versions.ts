@@ -1,5 +1,5 @@
 // A HorizontalPodAutoscaler in each of its shapes. What `v1` has no field for, it carries in annotations.
-import { getField, isRecord, setField } from "../../objects/plain";
+import { fieldAt, getField, isRecord, setField } from "../../objects/plain";
 import type { KubeObject, RawObject } from "../../objects/types";
 
 interface Autoscaler extends KubeObject {
@@ -37,10 +37,6 @@ const METRIC_FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> 
   },
 };
 
-function at(object: unknown, path: string): unknown {
-  return path.split(".").reduce(getField, object);
-}
-
 function listOf(value: unknown): RawObject[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
@@ -53,7 +49,7 @@ function mapSource(metric: RawObject, convert: (source: unknown, fields: [string
 
 function toOldMetric(metric: RawObject): RawObject {
   return mapSource(metric, (source, fields) =>
-    Object.fromEntries(fields.map(([old, path]) => [old, at(source, path)])),
+    Object.fromEntries(fields.map(([old, path]) => [old, fieldAt(source, path)])),
   );
 }
 
@@ -110,7 +106,9 @@ function oldToV2(autoscaler: Autoscaler): Autoscaler {
 }
 
 function cpuUtilizationIn(metric: RawObject, part: "target" | "current"): unknown {
-  return at(metric, "resource.name") === "cpu" ? at(metric, `resource.${part}.averageUtilization`) : undefined;
+  return fieldAt(metric, "resource.name") === "cpu"
+    ? fieldAt(metric, `resource.${part}.averageUtilization`)
+    : undefined;
 }
 
 function v2ToV1(autoscaler: Autoscaler): Autoscaler {

@@ -1,14 +1,9 @@
 import type { Simulation } from "../../simulation/simulation";
 import { parseKubernetesVersion } from "../../versions/rules";
+import { gitVersionOf } from "../../versions/version";
 import type { Catalog } from "./catalog";
 import { coreVersions, group, groupList, resourceList } from "./documents";
 import { openApiDocument, openApiIndex } from "./openapi";
-
-function gitVersionOf(sim: Simulation): string {
-  const { kubernetesVersion } = sim.settings;
-  const { major, minor, patch } = parseKubernetesVersion(kubernetesVersion);
-  return patch === Infinity ? `v${major}.${minor}.0` : kubernetesVersion.replace(/^v?/, "v");
-}
 
 /** Typed clients refuse an answer that lacks a field, so those about a Go build are there, and empty. */
 function versionInfo(sim: Simulation): object {
@@ -16,7 +11,7 @@ function versionInfo(sim: Simulation): object {
   return {
     major: String(major),
     minor: String(minor),
-    gitVersion: gitVersionOf(sim),
+    gitVersion: gitVersionOf(sim.settings.kubernetesVersion),
     gitCommit: "",
     gitTreeState: "",
     buildDate: "1970-01-01T00:00:00Z",
@@ -38,5 +33,5 @@ export function discover(path: string, catalog: Catalog, sim: Simulation): objec
   if (root === "apis" && rest.length === 2) return resourceList(rest.join("/"), catalog.all);
   if (root !== "openapi" || first !== "v3") return undefined;
   if (others.length === 0) return openApiIndex(catalog.all);
-  return openApiDocument(others.join("/"), catalog.all, gitVersionOf(sim));
+  return openApiDocument(others.join("/"), catalog.all, gitVersionOf(sim.settings.kubernetesVersion));
 }

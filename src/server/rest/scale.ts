@@ -1,8 +1,9 @@
 // The `scale` subresource: a view of the one field that says how many pods an object asks for.
 import * as z from "zod";
 import { getField } from "../../objects/plain";
+import { formatSelector } from "../../objects/selector";
 import { lazily, parseSettings } from "../../objects/settings";
-import type { KubeObject, LabelSelector, SelectorRequirement } from "../../objects/types";
+import type { KubeObject, LabelSelector } from "../../objects/types";
 import { parseBody, parseJson, parseYaml } from "../http/body";
 import { badRequest, invalid } from "../http/status";
 import { objectOf, takeStep, type Call, type Reply } from "./call";
@@ -21,19 +22,6 @@ const scaleSchema = lazily(() =>
 
 function stepsOf(path: string): string[] {
   return path.split(".").slice(1);
-}
-
-function formatRequirement({ key, operator, values = [] }: SelectorRequirement): string {
-  if (operator === "Exists") return key;
-  if (operator === "DoesNotExist") return `!${key}`;
-  return `${key} ${operator.toLowerCase()} (${values.toSorted().join(",")})`;
-}
-
-function formatSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
-  const labels = Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` }));
-  const expressions = matchExpressions.map((each) => ({ key: each.key, text: formatRequirement(each) }));
-  const sorted = [...labels, ...expressions].sort((a, b) => (a.key < b.key ? -1 : 1));
-  return sorted.map(({ text }) => text).join(",");
 }
 
 function scaleOf({ resource }: Call, object: KubeObject): object {

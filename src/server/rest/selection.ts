@@ -1,6 +1,6 @@
 // Which objects a list, a watch or a delete-collection is about.
 import { InputError } from "../../errors";
-import { getField } from "../../objects/plain";
+import { fieldAt } from "../../objects/plain";
 import { matchesSelector, parseSelector } from "../../objects/selector";
 import type { KubeObject, LabelSelector } from "../../objects/types";
 import type { Resource } from "../discovery/catalog";
@@ -58,9 +58,9 @@ function readerOf(field: string, { groupKind, custom }: Resource): (object: Kube
     if (others) throw badRequest(`field label not supported: ${field}`);
     throw badRequest(`"${field}" is not a known field selector: only "metadata.name", "metadata.namespace"`);
   }
-  const steps = ((!custom && PATHS.get(field)) || field).split(".");
+  const path = (!custom && PATHS.get(field)) || field;
   const zero = (!custom && ZERO_VALUES.get(field)) || "";
-  return (object) => String(steps.reduce<unknown>(getField, object) ?? zero);
+  return (object) => String(fieldAt(object, path) ?? zero);
 }
 
 function byFields(selector: string, resource: Resource): Selection[] {

@@ -23,14 +23,14 @@ export class Snapshots {
     return sorted(this.#byKey(groupKind, namespace));
   }
 
-  /** Throws a 410 if the history does not go back so far. */
+  /** @param revision One that the kind's history reaches. */
   at(revision: number, groupKind: string, namespace: string | undefined): readonly KubeObject[] {
-    const later = this.history.of(groupKind).after(revision);
     const id = `${revision}/${groupKind}/${namespace ?? ""}`;
     const kept = this.#kept.get(id);
     if (kept) return kept;
 
     const objects = this.#byKey(groupKind, namespace);
+    const later = this.history.of(groupKind).after(revision);
     for (const { previous, object } of later.reverse()) {
       if (namespace !== undefined && object.metadata.namespace !== namespace) continue;
       if (previous) objects.set(keyOf(object), previous);

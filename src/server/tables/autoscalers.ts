@@ -1,5 +1,6 @@
+import { fieldAt } from "../../objects/plain";
 import type { HorizontalPodAutoscaler } from "../../objects/types";
-import { listAt, textAt, valueAt } from "./cells";
+import { listAt, textAt } from "./cells";
 import { AGE, type Column, NAME, text, UNKNOWN } from "./columns";
 
 const MOST_TARGETS = 2;
@@ -8,8 +9,8 @@ const MOST_TARGETS = 2;
 function formatTarget(metric: unknown, measured: unknown): string {
   const type = textAt(metric, "type");
   const field = type.charAt(0).toLowerCase() + type.slice(1);
-  const wanted = valueAt(metric, `${field}.target`);
-  const current = valueAt(measured, `${field}.current`);
+  const wanted = fieldAt(metric, `${field}.target`);
+  const current = fieldAt(measured, `${field}.current`);
 
   const measure = ["averageValue", "averageUtilization"].find((name) => textAt(wanted, name)) ?? "value";
   const unit = measure === "averageUtilization" ? "%" : "";

@@ -1,7 +1,8 @@
+import { fieldAt } from "../../objects/plain";
 import { isTerminating } from "../../objects/pod";
 import { classOf } from "../../objects/storage";
 import type { CSIDriver, PersistentVolume, PersistentVolumeClaim, StorageClass } from "../../objects/types";
-import { listAt, textAt, valueAt } from "./cells";
+import { listAt, textAt } from "./cells";
 import { AGE, boolean, type Column, NAME, onlyIf, text, UNSET, wide } from "./columns";
 
 type ClaimOrVolume = PersistentVolumeClaim | PersistentVolume;
@@ -62,7 +63,7 @@ export const STORAGE_CLASS: readonly Column<StorageClass>[] = [
 ];
 
 function driverFlag(name: string, field: string): Column<CSIDriver> {
-  return boolean(name, ({ spec }) => valueAt(spec, field) === true);
+  return boolean(name, ({ spec }) => fieldAt(spec, field) === true);
 }
 
 function tokenAudiences({ spec }: CSIDriver): string {

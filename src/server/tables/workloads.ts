@@ -15,7 +15,7 @@ import type {
   ReplicaSet,
   StatefulSet,
 } from "../../objects/types";
-import { formatLabels, formatSelector, textAt } from "./cells";
+import { formatLabels, selectorCell, textAt } from "./cells";
 import { AGE, ageOf, boolean, type Column, type Context, integer, NAME, NONE, onlyIf, text, wide } from "./columns";
 
 interface PodOwnerSpec {
@@ -33,7 +33,7 @@ const images = ({ template }: PodOwnerSpec): string => template.spec.containers.
 
 const CONTAINERS = wide(text<PodOwner>("Containers", ({ spec }) => containerNames(spec)));
 const IMAGES = wide(text<PodOwner>("Images", ({ spec }) => images(spec)));
-const SELECTOR = wide(text<PodOwner>("Selector", ({ spec }) => formatSelector(spec.selector)));
+const SELECTOR = wide(text<PodOwner>("Selector", ({ spec }) => selectorCell(spec.selector)));
 const READY = text<Deployment | StatefulSet>(
   "Ready",
   ({ spec, status }) => `${status.readyReplicas ?? 0}/${spec.replicas}`,
@@ -137,7 +137,7 @@ export const CRON_JOB: readonly Column<CronJob>[] = [
   AGE,
   wide(text("Containers", ({ spec }) => containerNames(spec.jobTemplate.spec))),
   wide(text("Images", ({ spec }) => images(spec.jobTemplate.spec))),
-  wide(text("Selector", ({ spec }) => formatSelector(spec.jobTemplate.spec.selector))),
+  wide(text("Selector", ({ spec }) => selectorCell(spec.jobTemplate.spec.selector))),
 ];
 
 export const POD_DISRUPTION_BUDGET: readonly Column<PodDisruptionBudget>[] = [

@@ -1,5 +1,6 @@
+import { fieldAt } from "../../../objects/plain";
 import type { HorizontalPodAutoscaler } from "../../../objects/types";
-import { about, fieldAt, type Inventory, type Workload } from "../inventory";
+import { about, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
 import { scales } from "../surroundings";
 

@@ -1,9 +1,9 @@
 import { isBuiltInNamespaced } from "../../../objects/kinds";
-import { isRecord } from "../../../objects/plain";
+import { fieldAt, isRecord } from "../../../objects/plain";
 import { regularThenSidecars } from "../../../objects/pod";
 import { matchesSelector } from "../../../objects/selector";
 import type { Labels, LabelSelector, Service } from "../../../objects/types";
-import { about, fieldAt, isWorkload, type Entry, type Inventory, type Workload } from "../inventory";
+import { about, isWorkload, type Entry, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
 import { podSelectorOf } from "../surroundings";
 

@@ -1,4 +1,5 @@
-import { isBatch, fieldAt, type Workload } from "../inventory";
+import { fieldAt } from "../../../objects/plain";
+import { isBatch, type Workload } from "../inventory";
 import { MOST_PODS, NOTHING, together, untried, type Subject, type TrialResult } from "../trial";
 import { tryDrain } from "./drain";
 import { FullSizeTrial, replicasOf } from "./full-size";

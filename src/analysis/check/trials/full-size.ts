@@ -1,5 +1,6 @@
 import { assumeAbout } from "../../../apiserver/cluster";
 import { SECOND } from "../../../clock/duration";
+import { fieldAt } from "../../../objects/plain";
 import { isTerminating } from "../../../objects/pod";
 import { isOfAssumedClass } from "../../../controllers/volumes/provisioner";
 import type { Event, HorizontalPodAutoscaler, KubeObject, Pod } from "../../../objects/types";
@@ -7,7 +8,7 @@ import { counted } from "../../../render/printable";
 import { worldOf } from "../../../simulation/simulation";
 import type { AssumptionKind } from "../../../trace/assumptions";
 import { distinct } from "../distinct";
-import { isBatch, fieldAt, keyOf, type Workload } from "../inventory";
+import { isBatch, keyOf, type Workload } from "../inventory";
 import { attracts, requiredAffinityOf, type Surroundings } from "../surroundings";
 import { LONGEST_WAIT, MOST_PODS, Trial, type Subject } from "../trial";
 import { asNeighbourOf, onItsOwn, withoutGates } from "./drafts";

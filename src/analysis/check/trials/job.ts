@@ -1,11 +1,12 @@
 import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
 import { findCondition } from "../../../objects/conditions";
+import { fieldAt } from "../../../objects/plain";
 import { isTerminal } from "../../../objects/pod";
 import { jobSpecOf } from "../../../objects/pod-specs";
 import { locate } from "../../../objects/source";
 import type { Container, Job } from "../../../objects/types";
 import type { PodHandle } from "../../../simulation/handles";
-import { fieldAt, type Workload } from "../inventory";
+import type { Workload } from "../inventory";
 import {
   commandField,
   LONGEST_WAIT,

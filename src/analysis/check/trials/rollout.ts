@@ -1,9 +1,9 @@
 import { formatDuration, SECOND } from "../../../clock/duration";
 import { findCondition } from "../../../objects/conditions";
+import { fieldAt } from "../../../objects/plain";
 import { claimsOf } from "../../../objects/references";
 import { locate } from "../../../objects/source";
 import { worldOf } from "../../../simulation/simulation";
-import { fieldAt } from "../inventory";
 import { figure, NOTHING, together, untried, type Findings, type Subject, type TrialResult } from "../trial";
 import { Cost } from "./cost";
 import { replicasOf, TIMING, type FullSizeTrial } from "./full-size";
