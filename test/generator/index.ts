@@ -1,5 +1,5 @@
 export { endingScenario } from "./endings";
-export { ENDING_NAMES, INGREDIENT_NAMES, ingredientsOf } from "./ingredients";
+export { ENDING_NAMES, INGREDIENT_NAMES, ingredientsOf, RESTART_RULE_NAMES, WORKLOAD_NAMES } from "./ingredients";
 export type { GeneratedScenario } from "./parts";
 export {
   anyScenario,

@@ -58,7 +58,7 @@ const OF_LIFECYCLE: Ingredients = {
   "second delete": (_, { steps }) => steps.filter((step) => step.delete ?? step.evict).length > 1,
   eviction: /^steps\.evict/,
   "rollout restart": /^steps\.rolloutRestart/,
-  "new image": /^steps\.with\.spec\.template/,
+  "new image": /^steps\.with\.spec\.template\.spec\.containers/,
   Recreate: /strategy\.type=Recreate$/,
   scaling: /^steps\.with\.spec\.replicas/,
 };
@@ -90,9 +90,62 @@ const OF_ENDINGS: Ingredients = {
   managedBy: /managedBy/,
 };
 
-const INGREDIENTS = { ...OF_LIFECYCLE, ...OF_ENDINGS };
+const countOf = (leaves: string[], pattern: RegExp) => leaves.filter((leaf) => pattern.test(leaf)).length;
+
+const all =
+  (...patterns: RegExp[]) =>
+  (leaves: string[]) =>
+    patterns.every((pattern) => countOf(leaves, pattern) > 0);
+
+const OF_WORKLOADS: Ingredients = {
+  pause: /paused=true$/,
+  rollback: /^steps\.with\..*image=example\/app:1$/,
+  "second rollout": /image=example\/app:3$/,
+  "bad version": /^steps\.with\..*image=example\/app:bad$/,
+  revisionHistoryLimit: /revisionHistoryLimit/,
+  ReplicaSet: /kind=ReplicaSet$/,
+  adoption: /^steps\.apply\.kind=ReplicaSet$/,
+  relabelling: all(/^steps\.patch=pod\//, /^steps\.with\.metadata\.labels/),
+  "new Service selector": /^steps\.with\.spec\.selector/,
+  "StatefulSet rollout": all(/^steps\.patch=statefulset\//, /^steps\.with\.spec\.template/),
+  "start ordinal": /^manifests\.spec\.ordinals/,
+  "new start ordinal": /^steps\.with\.spec\.ordinals/,
+  partition: /rollingUpdate\.partition/,
+  "Parallel rollout": all(/podManagementPolicy=Parallel$/, /^steps\.with\.spec\.template/),
+  OnDelete: /type=OnDelete$/,
+  DaemonSet: /kind=DaemonSet$/,
+  "DaemonSet surge": /updateStrategy\.rollingUpdate\.maxSurge/,
+  "new nodeSelector": /^steps\.with\..*nodeSelector/,
+  "node patch": /^steps\.patch=node\//,
+  "suspended Job": all(/kind=Job$/, /suspend=true$/),
+  "suspended Job with a deadline": all(/kind=Job$/, /suspend=true$/, /activeDeadlineSeconds/),
+  "new parallelism": /^steps\.with\.spec\.parallelism/,
+  "work queue": (leaves) => countOf(leaves, /^manifests\.spec\.parallelism/) > countOf(leaves, /\.completions=/),
+  "Job that loses a pod": /^steps\.labels\.app=batch$/,
+  podReplacementPolicy: /podReplacementPolicy/,
+  ttlSecondsAfterFinished: /ttlSecondsAfterFinished/,
+  CronJob: /kind=CronJob$/,
+  "suspended CronJob": all(/kind=CronJob$/, /suspend=true$/),
+  concurrencyPolicy: /concurrencyPolicy/,
+  startingDeadlineSeconds: /startingDeadlineSeconds/,
+  "Job history limit": /JobsHistoryLimit/,
+  "two budgets": (leaves) => countOf(leaves, /kind=PodDisruptionBudget$/) > 1,
+  "percent budget": /^manifests\.spec\.(minAvailable|maxUnavailable)=\d+%$/,
+  unhealthyPodEvictionPolicy: /unhealthyPodEvictionPolicy/,
+  LimitRange: /kind=LimitRange$/,
+};
+
+const OF_RESTART_RULES: Ingredients = {
+  "container's restartPolicy": /\.containers\.restartPolicy=/,
+  "Restart rule": /action=Restart$/,
+  RestartAllContainers: /action=RestartAllContainers$/,
+};
+
+const INGREDIENTS = { ...OF_LIFECYCLE, ...OF_ENDINGS, ...OF_WORKLOADS, ...OF_RESTART_RULES };
 
 export const ENDING_NAMES = Object.keys(OF_ENDINGS);
+export const WORKLOAD_NAMES = Object.keys(OF_WORKLOADS);
+export const RESTART_RULE_NAMES = Object.keys(OF_RESTART_RULES);
 export const INGREDIENT_NAMES = Object.keys(INGREDIENTS);
 
 export function ingredientsOf(scenario: GeneratedScenario): string[] {

@@ -6,6 +6,7 @@ export interface GeneratedScenario {
   nodes?: Plain[];
   kubelet?: Plain;
   controllersUptime?: string;
+  startTime?: string;
   namespace?: string;
   manifests: Plain[];
   behaviors: Plain[];
@@ -16,7 +17,10 @@ export interface GeneratedScenario {
 export type TimedStep = [second: number, step: Plain];
 
 /** A scenario for any version. Its lists may have gaps, for what was left out this time. */
-export interface Sketch extends Pick<GeneratedScenario, "nodes" | "kubelet" | "controllersUptime" | "namespace"> {
+export interface Sketch extends Omit<
+  GeneratedScenario,
+  "kubernetesVersion" | "manifests" | "behaviors" | "steps" | "until"
+> {
   manifests: (Plain | false | undefined)[];
   behaviors: (Plain | false | undefined)[];
   steps?: (TimedStep | false | undefined)[];
@@ -51,7 +55,9 @@ export const pod = (name: string, spec: Plain, metadata: Plain = {}): Plain => (
   spec,
 });
 
-export function workload(kind: "Deployment" | "StatefulSet" | "Job", name: string, fields: Plain, spec: Plain): Plain {
+type WorkloadKind = "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job";
+
+export function workload(kind: WorkloadKind, name: string, fields: Plain, spec: Plain): Plain {
   const labels = { app: name };
   const selector = kind === "Job" ? undefined : { matchLabels: labels };
   const serviceName = kind === "StatefulSet" ? name : undefined;

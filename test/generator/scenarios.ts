@@ -4,6 +4,7 @@ import { endingScenario, FIRST_MINOR_WITH_ENDINGS } from "./endings";
 import { PORT } from "./handlers";
 import { finished, minorOf, type GeneratedScenario, type TimedStep } from "./parts";
 import { podRecipe, type PodRecipe } from "./pods";
+import { FIRST_MINOR_WITH_WORKLOADS, workloadScenario } from "./workloads";
 
 const service = (app: string) =>
   flag(12).map((publishNotReadyAddresses) => ({
@@ -139,9 +140,15 @@ export const anyScenario = (kubernetesVersion = "1.34.3") =>
   weighted(
     [2, lifecycleScenario(kubernetesVersion)],
     [minorOf(kubernetesVersion) >= FIRST_MINOR_WITH_ENDINGS ? 1 : 0, endingScenario(kubernetesVersion)],
+    [minorOf(kubernetesVersion) >= FIRST_MINOR_WITH_WORKLOADS ? 3 : 0, workloadScenario(kubernetesVersion)],
   );
 
-export const THEMES = { any: anyScenario, lifecycle: lifecycleScenario, endings: endingScenario };
+export const THEMES = {
+  any: anyScenario,
+  lifecycle: lifecycleScenario,
+  endings: endingScenario,
+  workloads: workloadScenario,
+};
 export type Theme = keyof typeof THEMES;
 
 /** Scenarios by name. A larger count only adds to those of a smaller one. */
