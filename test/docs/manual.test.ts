@@ -1,34 +1,20 @@
 // Runs the code blocks of the manual. It leaves those in TypeScript in .generated/, for `tsc --project test/docs`.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { runScenario, Simulation } from "kubelet-sim";
-import { Lexer, walkTokens, type Token } from "marked";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { scripts } from "../../package.json";
 import { readBehaviorFile } from "../../src/simulation/behavior-file";
 import { reservedPort } from "../measure/fixtures";
+import { brokenLinks, pagesIn, toolOf, tokensOf } from "./pages";
 
-const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith(".md"),
-);
 const GENERATED = resolve("test/docs/.generated");
 
 // The manual names one port for examples/server.js, and two runs of these tests could not both have it.
 const PORT = String(await reservedPort(afterAll));
 process.env.PORT = PORT;
-
-function tokensOf(page: string) {
-  const tokens: Token[] = [];
-  walkTokens(Lexer.lex(readFileSync(page, "utf8")), (token) => void tokens.push(token));
-  return tokens;
-}
-
-function anchorsOf(page: string) {
-  const headings = tokensOf(page).flatMap((token) => (token.type === "heading" ? [token.text.toLowerCase()] : []));
-  return headings.map((heading) => heading.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
-}
 
 function readYaml(text: string) {
   // ci-jobs.test.ts runs these.
@@ -75,18 +61,11 @@ function runCommand(line: string, cwd: string) {
 rmSync(GENERATED, { recursive: true, force: true });
 mkdirSync(GENERATED);
 
-describe.each(PAGES)("%s", (page) => {
+describe.each(pagesIn("."))("%s", (page) => {
   const tokens = tokensOf(page);
 
   it("links only to files and headings that exist", () => {
-    const links = tokens.flatMap((token) => (token.type === "link" || token.type === "image" ? [token.href] : []));
-    const broken = links.filter((link) => {
-      const [path, anchor] = link.split("#");
-      const target = path ? join(dirname(page), path) : page;
-      if (/^\w+:/.test(link)) return false;
-      return !existsSync(target) || (anchor && target.endsWith(".md") && !anchorsOf(target).includes(anchor));
-    });
-    expect(broken).toEqual([]);
+    expect(brokenLinks(page)).toEqual([]);
   });
 
   it("names only npm scripts that exist", () => {
@@ -111,7 +90,8 @@ describe.each(PAGES)("%s", (page) => {
       if (commands.length > 0)
         it(`${name} runs: ${commands.join("; ").replaceAll(PORT, "PORT")}`, () => runCommands(commands));
     }
-    if (lang === "ts") {
+    // test/package runs the blocks that need another tool.
+    if (lang === "ts" && !toolOf(text)) {
       const file = join(GENERATED, `${basename(page, ".md")}-${index + 1}.ts`);
       writeFileSync(file, text);
       const load = async () => void (await import(file));
