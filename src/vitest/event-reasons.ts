@@ -32,6 +32,7 @@ const OF_WORKLOADS = new Map([
   ...all("FailedDaemonPod SucceededDaemonPod Completed BackoffLimitExceeded PodFailurePolicy", ANY),
   ...all("FailedIndexes MaxFailedIndexesExceeded", ANY),
   ...all("Suspended Resumed MissingJob SawCompletedJob JobAlreadyActive", ANY),
+  ...all("UnexpectedJob TooManyMissedTimes FailedNeedsStart InvalidSchedule UnsupportedSchedule", ANY),
 ]);
 
 /** What people know from `kubectl get pods`, and no Event has as its reason. */

@@ -5,7 +5,7 @@ import { SimulationError } from "../../src/errors";
 import { applyPatch } from "../../src/apiserver/patch";
 import { formatQuantity, parseQuantity } from "../../src/objects/quantity";
 import { readManifests } from "../../src/objects/read";
-import { nextScheduleTime } from "../../src/objects/schedule";
+import { parseSchedule } from "../../src/objects/cron/schedule";
 import { matchesSelector, parseSelector } from "../../src/objects/selector";
 import { parseVersion } from "../../src/versions/version";
 import { admit, cronJob, frozen, job, object, pod, workload } from "./fixtures";
@@ -60,7 +60,7 @@ it("reads any text as a selector, or refuses it", () => {
 it("reads any five fields as a schedule that moves forward, or refuses them", () => {
   const field = fc.constantFrom("*", "*", "?", "0", "2", "31", "*/2", "*/0", "1-3,2", "5-1", "mon", "L");
   const fields = fc.array(field, { minLength: 5, maxLength: 5 });
-  fuzz(fields, (all) => expect(nextScheduleTime(all.join(" "), undefined, 0) ?? Infinity).toBeGreaterThan(0), 200);
+  fuzz(fields, (all) => expect(parseSchedule(all.join(" "))(0)).toBeGreaterThan(0), 200);
 });
 
 it("reads any text as manifests, or refuses it", () => {

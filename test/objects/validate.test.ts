@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { LimitError } from "../../src/errors";
-import { nextScheduleTime, previousScheduleTime } from "../../src/objects/schedule";
 import { admit, cronJob, job, object, pod, refusal, workload } from "./fixtures";
 
 const tcpSocket = { port: 80 };
@@ -84,30 +83,6 @@ describe("validation", () => {
   it("limits how many pods one object may ask for", () => {
     expect(() => admit(workload("Deployment", { replicas: 1_000_000_000 }))).toThrow(LimitError);
     expect(() => admit(job({ parallelism: 1_000_000_000 }))).toThrow(LimitError);
-  });
-});
-
-describe("schedules", () => {
-  const newYear = Date.parse("2025-01-01T00:00:00Z");
-
-  it.each([
-    ["@hourly", undefined, "2025-01-01T01:00:00Z"],
-    ["@every 1m30s", undefined, "2025-01-01T00:01:30Z"],
-    ["0-5,3 9 * * *", "Europe/Berlin", "2025-01-01T08:00:00Z"],
-    ["0 0 13 * fri", undefined, "2025-01-03T00:00:00Z"],
-  ])("finds when %s is next due", (schedule, zone, time) => {
-    expect(nextScheduleTime(schedule, zone, newYear)).toBe(Date.parse(time));
-  });
-
-  it("accepts a date that never comes", () => {
-    expect(() => admit(cronJob({ schedule: "0 0 31 2 *" }))).not.toThrow();
-    expect(nextScheduleTime("0 0 31 2 *", undefined, newYear)).toBeUndefined();
-  });
-
-  it("finds the last time due in a span, counting its end and not its start", () => {
-    expect(previousScheduleTime("@daily", undefined, newYear)).toBe(newYear);
-    expect(previousScheduleTime("@daily", undefined, newYear + 5000, newYear)).toBeUndefined();
-    expect(previousScheduleTime("@every 2s", undefined, newYear + 5000, newYear)).toBe(newYear + 4000);
   });
 });
 

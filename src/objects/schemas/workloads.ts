@@ -33,6 +33,7 @@ import {
   ifAbsent,
   ifZero,
   JITLESS,
+  keepEmpty,
   listOf,
   maybe,
   omitZero,
@@ -179,7 +180,7 @@ export interface Job extends TypeOf<typeof job> {}
 export const cronJob = kubeObject({
   spec: spec({
     schedule: textOrEmpty,
-    timeZone: text,
+    timeZone: keepEmpty(text),
     concurrencyPolicy: choice<"Allow" | "Forbid" | "Replace">("Allow"),
     startingDeadlineSeconds: int64,
     suspend: ifAbsent(flag, false),

@@ -1,6 +1,7 @@
 import type { Rules } from "../../versions/rules";
+import { checkSchedule } from "../cron/schedule";
+import { isTimeZone } from "../cron/time-zone";
 import { checkLabelValue, checkQualifiedName } from "../names";
-import { checkSchedule, isTimeZone } from "../schedule";
 import { matchesSelector } from "../selector";
 import type { CronJob, Job, JobSpec, PodFailurePolicyRule, PodTemplateSpec } from "../types";
 import type { Causes } from "./causes";
@@ -126,6 +127,12 @@ export function validateJob(causes: Causes, job: Job, rules: Rules, previous?: J
   causes.immutable("spec.completionMode", spec.completionMode, previous.spec.completionMode ?? "NonIndexed");
 }
 
+function faultOfZone(name: string): string {
+  if (name === "") return "timeZone must be nil or non-empty string";
+  if (name === "Local") return "timeZone must be an explicit time zone as defined in https://www.iana.org/time-zones";
+  return `unknown time zone ${name}`;
+}
+
 export function validateCronJob(causes: Causes, { metadata, spec }: CronJob, rules: Rules): void {
   // Each Job's name gains eleven characters, and must fit in a label.
   if ((metadata.name?.length ?? 0) > 52)
@@ -137,14 +144,8 @@ export function validateCronJob(causes: Causes, { metadata, spec }: CronJob, rul
       : "cannot use both timeZone field and TZ or CRON_TZ in schedule";
     causes.invalid("spec.schedule", spec.schedule, detail);
   }
-  if (spec.timeZone !== undefined && !isTimeZone(spec.timeZone)) {
-    causes.invalid(
-      "spec.timeZone",
-      spec.timeZone,
-      `unknown time zone ${spec.timeZone}`,
-      'Write one like "Europe/Berlin".',
-    );
-  }
+  if (spec.timeZone !== undefined && !isTimeZone(spec.timeZone))
+    causes.invalid("spec.timeZone", spec.timeZone, faultOfZone(spec.timeZone), 'Write one like "Europe/Berlin".');
   causes.oneOf("spec.concurrencyPolicy", spec.concurrencyPolicy, ["Allow", "Forbid", "Replace"]);
   for (const field of ["startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"] as const) {
     causes.nonNegative(`spec.${field}`, spec[field]);

@@ -147,6 +147,29 @@ export const CLUSTER_RULES = {
     gate: { name: "ProxyTerminatingEndpoints", from: "1.24", locked: "1.28" },
     evidence: "source",
   },
+  cronJobControllerV2: {
+    means: "A CronJob that has missed over 100 starts goes on, and one that succeeds gets a `lastSuccessfulTime`.",
+    since: "1.21",
+    gate: { name: "CronJobControllerV2", from: "1.20", locked: "1.22" },
+    evidence: "source",
+  },
+  cronJobKeepsToSchedule: {
+    means: "The start that a CronJob makes up for is a time of its schedule, and not an estimate.",
+    since: "1.27.4",
+    backports: ["1.25.12", "1.26.7"],
+    evidence: "source",
+  },
+  cronJobAnnotatesJobs: {
+    means: "A CronJob's Jobs have the annotation `batch.kubernetes.io/cronjob-scheduled-timestamp`.",
+    since: "1.28",
+    gate: { name: "CronJobsScheduledAnnotation", from: "1.28", locked: "1.32" },
+    evidence: "source",
+  },
+  cronJobEventSaysCondition: {
+    means: "`SawCompletedJob` gives the Job's `condition`, not its `status`.",
+    since: "1.31",
+    evidence: "source",
+  },
   quotaChargesStuckPods: {
     means: "A quota charges a stuck terminating pod for ever, as before kubernetes#46542.",
     evidence: "what-if",

@@ -1,17 +1,39 @@
 import { MINUTE, SECOND } from "../../../clock/duration";
 import { ApiError } from "../../../errors";
+import { parseSchedule, type Schedule } from "../../../objects/cron/schedule";
+import { formatTimeIn, type OffsetAt, offsetsOf } from "../../../objects/cron/time-zone";
 import { applyDefaults } from "../../../objects/defaults";
 import { controllerReference, isTerminating } from "../../../objects/pod";
 import { isJob } from "../../../objects/pod-specs";
-import { nextScheduleTime, previousScheduleTime } from "../../../objects/schedule";
 import { formatTime, parseTime } from "../../../objects/time";
 import type { CronJob, Draft, Job, KubeObject, ObjectReference } from "../../../objects/types";
 import { retryDelay } from "../backoff";
 import { attempt, Reconciler } from "../reconciler";
 import { finishedCondition } from "./conditions";
+import { beyondHistory, lastSuccessOf } from "./cron-job-history";
+import { missedStarts, type MissedStarts, MOST_MISSED } from "./missed-starts";
 
 /** The controller wakes this long after each time that is due, against clock skew. */
 const SKEW = 100;
+const SCHEDULED_AT = "batch.kubernetes.io/cronjob-scheduled-timestamp";
+const SET_A_DEADLINE = "Set or decrease .spec.startingDeadlineSeconds or check clock skew";
+const CRON_JOB_DOCS = "https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/";
+
+/** A CronJob's `schedule` and `timeZone`, as written and as read. */
+interface Timetable {
+  readonly text: string;
+  readonly next: Schedule;
+  readonly offsetAt: OffsetAt;
+}
+
+function textOf({ spec }: CronJob): string {
+  return `${spec.timeZone} ${spec.schedule}`;
+}
+
+function timetableOf(cronJob: CronJob): Timetable {
+  const { schedule, timeZone } = cronJob.spec;
+  return { text: textOf(cronJob), next: parseSchedule(schedule, timeZone), offsetAt: offsetsOf(timeZone) };
+}
 
 function referenceTo({ apiVersion, kind, metadata: { namespace, name, uid, resourceVersion } }: Job): ObjectReference {
   return { kind, namespace, name, uid, apiVersion, resourceVersion };
@@ -19,42 +41,51 @@ function referenceTo({ apiVersion, kind, metadata: { namespace, name, uid, resou
 
 export class CronJobReconciler extends Reconciler<CronJob> {
   /** By UID, oldest first. */
-  readonly #finishedJobs = new Map<string, Job>();
-  /** Reading a schedule is slow, so the first time due since the last run is kept. */
-  #due: { readonly key: string; readonly at: number } | undefined;
+  readonly #jobs = new Map<string, Job>();
+  #timetable = timetableOf(this.object);
   #refusals = 0;
 
   dependentChanged(previous: KubeObject | undefined, current: KubeObject | undefined): void {
-    if (current && isJob(current) && finishedCondition(current)) this.#finishedJobs.set(current.metadata.uid, current);
-    else if (previous && !current) this.#finishedJobs.delete(previous.metadata.uid);
-    else return;
-    this.syncNow();
+    if (previous && !current) this.#jobs.delete(previous.metadata.uid);
+    if (current && isJob(current)) this.#jobs.set(current.metadata.uid, current);
+    if (!previous || !current || (isJob(current) && finishedCondition(current))) this.syncNow();
   }
 
   sync(): void {
-    this.cancelDelayedSync();
-    this.#noteEndedJobs();
-    this.#pruneHistory();
+    // A new schedule only sets a timer. What it has missed is made up for when that, or the old one's, runs out.
+    const isRescheduled = this.#timetable.text !== textOf(this.object);
+    if (isRescheduled) this.#timetable = timetableOf(this.object);
+    const mayStart = !isRescheduled || !this.rules.cronJobControllerV2;
+    if (mayStart) this.cancelDelayedSync();
+
+    this.#reviewJobs();
     if (isTerminating(this.object)) return;
     if (this.object.spec.suspend) return this.decide("The CronJob is suspended, so it starts no Job.");
+    if (mayStart) this.#startDueJob();
+    this.syncAtWallTime(this.#nextDue() + SKEW);
+  }
 
-    const { wallTime } = this.clock;
-    if (wallTime >= this.#firstDue()) this.#startDueJob();
-    const { schedule, timeZone } = this.object.spec;
-    const next = this.#firstDue() > wallTime ? this.#firstDue() : nextScheduleTime(schedule, timeZone, wallTime);
-    this.syncAtWallTime((next ?? Infinity) + SKEW);
+  get #active(): readonly ObjectReference[] {
+    return this.object.status.active ?? [];
   }
 
   get #lastRun(): number {
     return parseTime(this.object.status.lastScheduleTime ?? this.object.metadata.creationTimestamp);
   }
 
-  #firstDue(): number {
-    const { schedule, timeZone } = this.object.spec;
-    const key = `${this.#lastRun} ${timeZone} ${schedule}`;
-    if (this.#due?.key !== key)
-      this.#due = { key, at: nextScheduleTime(schedule, timeZone, this.#lastRun) ?? Infinity };
-    return this.#due.at;
+  #missedSince(since: number): MissedStarts {
+    return missedStarts(this.#timetable.next, since, this.clock.wallTime, this.rules);
+  }
+
+  #nextDue(): number {
+    const { next } = this.#timetable;
+    const { wallTime } = this.clock;
+    const { count, latest = this.#lastRun } = this.#missedSince(this.#lastRun);
+    const hasDeadline = this.object.spec.startingDeadlineSeconds !== undefined;
+    if (count > MOST_MISSED && !this.rules.cronJobControllerV2 && !hasDeadline) return Infinity;
+    // `@every` has no calendar, and counts from its last start.
+    const due = next(latest);
+    return due > wallTime ? due : next(wallTime);
   }
 
   #setStatus(change: CronJob["status"]): void {
@@ -62,61 +93,92 @@ export class CronJobReconciler extends Reconciler<CronJob> {
     this.api.updateStatus(this.object, { ...status, active: status.active?.length ? status.active : undefined });
   }
 
-  #noteEndedJobs(): void {
-    let { lastSuccessfulTime } = this.object.status;
+  #reviewJobs(): void {
+    const jobs = [...this.#jobs.values()];
+    for (const job of beyondHistory(this.object, jobs)) this.#deleteJob(job);
+    const listed = new Set(this.#active.map(({ uid }) => uid));
+    for (const { metadata } of jobs.filter((job) => !listed.has(job.metadata.uid) && !finishedCondition(job)))
+      this.event(
+        "Warning",
+        "UnexpectedJob",
+        `Saw a job that the controller did not create or forgot: ${metadata.name}`,
+      );
+
     const active: ObjectReference[] = [];
-    for (const reference of this.object.status.active ?? []) {
+    const label = this.rules.cronJobEventSaysCondition ? "condition" : "status";
+    for (const reference of this.#active) {
       const job = this.api.byUid(reference.uid ?? "");
       const finish = job && isJob(job) ? finishedCondition(job) : undefined;
       if (!job) this.event("Normal", "MissingJob", `Active job went missing: ${reference.name}`);
       else if (!finish) active.push(reference);
-      else this.event("Normal", "SawCompletedJob", `Saw completed job: ${reference.name}, condition: ${finish.type}`);
-      if (finish?.type === "Complete") lastSuccessfulTime = finish.lastTransitionTime;
+      else this.event("Normal", "SawCompletedJob", `Saw completed job: ${reference.name}, ${label}: ${finish.type}`);
     }
+    const lastSuccessfulTime = this.rules.cronJobControllerV2 ? lastSuccessOf(this.object, jobs) : undefined;
     this.#setStatus({ active, lastSuccessfulTime });
-  }
-
-  #pruneHistory(): void {
-    const { successfulJobsHistoryLimit, failedJobsHistoryLimit } = this.object.spec;
-    const jobs = [...this.#finishedJobs.values()].filter((job) => !isTerminating(job));
-    const started = (job: Job): number => parseTime(job.status.startTime ?? job.metadata.creationTimestamp);
-    jobs.sort((a, b) => started(a) - started(b));
-    for (const [type, limit] of Object.entries({
-      Complete: successfulJobsHistoryLimit,
-      Failed: failedJobsHistoryLimit,
-    })) {
-      const history = jobs.filter((job) => finishedCondition(job)?.type === type);
-      for (const job of history.slice(0, Math.max(0, history.length - limit))) this.#deleteJob(job);
-    }
   }
 
   #deleteJob(job: KubeObject): void {
     this.api.delete(job);
     this.event("Normal", "SuccessfulDelete", `Deleted job ${job.metadata.name}`);
+    this.#setStatus({ active: this.#active.filter(({ uid }) => uid !== job.metadata.uid) });
   }
 
-  /** Of the times that have been missed, only the last is made up for. */
   #startDueJob(): void {
-    const { schedule, timeZone, startingDeadlineSeconds = Infinity, concurrencyPolicy } = this.object.spec;
-    const { wallTime } = this.clock;
-    const isOnTime = wallTime - this.#firstDue() < SECOND;
-    const due = isOnTime ? this.#firstDue() : previousScheduleTime(schedule, timeZone, wallTime, this.#lastRun);
-    if (due === undefined) return;
-    if (wallTime - due >= startingDeadlineSeconds * SECOND)
-      return this.decide(`The run due at ${formatTime(due)} is skipped, because its starting deadline has passed.`);
+    this.#warnOfSchedule();
+    const { startingDeadlineSeconds = Infinity, concurrencyPolicy } = this.object.spec;
+    const since = Math.max(this.#lastRun, this.clock.wallTime - startingDeadlineSeconds * SECOND);
+    const { count, latest: due } = this.#missedSince(since);
+    if (count > MOST_MISSED && !this.rules.cronJobControllerV2) return this.#giveUp();
+    if (due === undefined) return this.#explainNoStart(count);
+    if (count > MOST_MISSED) {
+      const figure = this.rules.cronJobKeepsToSchedule ? "" : `: ${count}`;
+      this.event("Warning", "TooManyMissedTimes", `too many missed start times${figure}. ${SET_A_DEADLINE}`);
+    }
+    // A Job is named after its minute, so there is at most one to a minute.
+    if (this.#active.some(({ name }) => name === this.#jobName(due))) return;
 
-    const { active = [] } = this.object.status;
-    if (concurrencyPolicy === "Forbid" && active.length > 0) {
+    const [running] = this.#active;
+    if (concurrencyPolicy === "Forbid" && running) {
       const message = "Not starting job because prior execution is running and concurrency policy is Forbid";
-      this.event("Normal", "JobAlreadyActive", message);
-      return this.decide(`Job ${active[0]?.name} has not finished, and under Forbid no other starts until it has.`);
+      if (this.rules.cronJobControllerV2) this.event("Normal", "JobAlreadyActive", message);
+      return this.decide(`Job ${running.name} has not finished, and under Forbid no other starts until it has.`);
     }
-    if (concurrencyPolicy === "Replace") {
-      for (const job of active.flatMap(({ uid = "" }) => this.api.byUid(uid) ?? [])) this.#deleteJob(job);
-      this.#setStatus({ active: [] });
-    }
+    if (concurrencyPolicy === "Replace")
+      for (const job of this.#active.flatMap(({ uid = "" }) => this.api.byUid(uid) ?? [])) this.#deleteJob(job);
     this.decide(undefined);
     this.#createJob(due);
+  }
+
+  #warnOfSchedule(): void {
+    if (!this.rules.cronJobControllerV2) return;
+    const { schedule } = this.object.spec;
+    if (schedule.includes("TZ")) {
+      const message = `CRON_TZ or TZ used in schedule ${JSON.stringify(schedule)} is not officially supported`;
+      this.event("Warning", "UnsupportedSchedule", `${message}, see ${CRON_JOB_DOCS} for more details`);
+    }
+    if (this.#timetable.next(this.#lastRun) === Infinity) {
+      const problem = "time difference between two schedules is less than 1 second";
+      this.event("Warning", "InvalidSchedule", `invalid schedule: ${schedule} : ${problem}`);
+    }
+  }
+
+  #giveUp(): void {
+    const problem = `too many missed start time (> ${MOST_MISSED}). ${SET_A_DEADLINE}`;
+    this.event("Warning", "FailedNeedsStart", `Cannot determine if job needs to be started: ${problem}`);
+    this.decide(
+      `The CronJob has missed over ${MOST_MISSED} starts, so it starts no Job until it has a shorter deadline.`,
+    );
+  }
+
+  #explainNoStart(missedInTime: number): void {
+    if (missedInTime > 0) return this.decide("No missed run is made up for, because the last is too long ago.");
+    const { latest } = this.#missedSince(this.#lastRun);
+    if (latest === undefined) return;
+    this.decide(`The run due at ${formatTime(latest)} is skipped, because its starting deadline has passed.`);
+  }
+
+  #jobName(due: number): string {
+    return `${this.object.metadata.name}-${Math.floor(due / MINUTE)}`;
   }
 
   #createJob(due: number): void {
@@ -126,9 +188,8 @@ export class CronJobReconciler extends Reconciler<CronJob> {
     if (!(job instanceof ApiError)) {
       this.#refusals = 0;
       this.event("Normal", "SuccessfulCreate", `Created job ${job.metadata.name}`);
-      this.#setStatus({ active: [...(this.object.status.active ?? []), referenceTo(job)], lastScheduleTime });
+      this.#setStatus({ active: [...this.#active, referenceTo(job)], lastScheduleTime });
     } else if (job.reason === "AlreadyExists") {
-      // A Job is named after its minute, so there is at most one to a minute.
       this.#setStatus({ lastScheduleTime });
     } else {
       this.event("Warning", "FailedCreate", `Error creating job: ${job.message}`);
@@ -137,13 +198,14 @@ export class CronJobReconciler extends Reconciler<CronJob> {
   }
 
   #draftJob(due: number): Draft<Job> {
-    const { name, namespace } = this.object.metadata;
     const { metadata: { labels, annotations } = {}, spec } = this.object.spec.jobTemplate;
     const metadata = {
-      name: `${name}-${Math.floor(due / MINUTE)}`,
-      namespace,
+      name: this.#jobName(due),
+      namespace: this.object.metadata.namespace,
       labels,
-      annotations: { ...annotations, "batch.kubernetes.io/cronjob-scheduled-timestamp": formatTime(due) },
+      annotations: this.rules.cronJobAnnotatesJobs
+        ? { ...annotations, [SCHEDULED_AT]: formatTimeIn(this.#timetable.offsetAt, due) }
+        : annotations,
       ownerReferences: [controllerReference(this.object)],
     };
     const draft = { apiVersion: "batch/v1", kind: "Job", metadata, spec: { ...spec }, status: {} };
