@@ -1,6 +1,16 @@
 import { Simulation } from "kubelet-sim";
 import { expect, test } from "vitest";
-import { activePods, barePod, condition, createdAt, deployment, names, replicaSet, template } from "./manifests";
+import {
+  activePods,
+  barePod,
+  condition,
+  createdAt,
+  deployment,
+  messages,
+  names,
+  replicaSet,
+  template,
+} from "./manifests";
 
 const quota = (pods: number) => ({
   apiVersion: "v1",
@@ -106,4 +116,20 @@ test("a pod is available only after minReadySeconds", () => {
   expect(sim.get("replicaset/web").status.availableReplicas).toBeUndefined();
   sim.advance("6s");
   expect(sim.get("replicaset/web").status.availableReplicas).toBe(1);
+});
+
+test("between pods that are otherwise alike, scaling down takes the one whose sidecar has restarted more", () => {
+  const sidecar = { name: "proxy", image: "example/proxy:1", restartPolicy: "Always" };
+  for (const crashing of [0, 1]) {
+    const sim = new Simulation();
+    sim.behave({ listensAfter: "24h" });
+    sim.apply(replicaSet({ replicas: 2, template: template("example/app:1", { initContainers: [sidecar] }) }));
+    sim.advance("10s");
+    const { name } = activePods(sim)[crashing].metadata;
+    sim.crash(`pod/${name}`, { container: "proxy" });
+    sim.advance("1m");
+    sim.patch("replicaset/web", { spec: { replicas: 1 } });
+    sim.advance("1s");
+    expect(messages(sim, "SuccessfulDelete")).toEqual([`Deleted pod: ${name}`]);
+  }
 });

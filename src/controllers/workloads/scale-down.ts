@@ -1,7 +1,7 @@
 import type { ApiServer } from "../../apiserver/api-server";
-import { controllerOf, isActive, isPod, isReady } from "../../objects/pod";
+import { controllerOf, isActive, isPod, isReady, roleOf } from "../../objects/pod";
 import { parseTime } from "../../objects/time";
-import type { KubeObject, Pod } from "../../objects/types";
+import type { ContainerStatus, KubeObject, Pod } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import { readySince } from "./availability";
 
@@ -18,6 +18,14 @@ function stageOf(pod: Pod): number {
 
 function costOf({ metadata }: Pod): number {
   return Number(metadata.annotations?.[DELETION_COST]) || 0;
+}
+
+function mostRestarts(statuses: readonly ContainerStatus[] = []): number {
+  return Math.max(0, ...statuses.map(({ restartCount }) => restartCount));
+}
+
+function sidecarStatuses({ spec, status }: Pod): ContainerStatus[] | undefined {
+  return status.initContainerStatuses?.filter(({ name }) => roleOf(spec, name) === "sidecar");
 }
 
 /** The order in which a controller gives up its pods (controller_utils.go). */
@@ -39,7 +47,8 @@ export function inDeletionOrder(
     cost: bucketsAt === undefined ? 0 : costOf(pod),
     crowding: crowdingOf(pod),
     ready: moment(isReady(pod) ? readySince(pod) : 0),
-    restarts: Math.max(0, ...(pod.status.containerStatuses ?? []).map(({ restartCount }) => restartCount)),
+    restarts: mostRestarts(pod.status.containerStatuses),
+    sidecarRestarts: mostRestarts(sidecarStatuses(pod)),
     created: moment(parseTime(pod.metadata.creationTimestamp)),
   }));
   ranked.sort((a, b) => {
@@ -50,6 +59,7 @@ export function inDeletionOrder(
       b.crowding - a.crowding ||
       (a.ready.time === b.ready.time ? 0 : a.ready.bucket - b.ready.bucket || byUid) ||
       b.restarts - a.restarts ||
+      b.sidecarRestarts - a.sidecarRestarts ||
       a.created.bucket - b.created.bucket ||
       byUid
     );
