@@ -56,6 +56,7 @@ export const WITNESSES: Readonly<Partial<Record<RuleName, string>>> = {
   schedulerMentionsClaims: "node-drain",
   endpointsShowTerminating: "stop-readiness-fails-while-draining-v1.23.6",
   availabilityIsCheckedOnTime: "deployment-min-ready",
+  daemonSetSurgeSkipsTaintedNodes: "daemonset-no-schedule-rollout",
   scalingEventsGiveOldSize: "deployment-scales-v1.25.3",
   scalingEventsGiveOldSizeFirst: "deployment-quota-backoff",
   jobPodNamesAlwaysHaveIndex: "job-back-off-v1.22.4",

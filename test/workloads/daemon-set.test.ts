@@ -109,3 +109,117 @@ test("a pod that does not fit is told of its own node, and not of the others' ta
     "1 Insufficient cpu, 1 node(s) didn't satisfy plugin(s) [NodeAffinity].",
   );
 });
+
+const SURGE = { maxSurge: 1, maxUnavailable: 0 };
+const statusOf = (sim) => sim.get("daemonset/web").status;
+
+function running(manifest, options = {}) {
+  const sim = new Simulation({ nodes: ["a", "b", "c"].map((name) => ({ name })), ...options });
+  sim.behave({ listensAfter: "2s" }, { match: { image: "*:666" }, listensAfter: "24h" });
+  sim.apply(manifest);
+  sim.advance("2m");
+  return sim;
+}
+
+test.each([{}, SURGE])(
+  "a rollout with %j deletes the old pod on a NoSchedule node, and makes no new one",
+  (rolling) => {
+    const sim = running(version(1, rolling));
+    sim.patch("node/b", taint("NoSchedule"));
+    sim.apply(version(2, rolling));
+    sim.advance("1m");
+    expect(nodesInUse(sim)).toEqual(["a", "c"]);
+    expect(images(sim)).toEqual(["example/app:2", "example/app:2"]);
+    expect(statusOf(sim)).toMatchObject({ desiredNumberScheduled: 2, numberMisscheduled: 0 });
+  },
+);
+
+test("before 1.29 a surge waits for ever for a new pod on a NoSchedule node", () => {
+  const sim = running(version(1, SURGE), { kubernetesVersion: "1.28.2" });
+  sim.patch("node/b", taint("NoSchedule"));
+  sim.apply(version(2, SURGE));
+  sim.advance("10m");
+  expect(activePods(sim).filter(({ status }) => status.phase === "Pending")).toHaveLength(1);
+  expect(images(sim)).toContain("example/app:1");
+});
+
+test.each([
+  ["1.33", 1],
+  ["1.34", 0],
+])("on %s, a new NoSchedule taint alone makes numberMisscheduled %i", (kubernetesVersion, count) => {
+  const sim = running(version(1), { kubernetesVersion });
+  sim.patch("node/b", taint("NoSchedule"));
+  sim.advance("1m");
+  expect(statusOf(sim).numberMisscheduled).toBe(count);
+});
+
+test("a pod that is terminating on a node which no longer fits counts against maxUnavailable", () => {
+  const sim = new Simulation({ nodes: [{ name: "a", labels: { logs: "on" } }, { name: "b" }] });
+  sim.behave({ onSigterm: { exitAfter: "20s" } });
+  sim.apply(version(1));
+  sim.advance("10s");
+  sim.apply(daemonSet({ template: template("example/app:1", { nodeSelector: { logs: "on" } }) }));
+  sim.advance("15s");
+  expect(nodesInUse(sim)).toEqual(["a"]);
+  expect(statusOf(sim).updatedNumberScheduled).toBeUndefined();
+  sim.advance("1m");
+  expect(statusOf(sim)).toMatchObject({ desiredNumberScheduled: 1, updatedNumberScheduled: 1 });
+});
+
+test.each([{}, SURGE])("OnDelete does not roll, though a rollingUpdate of %j is left over", (rolling) => {
+  const sim = running(version(1, rolling));
+  sim.patch("daemonset/web", { spec: { updateStrategy: { type: "OnDelete" }, template: template("example/app:2") } });
+  sim.advance("10m");
+  expect(new Set(images(sim))).toEqual(new Set(["example/app:1"]));
+});
+
+test("a pod that turns Ready while a look at minReadySeconds is due waits for the look after that", () => {
+  const sim = new Simulation({ nodes: [{ name: "a" }, { name: "b", ...taint("NoSchedule").spec }] });
+  sim.apply(daemonSet({ minReadySeconds: 60 }));
+  sim.advance("10s");
+  sim.patch("node/b", { spec: { taints: [] } });
+  sim.advance("100s");
+  expect(statusOf(sim)).toMatchObject({ numberReady: 2, numberAvailable: 1 });
+  sim.advance("20s");
+  expect(statusOf(sim).numberAvailable).toBe(2);
+});
+
+test("a DaemonSet that is being deleted writes no more status", () => {
+  const sim = running({ ...version(1), metadata: { name: "web", finalizers: ["example.com/hold"] } });
+  sim.delete("daemonset/web", { cascade: "foreground" });
+  sim.advance("1m");
+  expect(sim.list("pod")).toEqual([]);
+  expect(statusOf(sim).numberReady).toBe(3);
+});
+
+test("a successor takes the pods of its predecessor's first template for its own", () => {
+  const sim = running(version(1));
+  sim.delete("daemonset/web", { cascade: "orphan" });
+  sim.advance("1s");
+  sim.apply(version(2));
+  sim.advance("1m");
+  expect(new Set(images(sim))).toEqual(new Set(["example/app:1"]));
+  expect(statusOf(sim).updatedNumberScheduled).toBe(3);
+});
+
+test("a revision that is in use counts against revisionHistoryLimit", () => {
+  const spec = (n: number) => ({
+    template: template(`example/app:${n}`),
+    revisionHistoryLimit: 1,
+    updateStrategy: { type: "OnDelete" },
+  });
+  const sim = running(daemonSet(spec(1)));
+  for (const n of [2, 3]) {
+    sim.apply(daemonSet(spec(n)));
+    sim.advance("1s");
+  }
+  expect(sim.list("controllerrevision").map(({ revision }) => revision)).toEqual([1, 3]);
+});
+
+test("a toleration of the user's keeps its place, and loses its time limit", () => {
+  const notReady = { key: "node.kubernetes.io/not-ready", operator: "Exists", effect: "NoExecute" };
+  const gpu = { key: "gpu", operator: "Exists" };
+  const tolerations = [{ ...notReady, tolerationSeconds: 5 }, gpu];
+  const sim = running(daemonSet({ template: template("example/app:1", { tolerations }) }));
+  expect(activePods(sim)[0].spec.tolerations.slice(0, 2)).toEqual([notReady, gpu]);
+});

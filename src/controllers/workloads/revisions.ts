@@ -2,7 +2,7 @@ import type { ApiServer } from "../../apiserver/api-server";
 import { getField, isEqual, isRecord } from "../../objects/plain";
 import { controllerOf, controllerReference, isTerminating } from "../../objects/pod";
 import { matchesSelector } from "../../objects/selector";
-import type { DaemonSet, Draft, KubeObject, PodTemplateSpec, StatefulSet } from "../../objects/types";
+import type { DaemonSet, Draft, KubeObject, Pod, PodTemplateSpec, StatefulSet } from "../../objects/types";
 import { templateHash } from "./templates";
 
 export const REVISION_HASH = "controller-revision-hash";
@@ -28,6 +28,8 @@ function holds({ data }: Revision, { metadata, spec }: PodTemplateSpec): boolean
 export class RevisionHistory {
   /** Oldest first. */
   #revisions: Revision[] = [];
+  /** How many of the owner's pods have each revision label. */
+  readonly #podCounts = new Map<string, number>();
 
   /** @param hashLabel The label that holds a revision's hash. */
   constructor(
@@ -49,6 +51,14 @@ export class RevisionHistory {
     return revision;
   }
 
+  podChanged(previous: Pod | undefined, current: Pod | undefined): void {
+    const [before, after] = [previous, current].map((pod) => pod?.metadata.labels?.[REVISION_HASH]);
+    if (before === after) return;
+    if (before) this.#podCounts.set(before, (this.#podCounts.get(before) ?? 0) - 1);
+    if (before && this.#podCounts.get(before) === 0) this.#podCounts.delete(before);
+    if (after) this.#podCounts.set(after, (this.#podCounts.get(after) ?? 0) + 1);
+  }
+
   /** Deletes the oldest of the revisions that are out of use, beyond the limit. */
   prune(limit: number, isInUse: (revision: Revision) => boolean): void {
     if (this.#revisions.length <= limit + 1) return;
@@ -56,6 +66,19 @@ export class RevisionHistory {
     const excess = unused.slice(0, Math.max(0, unused.length - limit));
     for (const revision of excess) if (this.api.latest(revision)) this.api.delete(revision);
     this.#revisions = this.#revisions.filter((revision) => !excess.includes(revision));
+  }
+
+  /** Every old revision counts against the limit, though one that a pod has is kept. */
+  pruneForDaemonSet(limit: number): void {
+    const excess = this.#revisions.length - 1 - limit;
+    if (excess <= 0) return;
+    const isUnused = ({ metadata }: Revision): boolean => !this.#podCounts.has(metadata.labels?.[REVISION_HASH] ?? "");
+    this.#delete(this.#revisions.slice(0, -1).filter(isUnused).slice(0, excess));
+  }
+
+  #delete(revisions: readonly Revision[]): void {
+    for (const revision of revisions) if (this.api.latest(revision)) this.api.delete(revision);
+    this.#revisions = this.#revisions.filter((revision) => !revisions.includes(revision));
   }
 
   /** A successor needs its predecessor's revisions to know that the pods which it adopts are up to date. */

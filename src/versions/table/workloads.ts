@@ -37,6 +37,18 @@ export const WORKLOAD_RULES = {
     since: "1.29",
     evidence: "source",
   },
+  daemonSetSurgeSkipsTaintedNodes: {
+    means:
+      "A DaemonSet's surge deletes the old pod on a `NoSchedule` node. Before, it waits for a new one there (kubernetes#119317).",
+    since: "1.29",
+    backports: ["1.25.15", "1.26.10", "1.27.7", "1.28.3"],
+    evidence: "recording",
+  },
+  daemonSetWakesOnlyForWork: {
+    means: "A new `NoSchedule` taint does not wake a DaemonSet, whose status shows it only after the next sync.",
+    since: "1.34",
+    evidence: "source",
+  },
   daemonSetReplacesSucceededPods: {
     means: "A DaemonSet deletes a Succeeded pod.",
     since: "1.27",
