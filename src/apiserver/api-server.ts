@@ -1,3 +1,4 @@
+import { MAX_UNAVAILABLE } from "../objects/gates/stateful-set";
 import { groupKindOf } from "../objects/kinds";
 import { getField, isEqual } from "../objects/plain";
 import { controllerOf, isPod, isTerminating } from "../objects/pod";
@@ -207,7 +208,7 @@ export class ApiServer {
     for (const note of notes)
       assumeAbout(this.#cluster, note.about ?? object, "unenforced", note.part, () => ({ message: note.message }));
     for (const path of dropped)
-      assumeAbout(this.#cluster, object, "ignored", path, () => ({
+      assumeAbout(this.#cluster, object, "ignored", path === MAX_UNAVAILABLE ? "maxUnavailable" : path, () => ({
         message: `This Kubernetes version silently drops ${path}.`,
       }));
     return object;

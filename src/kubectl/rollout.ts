@@ -52,6 +52,12 @@ function statefulSetStatus(set: StatefulSet): RolloutStatus {
   const { replicas, updateStrategy } = set.spec;
   const { readyReplicas: ready = 0, updatedReplicas: updated = 0 } = set.status;
   if (ready < replicas) return waiting(`Waiting for ${replicas - ready} pods to be ready...`);
+  if (updateStrategy.type === "RollingUpdate" && !updateStrategy.rollingUpdate) {
+    const { currentReplicas = 0, currentRevision, updateRevision = "" } = set.status;
+    return currentRevision === updateRevision
+      ? done(`statefulset rolling update complete ${currentReplicas} pods at revision ${updateRevision}...`)
+      : waiting(`waiting for statefulset rolling update to complete ${updated} pods at revision ${updateRevision}...`);
+  }
   const due = replicas - (updateStrategy.rollingUpdate?.partition ?? 0);
   return updated < due
     ? waiting(`Waiting for partitioned roll out to finish: ${updated} out of ${due} new pods have been updated...`)

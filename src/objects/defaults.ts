@@ -123,6 +123,12 @@ function defaultLimitRange({ spec }: Mutable<LimitRange>): void {
 }
 
 function defaultStatefulSet({ spec }: Mutable<StatefulSet>, rules: Rules): void {
+  const strategy = spec.updateStrategy;
+  // A type that is written out gets no `rollingUpdate`, unlike a Deployment's (pkg/apis/apps/v1/defaults.go).
+  if (!strategy.type) strategy.rollingUpdate ??= { partition: 0 };
+  strategy.type ||= "RollingUpdate";
+  if (strategy.rollingUpdate && strategy.type === "RollingUpdate" && rules.statefulSetMaxUnavailable)
+    strategy.rollingUpdate.maxUnavailable ??= 1;
   if (!rules.statefulSetDeletesClaims) return;
   const policy = getField(spec, "persistentVolumeClaimRetentionPolicy") as Opaque | undefined;
   setField(spec, "persistentVolumeClaimRetentionPolicy", { whenDeleted: "Retain", whenScaled: "Retain", ...policy });

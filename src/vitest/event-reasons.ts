@@ -29,6 +29,7 @@ const OF_PODS = new Map([
 const OF_WORKLOADS = new Map([
   ...OF_PODS,
   ...all("FailedCreate ScalingReplicaSet ReplicaSetCreateError SuccessfulCreate SuccessfulDelete", ["rollout"]),
+  ...all("SuccessfulUpdate", ANY),
   ...all("FailedDaemonPod SucceededDaemonPod Completed BackoffLimitExceeded PodFailurePolicy", ANY),
   ...all("FailedIndexes MaxFailedIndexesExceeded", ANY),
   ...all("Suspended Resumed MissingJob SawCompletedJob JobAlreadyActive", ANY),

@@ -69,6 +69,11 @@ export abstract class PodOwner<T extends KubeObject> extends Reconciler<T> {
     this.podChanged(previous, current);
   }
 
+  /** The last sync failed. Its retry stays due, whatever other syncs come first. */
+  protected get isRetrying(): boolean {
+    return this.#failedSyncs > 0;
+  }
+
   protected retryDelay(failures: number): number {
     return retryDelay(failures);
   }
@@ -100,7 +105,9 @@ export abstract class PodOwner<T extends KubeObject> extends Reconciler<T> {
     );
     if (result instanceof ApiError) {
       this.refusal ??= result;
-      this.event("Warning", "FailedCreate", this.wording.refused(result.message, variation.metadata?.name));
+      // A StatefulSet keeps quiet about a name that is taken (stateful_pod_control.go).
+      if (result.reason !== "AlreadyExists")
+        this.event("Warning", "FailedCreate", this.wording.refused(result.message, variation.metadata?.name));
       return false;
     }
     this.event("Normal", "SuccessfulCreate", this.wording.created(result.metadata.name));
@@ -112,6 +119,11 @@ export abstract class PodOwner<T extends KubeObject> extends Reconciler<T> {
     this.api.delete(pod);
     this.#lostPods = lostPods;
     this.event("Normal", "SuccessfulDelete", this.wording.deleted(pod.metadata.name));
+  }
+
+  /** Holds one more create to the rate limit, for a delete that could otherwise repeat within one instant. */
+  protected paceReplacement(): void {
+    this.#lostPods++;
   }
 
   #mayCreate(): boolean {

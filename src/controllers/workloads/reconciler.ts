@@ -1,5 +1,4 @@
 import type { ApiServer } from "../../apiserver/api-server";
-import { assumeAbout } from "../../apiserver/cluster";
 import type { LiveObject } from "../../apiserver/collection";
 import type { Clock } from "../../clock/clock";
 import { ApiError } from "../../errors";
@@ -75,12 +74,5 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
     const { kind, metadata } = this.object;
     const [type, subject] = ["controller.decided", `${kind.toLowerCase()}/${metadata.name}`] as const;
     this.cluster.trace.recordAside(type, () => ({ type, subject, namespace: metadata.namespace, message }));
-  }
-
-  /** Makes an assumption for a field of the spec that is not modelled. */
-  protected ignore(field: string, instead: string): void {
-    assumeAbout(this.cluster, this.object, "ignored", field, () => ({
-      message: `${this.object.kind} ${this.object.metadata.name} sets ${field}, which is not modelled: ${instead}.`,
-    }));
   }
 }

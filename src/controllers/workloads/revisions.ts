@@ -59,13 +59,13 @@ export class RevisionHistory {
     if (after) this.#podCounts.set(after, (this.#podCounts.get(after) ?? 0) + 1);
   }
 
-  /** Deletes the oldest of the revisions that are out of use, beyond the limit. */
-  prune(limit: number, isInUse: (revision: Revision) => boolean): void {
-    if (this.#revisions.length <= limit + 1) return;
-    const unused = this.#revisions.slice(0, -1).filter((revision) => !isInUse(revision));
-    const excess = unused.slice(0, Math.max(0, unused.length - limit));
-    for (const revision of excess) if (this.api.latest(revision)) this.api.delete(revision);
-    this.#revisions = this.#revisions.filter((revision) => !excess.includes(revision));
+  /** Only the revisions that are out of use count against the limit, and a negative one keeps them all. */
+  pruneForStatefulSet(limit: number, current: Revision | undefined): void {
+    if (limit < 0 || this.#revisions.length <= limit + 1) return;
+    const isUnused = ({ metadata: { name } }: Revision): boolean =>
+      name !== current?.metadata.name && !this.#podCounts.has(name);
+    const unused = this.#revisions.slice(0, -1).filter(isUnused);
+    this.#delete(unused.slice(0, Math.max(0, unused.length - limit)));
   }
 
   /** Every old revision counts against the limit, though one that a pod has is kept. */

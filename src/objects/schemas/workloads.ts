@@ -53,7 +53,7 @@ const replicaStatus = { ...workloadStatus, ...each("replicas readyReplicas avail
 const count = ifAbsent(int32, 0);
 const replicas = ifAbsent(int32, 1);
 const revisionHistoryLimit = ifAbsent(int32, 10);
-const updateType = choice<"RollingUpdate" | "OnDelete">("RollingUpdate");
+type UpdateType = "RollingUpdate" | "OnDelete";
 
 /** `rollingUpdate` is filled in, and gets its own defaults, only if the type calls for it. */
 function strategy<S extends Shape>(shape: S): Field<Decoded<S>, true> {
@@ -104,10 +104,13 @@ export const statefulSet = kubeObject({
     replicas,
     serviceName: text,
     podManagementPolicy: choice<"OrderedReady" | "Parallel">("OrderedReady"),
-    updateStrategy: strategy({
-      type: updateType,
-      rollingUpdate: struct({ partition: ifAbsent(int32, 0), maxUnavailable: intOrString }),
-    }),
+    // `defaults.ts` has to know whether the type was written out.
+    updateStrategy: orEmpty(
+      struct({
+        type: choice<UpdateType>(""),
+        rollingUpdate: struct({ partition: ifAbsent(int32, 0), maxUnavailable: intOrString }),
+      }),
+    ),
     revisionHistoryLimit,
     ordinals: struct({ start: int32 }),
     volumeClaimTemplates: listOf(claim),
@@ -126,7 +129,7 @@ export const daemonSet = kubeObject({
   spec: spec({
     ...workloadSpec,
     updateStrategy: strategy({
-      type: updateType,
+      type: choice<UpdateType>("RollingUpdate"),
       rollingUpdate: struct({ maxSurge: ifAbsent(intOrString, 0), maxUnavailable: ifAbsent(intOrString, 1) }),
     }),
     revisionHistoryLimit,

@@ -37,7 +37,9 @@ export function validateSelectsTemplate(
 function validateWorkload(causes: Causes, { kind, spec }: Workload, rules: Rules, claims?: readonly string[]): void {
   if ("replicas" in spec) causes.nonNegative("spec.replicas", spec.replicas);
   causes.nonNegative("spec.minReadySeconds", spec.minReadySeconds);
-  if ("revisionHistoryLimit" in spec) causes.nonNegative("spec.revisionHistoryLimit", spec.revisionHistoryLimit);
+  // To a StatefulSet, a negative limit means none.
+  if ("revisionHistoryLimit" in spec && kind !== "StatefulSet")
+    causes.nonNegative("spec.revisionHistoryLimit", spec.revisionHistoryLimit);
   if (spec.selector && !spec.selector.matchLabels && !spec.selector.matchExpressions) {
     const name = kind === "ReplicaSet" ? "deployment" : kind.toLowerCase();
     causes.invalid("spec.selector", spec.selector, `empty selector is invalid for ${name}`);
@@ -92,6 +94,8 @@ export function validateStatefulSet(causes: Causes, set: StatefulSet, rules: Rul
     causes.invalid(at, rollingUpdate, "only allowed for updateStrategy 'RollingUpdate'");
   causes.nonNegative(`${at}.partition`, rollingUpdate?.partition);
   causes.countOrPercent(`${at}.maxUnavailable`, rollingUpdate?.maxUnavailable);
+  if (rollingUpdate?.maxUnavailable !== undefined && isZero(rollingUpdate.maxUnavailable))
+    causes.invalid(`${at}.maxUnavailable`, rollingUpdate.maxUnavailable, "cannot be 0");
   causes.nonNegative("spec.ordinals.start", spec.ordinals?.start);
   if (!previous) causes.syntax("spec.serviceName", spec.serviceName, checkDnsLabel);
   validateWorkload(

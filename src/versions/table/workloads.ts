@@ -35,6 +35,48 @@ export const WORKLOAD_RULES = {
   statefulSetReplacesSucceededPods: {
     means: "A StatefulSet recreates a Succeeded pod.",
     since: "1.29",
+    backports: ["1.27.9", "1.28.5"],
+    evidence: "source",
+  },
+  statefulSetMinReadySeconds: {
+    means: "A StatefulSet can have `minReadySeconds`.",
+    since: "1.23",
+    gate: { name: "StatefulSetMinReadySeconds", from: "1.22", locked: "1.25" },
+    evidence: "source",
+  },
+  statefulSetStartOrdinal: {
+    means: "A StatefulSet can have `ordinals.start`.",
+    since: "1.27",
+    gate: { name: "StatefulSetStartOrdinal", from: "1.26", locked: "1.31" },
+    evidence: "recording",
+  },
+  statefulSetRolloutAwaitsAvailability: {
+    means: "The rolling update of a `Parallel` StatefulSet waits out `minReadySeconds` (kubernetes#130909).",
+    since: "1.34",
+    evidence: "recording",
+  },
+  statefulSetChecksAvailabilityOnTime: {
+    means: "A StatefulSet counts a pod as available the moment that `minReadySeconds` have passed. Before, it polls.",
+    since: "1.35",
+    evidence: "recording",
+  },
+  statefulSetMaxUnavailable: {
+    means:
+      "A StatefulSet's rollout keeps to `maxUnavailable`, 1 by default. Any unavailable pod counts, so one can stop a `Parallel` set too (kubernetes#137409).",
+    since: "1.35",
+    except: [["1.35.4", "1.37"]],
+    gate: { name: "MaxUnavailableStatefulSet", from: "1.24" },
+    evidence: "recording",
+  },
+  statefulSetUpdatesBrokenPodsFirst: {
+    means:
+      "With `statefulSetMaxUnavailable`, a `Parallel` set replaces all its unavailable old pods at once (kubernetes#137666).",
+    since: "1.37",
+    evidence: "source",
+  },
+  statefulSetEventsAreCapitalized: {
+    means: "A StatefulSet's Events read `Create Pod`, not `create Pod`.",
+    since: "1.35",
     evidence: "source",
   },
   daemonSetSurgeSkipsTaintedNodes: {

@@ -1,6 +1,6 @@
 // The claims that a StatefulSet makes from its templates, and who owns them.
 import type { ApiServer } from "../../../apiserver/api-server";
-import { getField } from "../../../objects/plain";
+import { getField, isEqual } from "../../../objects/plain";
 import { controllerReference } from "../../../objects/pod";
 import type { KubeObject, ObjectMeta, Pod, StatefulSet } from "../../../objects/types";
 
@@ -29,8 +29,12 @@ function ownerOfClaims(set: StatefulSet, pod: Pod, isScaledDown: boolean): KubeO
   return getField(policy, "whenDeleted") === "Delete" ? set : undefined;
 }
 
-/** The retention policy works through owner references: it is the garbage collector that deletes a claim. */
-export function applyRetentionPolicy(api: ApiServer, set: StatefulSet, pod: Pod, isScaledDown: boolean): void {
+/**
+ * The retention policy works through owner references: it is the garbage collector that deletes a claim.
+ * Returns whether any claim changed.
+ */
+export function applyRetentionPolicy(api: ApiServer, set: StatefulSet, pod: Pod, isScaledDown: boolean): boolean {
+  let hasChanged = false;
   for (const { metadata } of claimsFor(set, pod.metadata.name)) {
     const claim = api.of("PersistentVolumeClaim").get(metadata.namespace, metadata.name);
     if (!claim) continue;
@@ -38,6 +42,9 @@ export function applyRetentionPolicy(api: ApiServer, set: StatefulSet, pod: Pod,
     const others = claim.metadata.ownerReferences?.filter(({ uid }) => !ours.includes(uid)) ?? [];
     const owner = others.some(({ controller }) => controller) ? undefined : ownerOfClaims(set, pod, isScaledDown);
     const owners = owner ? [...others, controllerReference(owner)] : others;
+    if (isEqual(owners, claim.metadata.ownerReferences ?? [])) continue;
+    hasChanged = true;
     api.update({ ...claim, metadata: { ...claim.metadata, ownerReferences: owners.length > 0 ? owners : undefined } });
   }
+  return hasChanged;
 }

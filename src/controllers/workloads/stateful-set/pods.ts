@@ -1,6 +1,9 @@
-import type { KubeObject, StatefulSet } from "../../../objects/types";
+import type { KubeObject, Labels, Pod, StatefulSet } from "../../../objects/types";
+import type { Rules } from "../../../versions/rules";
 import type { PodVariation } from "../pod-owner";
 import { REVISION_HASH, type Revision } from "../revisions";
+
+const POD_NAME = "statefulset.kubernetes.io/pod-name";
 
 /** `undefined` if the name is not that of one of the set's pods. */
 export function ordinalOf(set: KubeObject, { metadata: { name } }: KubeObject): number | undefined {
@@ -12,20 +15,34 @@ export function podName(set: StatefulSet, ordinal: number): string {
   return `${set.metadata.name}-${ordinal}`;
 }
 
+export function startOf({ spec }: StatefulSet): number {
+  return spec.ordinals?.start ?? 0;
+}
+
+/** A rolling update leaves the ordinals below this alone. */
+export function partitionOf(set: StatefulSet): number {
+  return startOf(set) + (set.spec.updateStrategy.rollingUpdate?.partition ?? 0);
+}
+
+export function identityLabels(set: StatefulSet, ordinal: number, rules: Rules): Labels {
+  return {
+    ...(rules.podIndexLabel && { "apps.kubernetes.io/pod-index": String(ordinal) }),
+    [POD_NAME]: podName(set, ordinal),
+  };
+}
+
+export function hasIdentity({ metadata }: Pod): boolean {
+  return metadata.labels?.[POD_NAME] === metadata.name;
+}
+
 /** What stays the same each time that an ordinal is recreated: its name, host name and claims. */
-export function identityOf(
-  set: StatefulSet,
-  ordinal: number,
-  revision: Revision,
-  hasIndexLabel: boolean,
-): PodVariation {
+export function identityOf(set: StatefulSet, ordinal: number, revision: Revision, rules: Rules): PodVariation {
   const { template } = revision.data.spec;
   const name = podName(set, ordinal);
   const labels = {
     ...template.metadata.labels,
-    ...(hasIndexLabel && { "apps.kubernetes.io/pod-index": String(ordinal) }),
+    ...identityLabels(set, ordinal, rules),
     [REVISION_HASH]: revision.metadata.name,
-    "statefulset.kubernetes.io/pod-name": name,
   };
   const claims = (set.spec.volumeClaimTemplates ?? []).map(({ metadata: { name: claim = "" } = {} }) => ({
     name: claim,

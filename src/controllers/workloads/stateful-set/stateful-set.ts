@@ -1,170 +1,166 @@
+import { SECOND } from "../../../clock/duration";
 import { ApiError } from "../../../errors";
 import { isReady, isTerminating } from "../../../objects/pod";
 import type { Pod, StatefulSet } from "../../../objects/types";
 import { createClaim } from "../../volumes/claim-template";
-import { availableFrom } from "../availability";
-import { setMember, PriorityQueue, FlagCounts } from "../collections";
-import { PodOwner, type PodEventWording } from "../pod-owner";
-import { RevisionHistory, REVISION_HASH, type Revision } from "../revisions";
+import { PodOwner } from "../pod-owner";
+import { RevisionHistory, type Revision } from "../revisions";
+import { scaled } from "../templates";
+import { AvailabilityPoll } from "./availability-poll";
 import { applyRetentionPolicy, claimsFor } from "./claims";
-import { identityOf, ordinalOf, podName } from "./pods";
+import { identityLabels, identityOf, ordinalOf, partitionOf, podName, startOf } from "./pods";
+import { Replicas, type Revisions } from "./replicas";
+import { StatefulSetWording } from "./wording";
 
 export class StatefulSetReconciler extends PodOwner<StatefulSet> {
-  protected override readonly wording: PodEventWording = {
-    created: (pod) => `create Pod ${pod} in StatefulSet ${this.object.metadata.name} successful`,
-    deleted: (pod) => `delete Pod ${pod} in StatefulSet ${this.object.metadata.name} successful`,
-    refused: (error, pod) => `create Pod ${pod} in StatefulSet ${this.object.metadata.name} failed error: ${error}`,
-  };
+  protected override readonly wording = new StatefulSetWording(this.object.metadata.name, this.rules);
 
+  readonly #replicas = new Replicas(this.rules);
+  readonly #poll = new AvailabilityPoll();
   readonly #history = new RevisionHistory(this.api, "controller.kubernetes.io/hash");
-  /** `current` is the revision of the last finished rollout, and `update` that of the template. */
-  #revisions: { readonly current: Revision; readonly update: Revision } | undefined;
-  /** The spec that the fields below were worked out under. */
+  #revisions: Revisions | undefined;
+  /** The spec that the replicas were classified under. */
   #spec: StatefulSet["spec"] | undefined;
-
-  // What a sync needs to know, kept up to date. All of it is by ordinal.
-  readonly #pods = new Map<number, Pod>();
-  readonly #totals = new FlagCounts<number, "ready" | "available" | "current" | "updated">();
-  /** Ready but not yet available, by when they will be. */
-  readonly #notYetAvailable = new PriorityQueue<number>();
-  /** Replicas that are absent or have ended. */
-  readonly #needPod = new Set<number>();
-  /** Replicas whose pod is Pending, and has changed since its claims were last all there. */
-  readonly #pending = new Set<number>();
-  /** Replicas that are absent, unavailable or terminating, from either end. */
-  readonly #unhealthy = { lowest: new PriorityQueue<number>(), highest: new PriorityQueue<number>() };
-  /** Replicas that a rolling update has yet to delete, highest first. */
-  readonly #outdated = new PriorityQueue<number>();
-  /** Pods beyond `replicas`: all of them, highest first; the unhealthy ones, lowest first; those not yet deleted. */
-  readonly #condemned = {
-    all: new PriorityQueue<number>(),
-    unhealthy: new PriorityQueue<number>(),
-    undeleted: new Set<number>(),
-  };
 
   protected podChanged(previous: Pod | undefined, current: Pod | undefined): void {
     const pod = current ?? previous;
     const ordinal = pod && ordinalOf(this.object, pod);
     if (ordinal === undefined) return;
-    if (current) this.#pods.set(ordinal, current);
-    else this.#pods.delete(ordinal);
+    if (current) this.#replicas.pods.set(ordinal, current);
+    else this.#replicas.pods.delete(ordinal);
+    this.#history.podChanged(previous, current);
     this.#classify(ordinal);
     this.syncNow();
+
+    const { minReadySeconds } = this.object.spec;
+    if (minReadySeconds && previous && current && !isReady(previous) && isReady(current))
+      this.#poll.lookAfter((minReadySeconds + 1) * SECOND, this.clock.now);
   }
 
   protected syncPods(): void {
-    this.cancelDelayedSync();
+    if (!this.isRetrying) this.cancelDelayedSync();
     if (this.object.spec !== this.#spec) this.#observeSpec();
-    for (const ordinal of this.#notYetAvailable.takeUpTo(this.clock.wallTime)) this.#classify(ordinal);
+    for (const ordinal of this.#replicas.notYetAvailable.takeUpTo(this.clock.wallTime)) this.#classify(ordinal);
     if (!isTerminating(this.object)) {
       const isOrdered = this.object.spec.podManagementPolicy === "OrderedReady";
       this.decide(isOrdered ? this.#manageInOrder() : this.#manageInParallel());
     }
     this.#updateStatus();
-    this.syncAtWallTime(this.#notYetAvailable.lowest);
-  }
-
-  get #start(): number {
-    return this.object.spec.ordinals?.start ?? 0;
-  }
-
-  /** Ordinals below this keep the current revision. */
-  get #partition(): number {
-    return this.#start + (this.object.spec.updateStrategy.rollingUpdate?.partition ?? 0);
+    this.#history.pruneForStatefulSet(this.object.spec.revisionHistoryLimit, this.#revisions?.current);
+    this.#awaitAvailability();
   }
 
   #observeSpec(): void {
     const { spec } = this.object;
-    const known = [...this.#pods.keys(), ...this.#needPod];
+    const { pods, needPod } = this.#replicas;
+    const known = [...pods.keys(), ...needPod.takeUpTo(Infinity)];
     const update = this.#history.record(this.object);
     this.#revisions = { current: this.#revisions?.current ?? update, update };
     this.#spec = spec;
-    this.#needPod.clear();
-    for (let nth = 0; nth < spec.replicas; nth++) this.#classify(this.#start + nth);
+    for (let nth = 0; nth < spec.replicas; nth++) this.#classify(startOf(this.object) + nth);
     for (const ordinal of known) this.#classify(ordinal);
-    for (const ordinal of this.#pods.keys()) this.#setClaimOwners(ordinal);
-    this.#pruneHistory();
-    if (spec.updateStrategy.rollingUpdate?.maxUnavailable !== undefined)
-      this.ignore("maxUnavailable", "its pods are updated one at a time");
+    for (const ordinal of pods.keys()) {
+      const hasChanged = this.#setClaimOwners(ordinal);
+      if (hasChanged && !this.#replicas.condemned.all.has(ordinal)) this.#reportUpdate(ordinal);
+    }
   }
 
-  /** Puts an ordinal in each of the sets and counts where it belongs, and takes it out of the others. */
   #classify(ordinal: number): void {
-    const { replicas, minReadySeconds } = this.object.spec;
-    const pod = this.#pods.get(ordinal);
-    const isReplica = ordinal >= this.#start && ordinal < this.#start + replicas;
-    const ready = pod?.status.phase === "Running" && isReady(pod);
-    const from = ready ? availableFrom(pod, minReadySeconds) : Infinity;
-    const available = from <= this.clock.wallTime;
-    const stays = pod !== undefined && !isTerminating(pod);
-    const isPending = stays && pod.status.phase === "Pending";
-    const healthy = available && stays;
-    const has = (revision?: Revision): boolean =>
-      stays && pod.metadata.labels?.[REVISION_HASH] === revision?.metadata.name;
-    const updated = has(this.#revisions?.update);
-
-    this.#totals.set(ordinal, pod && { ready, available, updated, current: has(this.#revisions?.current) });
-    this.#notYetAvailable.set(ordinal, ready && !available ? from : undefined);
-    setMember(this.#needPod, ordinal, isReplica && (!pod || this.#mustRecreate(pod)));
-    setMember(this.#pending, ordinal, isReplica && isPending && this.rules.statefulSetRestoresClaims);
-    this.#unhealthy.lowest.set(ordinal, isReplica && !healthy ? ordinal : undefined);
-    this.#unhealthy.highest.set(ordinal, isReplica && !healthy ? -ordinal : undefined);
-    this.#outdated.set(ordinal, isReplica && stays && !updated ? -ordinal : undefined);
-    this.#condemned.all.set(ordinal, pod && !isReplica ? -ordinal : undefined);
-    this.#condemned.unhealthy.set(ordinal, pod && !isReplica && !healthy ? ordinal : undefined);
-    setMember(this.#condemned.undeleted, ordinal, stays && !isReplica);
-  }
-
-  #mustRecreate(pod: Pod): boolean {
-    const { phase } = pod.status;
-    if (isTerminating(pod)) return false;
-    return phase === "Failed" || (phase === "Succeeded" && this.rules.statefulSetReplacesSucceededPods);
+    this.#replicas.classify(ordinal, this.object, this.#revisions, this.clock.wallTime);
   }
 
   /** Each of these takes the next step if it can, and otherwise says what it waits for. */
   #manageInOrder(): string | undefined {
-    const blocking = this.#unhealthy.lowest.first;
-    if (blocking !== undefined) {
-      if (this.#needPod.has(blocking)) return void this.#fill(blocking);
-      if (this.#pending.has(blocking)) this.#restoreClaims(blocking);
-      const holdsUp = this.#needPod.size + this.#condemned.all.size + this.#outdated.size > 0;
-      return holdsUp ? this.#describeWait(blocking) : this.#describeTerminating(blocking);
-    }
-    const last = this.#condemned.all.first;
-    if (last === undefined) return this.#update();
-    // An unhealthy pod is scaled down only if it is the first such (stateful_set_control.go).
-    const firstUnhealthy = this.#condemned.unhealthy.first;
-    const mayGo = !this.#condemned.unhealthy.has(last) || last === firstUnhealthy;
-    if (!this.#condemned.undeleted.has(last) || !mayGo) return this.#describeWait(last);
-    return void this.#delete(last);
+    const { unavailable, mislabelled, needPod, pending, outdated, condemned } = this.#replicas;
+    const blocking = unavailable.first;
+    for (const ordinal of mislabelled) if (ordinal < (blocking ?? Infinity)) this.#restoreIdentity(ordinal);
+    if (blocking === undefined)
+      return condemned.all.first === undefined ? this.#update() : this.#scaleDownInOrder(condemned.all.first);
+    if (needPod.has(blocking)) return this.#fill(blocking) ? undefined : this.#describeNamesake(blocking);
+    if (pending.has(blocking)) this.#restoreClaims(blocking);
+    const holdsUp = needPod.size + condemned.all.size + outdated.all.size > 0;
+    return holdsUp ? this.#describeWait(blocking) : this.#describeTerminating(blocking);
+  }
+
+  #scaleDownInOrder(last: number): string | undefined {
+    const { condemned, notYetAvailable } = this.#replicas;
+    const isAvailable = !condemned.unhealthy.has(last) && !notYetAvailable.has(last);
+    // An unavailable pod is scaled down only if it is the first unhealthy one (stateful_set_control.go).
+    const mayGo = isAvailable || last === condemned.unhealthy.first;
+    return mayGo && condemned.undeleted.has(last) ? void this.#delete(last) : this.#describeWait(last);
   }
 
   #manageInParallel(): string | undefined {
-    for (const ordinal of this.#needPod) if (!this.#fill(ordinal)) return undefined;
-    for (const ordinal of this.#pending) this.#restoreClaims(ordinal);
-    for (const ordinal of [...this.#condemned.undeleted].sort((a, b) => b - a)) this.#delete(ordinal);
-    return this.#update() ?? this.#describeTerminating(this.#unhealthy.highest.first);
+    const { pending, mislabelled, condemned, unhealthy } = this.#replicas;
+    const failed = this.#fillInBatches();
+    if (failed !== undefined) return this.#describeNamesake(failed);
+    for (const ordinal of pending) this.#restoreClaims(ordinal);
+    for (const ordinal of mislabelled) this.#restoreIdentity(ordinal);
+    for (const ordinal of [...condemned.undeleted].sort((a, b) => b - a)) this.#delete(ordinal);
+    return this.#update() ?? this.#describeTerminating(unhealthy.first);
+  }
+
+  /** The replicas are taken in batches of 1, 2, 4 and so on, up to one with a refusal. Gives the first that failed. */
+  #fillInBatches(): number | undefined {
+    const batchOf = (ordinal: number): number => Math.floor(Math.log2(ordinal - startOf(this.object) + 1));
+    const { needPod } = this.#replicas;
+    const failed: number[] = [];
+    for (let next = needPod.first; next !== undefined; next = needPod.first) {
+      if (batchOf(next) > batchOf(failed[0] ?? next)) break;
+      if (this.#fill(next)) continue;
+      failed.push(next);
+      needPod.set(next, undefined);
+    }
+    for (const ordinal of failed) this.#classify(ordinal);
+    return failed[0];
   }
 
   #update(): string | undefined {
-    const next = this.#outdated.first;
+    const next = this.#replicas.outdated.all.first;
+    const partition = partitionOf(this.object);
     if (next === undefined) return undefined;
     if (this.object.spec.updateStrategy.type === "OnDelete")
       return "The update strategy is OnDelete, so a pod gets the new template only when it is deleted.";
-    if (next < this.#partition) return `The partition keeps the pods below ordinal ${this.#partition} as they are.`;
-    const blocking = this.#unhealthy.highest.first ?? -1;
+    if (next < partition) return `The partition keeps the pods below ordinal ${partition} as they are.`;
+    if (this.rules.statefulSetMaxUnavailable) return this.#updateWithinBudget(partition);
+    const blocking = this.#replicas.unhealthy.first ?? -1;
     return blocking > next ? this.#describeWait(blocking) : void this.#delete(next);
   }
 
-  /** A pod that has ended is deleted first, and created by the sync that follows its removal. */
-  #fill(ordinal: number): boolean {
-    if (this.#pods.has(ordinal)) {
-      this.#delete(ordinal);
-      return false;
+  /** Every unhealthy replica counts against `maxUnavailable`, whatever its ordinal and revision. */
+  #updateWithinBudget(partition: number): string | undefined {
+    const { outdated, unhealthy } = this.#replicas;
+    const { replicas, updateStrategy } = this.object.spec;
+    const budget = Math.max(1, scaled(updateStrategy.rollingUpdate?.maxUnavailable ?? 1, replicas, Math.floor));
+    const room = budget - unhealthy.size;
+    if (this.rules.statefulSetUpdatesBrokenPodsFirst) this.#deleteBroken(partition);
+    if (room <= 0 && unhealthy.first !== undefined) return this.#describeWait(unhealthy.first);
+    for (let deleted = 0; deleted < room; deleted++) {
+      const next = outdated.all.first ?? -1;
+      if (next < partition) break;
+      this.#delete(next);
     }
-    const revision = ordinal < this.#partition ? this.#revisions?.current : this.#revisions?.update;
+    return undefined;
+  }
+
+  /** An old pod that is unavailable anyway needs no turn. It can come back as it was, to be deleted again. */
+  #deleteBroken(partition: number): void {
+    const broken = this.#replicas.outdated.unhealthy;
+    for (let next = broken.first; next !== undefined && next >= partition; next = broken.first) {
+      this.#delete(next);
+      this.paceReplacement();
+    }
+  }
+
+  /** False if the pod was refused, or has to wait. One that has ended is deleted, and created once it has gone. */
+  #fill(ordinal: number): boolean {
+    if (this.#replicas.pods.has(ordinal)) {
+      this.#delete(ordinal);
+      return true;
+    }
+    const revision = this.#revisionFor(ordinal);
     if (!revision || !this.api.namespaces.accepts(this.object.metadata.namespace)) return false;
-    const identity = identityOf(this.object, ordinal, revision, this.rules.podIndexLabel);
+    const identity = identityOf(this.object, ordinal, revision, this.rules);
     const fault = this.#createClaims(ordinal);
     if (fault) this.event("Warning", "FailedCreate", this.wording.refused(fault, podName(this.object, ordinal)));
     if (fault || !this.createPod(revision.data.spec.template, identity)) return false;
@@ -172,10 +168,19 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     return true;
   }
 
+  /** With no `rollingUpdate`, the number of old pods in the last status serves as a partition (stateful_set_utils.go). */
+  #revisionFor(ordinal: number): Revision | undefined {
+    const { spec, status } = this.object;
+    const lacksPartition = spec.updateStrategy.type === "RollingUpdate" && !spec.updateStrategy.rollingUpdate;
+    const firstUpdated = lacksPartition
+      ? startOf(this.object) + (status.currentReplicas ?? 0)
+      : partitionOf(this.object);
+    return ordinal < firstUpdated ? this.#revisions?.current : this.#revisions?.update;
+  }
+
   /** Returns what went wrong. A claim that is there already is used as it is: that is how a pod finds its data again. */
   #createClaims(ordinal: number): string | undefined {
     const pod = podName(this.object, ordinal);
-    const where = `Pod ${pod} in StatefulSet ${this.object.metadata.name}`;
     const errors: string[] = [];
     for (const { metadata, spec } of claimsFor(this.object, pod)) {
       const { namespace, name } = metadata;
@@ -185,8 +190,8 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
       const refusal = createClaim(this.api, metadata, spec)?.message;
       if (refusal) {
         errors.push(`failed to create PVC ${name}: ${refusal}`);
-        this.event("Warning", "FailedCreate", `create Claim ${name} for ${where} failed error: ${refusal}`);
-      } else this.event("Normal", "SuccessfulCreate", `create Claim ${name} ${where} success`);
+        this.event("Warning", "FailedCreate", this.wording.claimRefused(refusal, name, pod));
+      } else this.event("Normal", "SuccessfulCreate", this.wording.claimCreated(name, pod));
     }
     if (errors.length === 0) return undefined;
     const message = errors.length > 1 ? `[${errors.join(", ")}]` : errors.join("");
@@ -199,24 +204,44 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     if (!this.api.namespaces.accepts(this.object.metadata.namespace)) return;
     const fault = this.#createClaims(ordinal);
     if (fault) return;
-    this.#pending.delete(ordinal);
+    this.#replicas.pending.delete(ordinal);
     this.#setClaimOwners(ordinal);
   }
 
-  #setClaimOwners(ordinal: number): void {
-    const pod = this.#pods.get(ordinal);
+  /** True if a claim changed. */
+  #setClaimOwners(ordinal: number): boolean {
+    const pod = this.#replicas.pods.get(ordinal);
     // The garbage collector is taking the references off the dependents of a set that is being orphaned.
-    if (!pod || !this.rules.statefulSetDeletesClaims || isTerminating(this.object)) return;
-    applyRetentionPolicy(this.api, this.object, pod, this.#condemned.all.has(ordinal));
+    if (!pod || !this.rules.statefulSetDeletesClaims || isTerminating(this.object)) return false;
+    return applyRetentionPolicy(this.api, this.object, pod, this.#replicas.condemned.all.has(ordinal));
+  }
+
+  #restoreIdentity(ordinal: number): void {
+    const pod = this.#replicas.pods.get(ordinal);
+    if (!pod) return;
+    const labels = { ...pod.metadata.labels, ...identityLabels(this.object, ordinal, this.rules) };
+    this.api.update({ ...pod, metadata: { ...pod.metadata, labels } });
+    this.#reportUpdate(ordinal);
+  }
+
+  #reportUpdate(ordinal: number): void {
+    this.event("Normal", "SuccessfulUpdate", this.wording.updated(podName(this.object, ordinal)));
   }
 
   #delete(ordinal: number): void {
-    const pod = this.#pods.get(ordinal);
+    const pod = this.#replicas.pods.get(ordinal);
     if (pod) this.deletePod(pod);
   }
 
+  /** No Event tells of this. */
+  #describeNamesake(ordinal: number): string | undefined {
+    const name = podName(this.object, ordinal);
+    if (!this.api.pods.get(this.object.metadata.namespace, name)) return undefined;
+    return `Pod ${name} is not the StatefulSet's, and has the name that it needs. It tries again, ever less often.`;
+  }
+
   #describeTerminating(ordinal: number | undefined): string | undefined {
-    const pod = ordinal === undefined ? undefined : this.#pods.get(ordinal);
+    const pod = ordinal === undefined ? undefined : this.#replicas.pods.get(ordinal);
     if (!pod || !isTerminating(pod)) return undefined;
     return `Pod ${pod.metadata.name} is terminating, and the StatefulSet waits until its object has gone.`;
   }
@@ -228,14 +253,14 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
 
   #updateStatus(): void {
     const { metadata, spec } = this.object;
-    const totals = this.#totals;
-    const isRolledOut = [this.#pods.size, totals.count("updated"), totals.count("ready")].every(
+    const { pods, totals } = this.#replicas;
+    const isRolledOut = [pods.size, totals.count("updated"), totals.count("ready")].every(
       (count) => count === spec.replicas,
     );
     if (isRolledOut && spec.updateStrategy.type === "RollingUpdate") this.#completeRollout();
     this.api.updateStatus(this.object, {
       observedGeneration: metadata.generation,
-      replicas: this.#pods.size,
+      replicas: pods.size,
       readyReplicas: totals.count("ready") || undefined,
       currentReplicas: totals.count("current") || undefined,
       updatedReplicas: totals.count("updated") || undefined,
@@ -247,15 +272,17 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   }
 
   #completeRollout(): void {
-    if (!this.#revisions || this.#revisions.current === this.#revisions.update) return;
+    if (!this.#revisions || this.#revisions.current.metadata.name === this.#revisions.update.metadata.name) return;
     this.#revisions = { ...this.#revisions, current: this.#revisions.update };
-    for (const ordinal of this.#pods.keys()) this.#classify(ordinal);
-    this.#pruneHistory();
+    for (const ordinal of this.#replicas.pods.keys()) this.#classify(ordinal);
   }
 
-  #pruneHistory(): void {
-    const inUse = new Set(Array.from(this.#pods.values(), (pod) => pod.metadata.labels?.[REVISION_HASH]));
-    inUse.add(this.#revisions?.current.metadata.name);
-    this.#history.prune(this.object.spec.revisionHistoryLimit, ({ metadata }) => inUse.has(metadata.name));
+  #awaitAvailability(): void {
+    const { notYetAvailable, totals } = this.#replicas;
+    if (this.rules.statefulSetChecksAvailabilityOnTime) return this.syncAtWallTime(notYetAvailable.lowest);
+    const { replicas, minReadySeconds = 0 } = this.object.spec;
+    const looksAgain = !this.refusal && totals.count("available") !== replicas;
+    this.#poll.synced(this.clock.now, looksAgain ? minReadySeconds * SECOND : undefined);
+    if (notYetAvailable.size > 0) this.syncAt(this.#poll.next);
   }
 }
