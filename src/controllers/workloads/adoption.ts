@@ -1,17 +1,30 @@
 import type { ApiServer } from "../../apiserver/api-server";
 import { LabelIndex, SelectorIndex } from "../../apiserver/labels";
+import { groupKindOf } from "../../objects/kinds";
 import { getOrCreate } from "../../objects/plain";
-import { controllerOf, controllerReference, isTerminating } from "../../objects/pod";
+import { controllerOf, controllerReference, isActive, isPod, isTerminating } from "../../objects/pod";
 import { matchesSelector } from "../../objects/selector";
-import type { DaemonSet, Deployment, KubeObject, ReplicaSet, StatefulSet } from "../../objects/types";
+import type { Kinds, KubeObject } from "../../objects/types";
+import type { ControlPlane } from "../control-plane";
+import { externalManagerOf, finishedCondition } from "./job/conditions";
+import { withTracking } from "./job/tracking";
 import { ordinalOf } from "./stateful-set/pods";
 
-type Owner = ReplicaSet | Deployment | StatefulSet | DaemonSet;
-type OwnerKind = "ReplicaSet" | "Deployment" | "StatefulSet" | "DaemonSet";
+type OwnerKind = "ReplicaSet" | "Deployment" | "StatefulSet" | "DaemonSet" | "Job";
+type Owner = Kinds[OwnerKind];
 
 function belongsTo(owner: Owner, object: KubeObject): boolean {
   if (owner.kind === "StatefulSet" && ordinalOf(owner, object) === undefined) return false;
   return matchesSelector(owner.spec.selector, object.metadata.labels);
+}
+
+/** Whether the owner's sync gets as far as this object. */
+function looksAt(owner: Owner, object: KubeObject): boolean {
+  if (isTerminating(owner)) return false;
+  if (owner.kind === "ReplicaSet") return isPod(object) && isActive(object);
+  if (owner.kind !== "Job") return true;
+  const job = owner as Kinds["Job"];
+  return !finishedCondition(job) && !externalManagerOf(job);
 }
 
 /** Workloads adopt the objects of one kind that their selectors match and nothing controls, and release the rest. */
@@ -21,11 +34,12 @@ export class Adoption {
   #orphans = 0;
 
   constructor(
-    private readonly api: ApiServer,
+    private readonly cluster: ControlPlane,
     kind: "Pod" | "ReplicaSet",
     private readonly ownerKinds: readonly OwnerKind[],
     private readonly wake: (uid: string) => void,
   ) {
+    const { api } = cluster;
     const byLabel: LabelIndex<KubeObject> | ApiServer["podsByLabel"] =
       kind === "Pod" ? api.podsByLabel : new LabelIndex(api.of(kind as string));
     const selectors = ownerKinds.map((ownerKind) => {
@@ -46,9 +60,9 @@ export class Adoption {
     const candidates = this.#candidates.get(object.metadata.uid);
     if (!candidates) return;
     this.#candidates.delete(object.metadata.uid);
-    for (const candidate of isTerminating(object) ? [] : candidates) {
-      const latest = this.api.latest(candidate);
-      if (latest) this.#claim(object as Owner, latest);
+    for (const candidate of candidates) {
+      const latest = this.cluster.api.latest(candidate);
+      if (latest && looksAt(object as Owner, latest)) this.#claim(object as Owner, latest);
     }
   }
 
@@ -64,11 +78,15 @@ export class Adoption {
     if (!controllerOf(current)) {
       this.#orphans++;
       for (const owner of selectors.flatMap((index) => index.selecting(current))) this.#propose(owner, current);
-    } else if (previous) {
-      const owner = this.api.controllerOf(current);
-      if (owner?.apiVersion === "apps/v1" && this.ownerKinds.some((kind) => kind === owner.kind))
-        this.#propose(owner, current);
+    } else {
+      const owner = this.cluster.api.controllerOf(current);
+      if (owner && this.#isOwner(owner) && !belongsTo(owner, current)) this.#propose(owner, current);
     }
+  }
+
+  #isOwner(object: KubeObject): object is Owner {
+    const groupKind = groupKindOf(object);
+    return this.ownerKinds.some((kind) => kind === groupKind);
   }
 
   #propose({ metadata: { uid } }: KubeObject, object: KubeObject): void {
@@ -85,6 +103,9 @@ export class Adoption {
     const references = object.metadata.ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid) ?? [];
     if (adopts) references.push(controllerReference(owner));
     const ownerReferences = references.length > 0 ? references : undefined;
-    this.api.update({ ...object, metadata: { ...object.metadata, ownerReferences } });
+    const { api, rules } = this.cluster;
+    const isCounted = adopts && owner.kind === "Job" && rules.jobTracksWithFinalizers;
+    const finalizers = isCounted ? withTracking(object.metadata.finalizers) : object.metadata.finalizers;
+    api.update({ ...object, metadata: { ...object.metadata, ownerReferences, finalizers } });
   }
 }

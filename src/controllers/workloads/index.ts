@@ -31,11 +31,11 @@ class WorkloadControllers {
 
   constructor(private readonly cluster: ControlPlane) {
     const { api, clock } = cluster;
-    const wake = (uid: string): void => this.#reconcilers.get(uid)?.syncNow();
+    const wake = (uid: string): void => this.#reconcilers.get(uid)?.claimIsDue();
     this.#queue = new WorkQueue(clock, (reconciler) => this.#sync(reconciler));
     this.#adoptions = [
-      new Adoption(api, "Pod", ["ReplicaSet", "StatefulSet", "DaemonSet"], wake),
-      new Adoption(api, "ReplicaSet", ["Deployment"], wake),
+      new Adoption(cluster, "Pod", ["ReplicaSet", "StatefulSet", "DaemonSet", "Job"], wake),
+      new Adoption(cluster, "ReplicaSet", ["Deployment"], wake),
     ];
     api.watch((previous, current) => this.#tellController(previous, current));
     api.pods.watch((previous, current) => this.#tellDeployment(previous, current));

@@ -44,6 +44,11 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
   /** Hears of the objects that this one controls. Adoption looks like a create, and release like a removal. */
   abstract dependentChanged(previous: KubeObject | undefined, current: KubeObject | undefined): void;
 
+  /** Hears that there is an object to adopt or release. */
+  claimIsDue(): void {
+    this.syncNow();
+  }
+
   syncNow(): void {
     this.queue.add(this);
   }

@@ -1,7 +1,7 @@
 import { SECOND } from "../../clock/duration";
 import { findCondition, withCondition, withoutCondition } from "../../objects/conditions";
 import { isActive, isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
-import { matchesLabels } from "../../objects/selector";
+import { matchesLabels, matchesSelector } from "../../objects/selector";
 import type { Pod, ReplicaSet } from "../../objects/types";
 import { availableFrom } from "./availability";
 import { PriorityQueue } from "./collections";
@@ -44,7 +44,11 @@ export class ReplicaSetReconciler extends PodOwner<ReplicaSet> {
 
   #count(pod: Pod, sign: 1 | -1): void {
     if (isTerminal(pod)) return;
-    if (isTerminating(pod)) return void (this.#totals.terminating += sign);
+    if (isTerminating(pod)) {
+      // It is not released if it loses its labels, but no longer counts.
+      if (matchesSelector(this.#spec.selector, pod.metadata.labels)) this.#totals.terminating += sign;
+      return;
+    }
     this.#totals.active += sign;
     if (matchesLabels(this.#spec.template.metadata.labels, pod.metadata.labels)) this.#totals.fullyLabeled += sign;
     if (!isReady(pod)) return;

@@ -41,6 +41,10 @@ export class JobReconciler extends PodOwner<Job> {
     else this.#syncInBatch();
   }
 
+  override claimIsDue(): void {
+    this.#syncInBatch();
+  }
+
   protected override retryDelay(failures: number): number {
     return this.rules.jobBackOffTenMinutes ? backOff(failures, SECOND, MINUTE) : jobBackOff(failures, this.rules);
   }

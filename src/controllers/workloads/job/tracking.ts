@@ -12,8 +12,12 @@ export function isTracked({ metadata }: Pod): boolean {
   return metadata.finalizers?.includes(TRACKING_FINALIZER) ?? false;
 }
 
+export function withTracking(finalizers: readonly string[] = []): string[] {
+  return [...new Set([...finalizers, TRACKING_FINALIZER])];
+}
+
 export function trackedFinalizers({ spec }: Job): string[] {
-  return [...new Set([...(spec.template.metadata.finalizers ?? []), TRACKING_FINALIZER])];
+  return withTracking(spec.template.metadata.finalizers);
 }
 
 /** A pod that nothing else holds, and whose grace period is over, goes with this. */
