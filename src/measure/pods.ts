@@ -1,10 +1,11 @@
 import { bootBounds } from "../analysis/exported/boot";
-import { exportedContainers, type ExportedContainer, type Group, type Owner } from "../analysis/exported/containers";
+import { exportedContainers, type ExportedContainer, type Group } from "../analysis/exported/containers";
 import { givesUpAfter } from "../analysis/exported/probe-times";
 import { describeRestart, lastRestart, restartsByCause } from "../analysis/exported/restart";
 import { formatDuration } from "../clock/duration";
 import { InputError } from "../errors";
 import { ManifestError } from "../objects/manifest-error";
+import type { Owner } from "../objects/owners";
 import { roleOf } from "../objects/pod";
 import { readManifests, type Manifest } from "../objects/read";
 import type { KubeObject } from "../objects/types";

@@ -25,6 +25,13 @@ export function setField(object: RawObject, key: string, value: unknown): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/** A shallow copy without those keys. */
+export function without(object: RawObject, keys: readonly string[]): RawObject {
+  const rest: RawObject = {};
+  for (const key in object) if (!keys.includes(key)) setField(rest, key, object[key]);
+  return rest;
+}
+
 export function formatPath(path: readonly PropertyKey[]): string {
   const steps = path.map((key) => (typeof key === "string" && /^[\w-]+$/.test(key) ? `.${key}` : `[${String(key)}]`));
   return steps.join("").replace(/^\./, "");

@@ -2,8 +2,10 @@ import * as z from "zod";
 import { parseDuration } from "../clock/duration";
 import { ApiError, InputError, UsageError } from "../errors";
 import type { Change } from "../kubectl/apply";
+import type { OwningManifest } from "../kubectl/owned";
 import { groupKindOf } from "../objects/kinds";
 import { ManifestError } from "../objects/manifest-error";
+import { getOrCreate } from "../objects/plain";
 import { locate, readManifests, type Source } from "../objects/read";
 import { lazily, parseSettings } from "../objects/settings";
 import { formatLocation } from "../objects/source";
@@ -66,9 +68,17 @@ function applyEach(
   namespace?: string,
 ): void {
   const world = worldOf(simulation);
-  for (const [index, object] of objects.entries()) {
-    const within = `${path}[${index}]`;
-    const manifests = readManifests(object).map((manifest) => ({ ...manifest, source: { ...source, within } }));
+  const read = objects.flatMap((object, index) =>
+    readManifests(object).map((manifest) => {
+      const within = `${path}[${index}]${manifest.source.within ?? ""}`;
+      return { ...manifest, source: { ...source, within }, index };
+    }),
+  );
+  // The items of a List stay together.
+  const groups = new Map<number, OwningManifest[]>();
+  for (const manifest of world.applier.leaveToControllers(read, namespace))
+    getOrCreate(groups, manifest.index, () => []).push(manifest);
+  for (const manifests of groups.values()) {
     const plan = (): Change[] => world.applier.plan(manifests, namespace);
     // What the scenario begins with must be valid, or nothing that follows means anything.
     const planned = path === "manifests" ? plan() : undefined;

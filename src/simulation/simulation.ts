@@ -164,7 +164,9 @@ export class Simulation {
   /** As `kubectl apply`. All objects are validated before any is stored; admission is then one by one. */
   apply(input: ManifestInput, options?: Options.ApplyOptions): KubeObject[] {
     const { filename, namespace } = optionsOf("apply", options);
-    return this.#world.apply(this.#world.applier.plan(readManifests(input, filename), namespace));
+    const { applier } = this.#world;
+    const manifests = applier.leaveToControllers(readManifests(input, filename), namespace);
+    return this.#world.apply(applier.plan(manifests, namespace));
   }
 
   delete(reference: Reference, options?: Options.DeleteOptions): void {

@@ -40,6 +40,8 @@ const LEVELS = {
   unmatched: "guess",
   /** An object that a pod needs was not applied, and is taken to exist. */
   absent: "note",
+  /** A part of an export was left out: what a controller in the same input owns, or ephemeral containers. */
+  exported: "note",
   /** A behaviour fits a process that was already running, and governs only its later runs. */
   running: "note",
   /** Traffic goes by the readiness of pods that have a gate, and through no load balancer. */

@@ -1,12 +1,11 @@
 import type { Applier, Change } from "../../kubectl/apply";
 import { groupKindOf, resolveKind } from "../../objects/kinds";
+import { ownersOf } from "../../objects/owners";
 import { fieldAt, getField, getOrCreate } from "../../objects/plain";
-import { controllerOf } from "../../objects/pod";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
 import { countLineBreaks, type Location } from "../../objects/source";
 import type { KubeObject, Labels, Pod, PodSpec } from "../../objects/types";
-import { ownersOf } from "../exported/containers";
 import { describeError, type Omissions } from "./files";
 import { isHook } from "./helm";
 
@@ -109,7 +108,8 @@ export class Inventory {
       try {
         return applier.plan([manifest], undefined).map((change) => ({
           entry: toEntry(change, manifest),
-          owner: controllerOf(change.draft),
+          owners: ownersOf(manifest.object as Pick<Pod, "metadata">),
+          hadEphemeralContainers: change.hadEphemeralContainers,
         }));
       } catch (error) {
         errors.push(describeError(error, manifest.source.file));
@@ -121,13 +121,18 @@ export class Inventory {
       getOrCreate(this.#byKind, entry.kind, () => []).push(entry);
       getOrCreate(this.#variants, keyOf(entry), () => []).push(entry);
     }
-    for (const { entry, owner } of valid) {
+    for (const { entry, owners, hadEphemeralContainers } of valid) {
       const skip = (why: string): unknown => skipped.push({ ...placeOf(entry), message: why });
-      const ref = `${owner?.kind.toLowerCase()}/${owner?.name}`;
+      const owner = owners
+        .map(({ kind, name }) => `${kind.toLowerCase()}/${name}`)
+        .find((ref) => this.#variants.get(keyOf({ ...entry, ref }))?.some(isWorkload));
       if (!isWorkload(entry)) {
         if (fieldAt(entry.draft, "spec.template.spec.containers")) skip(`a ${kindOf(entry)} is not simulated`);
-      } else if (this.#variants.get(keyOf({ ...entry, ref }))?.some(isWorkload)) skip(`checked as part of ${ref}`);
-      else this.workloads.push(entry);
+      } else if (owner) skip(`checked as part of ${owner}`);
+      else {
+        if (hadEphemeralContainers) skip(`the ephemeral containers of ${entry.ref} are not simulated`);
+        this.workloads.push(entry);
+      }
     }
   }
 

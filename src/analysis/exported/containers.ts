@@ -1,11 +1,11 @@
 // What `kubectl get pods,events` says of each container of a real cluster.
-import { DAY, MINUTE } from "../../clock/duration";
 import { decode } from "../../objects/decode";
+import { ownersOf, type Owner } from "../../objects/owners";
 import { getField, getOrCreate } from "../../objects/plain";
-import { allContainers, controllerOf, findContainerStatus } from "../../objects/pod";
+import { allContainers, findContainerStatus } from "../../objects/pod";
 import type { Manifest, Source } from "../../objects/read";
 import { parseTime } from "../../objects/time";
-import type { Container, ContainerStatus, KubeObject, Pod } from "../../objects/types";
+import type { Container, ContainerStatus, Pod } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 
 /** An Event, which stands for `count` alike from `first` to `last`. */
@@ -17,11 +17,6 @@ export interface PodEvent {
   readonly first: number;
   readonly last: number;
   readonly count: number;
-}
-
-export interface Owner {
-  readonly kind: string;
-  readonly name: string;
 }
 
 /** One container of one pod. */
@@ -38,20 +33,6 @@ export interface ExportedContainer {
 
 /** One container of a workload, in each of its pods. */
 export type Group = [ExportedContainer, ...ExportedContainer[]];
-
-/** Nearest first. A pod names only its own controller, but the names that Kubernetes makes give away the next. */
-export function ownersOf({ metadata }: { readonly metadata: Partial<KubeObject["metadata"]> }): Owner[] {
-  const owner = controllerOf({ metadata });
-  // A static pod's mirror is owned by its node, as are the other static pods there.
-  if (!owner || owner.kind === "Node") return [];
-  const own = { kind: owner.kind, name: owner.name };
-  const [, stem = "", suffix] = /^(.+)-(\w+)$/.exec(owner.name) ?? [];
-  if (suffix && owner.kind === "ReplicaSet" && suffix === metadata.labels?.["pod-template-hash"])
-    return [own, { kind: "Deployment", name: stem }];
-  // A CronJob's suffix is the minute for which it was due.
-  const sinceDue = parseTime(metadata.creationTimestamp ?? "") - Number(suffix) * MINUTE;
-  return owner.kind === "Job" && Math.abs(sinceDue) < 30 * DAY ? [own, { kind: "CronJob", name: stem }] : [own];
-}
 
 /** By the uid of their pod, so that those of an earlier pod of the same name do not count. */
 function eventsByPod(manifests: readonly Manifest[]): Map<unknown, PodEvent[]> {
