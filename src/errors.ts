@@ -1,6 +1,13 @@
+import { printable, printableLines } from "./escape";
+
 /** The base of every error that this library throws on purpose. */
 export class SimulationError extends Error {
   override name = "SimulationError";
+
+  /** A message quotes the user's input, and is sure to be printed. */
+  constructor(message = "", options?: ErrorOptions) {
+    super(printableLines(message), options);
+  }
 }
 
 /** An option, behaviour, duration, reference or file is not valid. Nothing was changed. */
@@ -12,7 +19,7 @@ export class InputError extends SimulationError {
     readonly path: string,
     readonly problem: string,
   ) {
-    super(path ? `${path}: ${problem}` : problem);
+    super(path ? `${printable(path)}: ${problem}` : problem);
   }
 }
 

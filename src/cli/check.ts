@@ -1,6 +1,7 @@
 import { checkFiles, type CheckReport } from "../analysis/check";
 import { readBaseline } from "../analysis/gate/baseline-file";
 import { InputError } from "../errors";
+import { printable, printableJson, printableLines } from "../escape";
 import { readBehaviorFile } from "../simulation/behavior-file";
 import type { ClusterFlags } from "./flags";
 import { InputFiles, nameOf, readText } from "./read-input";
@@ -9,11 +10,11 @@ import { checkJunit } from "./report/junit";
 import { checkSarif } from "./report/sarif";
 import { checkText } from "./report/text";
 import { fails, type Manner } from "./report/words";
-import { EXIT, hasColor, printableLines, showProgress, type Terminal } from "./terminal";
+import { EXIT, hasColor, showProgress, type Terminal } from "./terminal";
 
 const OUTPUTS = {
   text: checkText,
-  json: (report: CheckReport) => `${JSON.stringify(report, null, 2)}\n`,
+  json: (report: CheckReport) => `${printableJson(report, 2)}\n`,
   sarif: checkSarif,
   junit: checkJunit,
   github: checkAnnotations,
@@ -77,7 +78,7 @@ export async function checkPaths(paths: readonly string[], flags: CheckFlags, te
   terminal.stdout.write(OUTPUTS[output](report, manner, hasColor(terminal)));
   // GitHub has them as annotations. It also obeys commands on stderr, where a user's text could pass for one.
   for (const { message, template } of output === "github" ? [] : report.errors) {
-    const origin = template ? `\n  It was rendered from ${template}.` : "";
+    const origin = template ? `\n  It was rendered from ${printable(template)}.` : "";
     terminal.stderr.write(`error: ${printableLines(message + origin)}\n`);
   }
   return exitCodeOf(report, manner);

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../package.json";
 import { SimulationError } from "../errors";
+import { printableLines } from "../escape";
 import { AssumptionError } from "../trace/assumptions";
 import { checkPaths, type CheckFlags } from "./check";
 import {
@@ -16,7 +17,7 @@ import {
 import { addMeasureCommand } from "./measure-command";
 import { playScenario, type RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
-import { EXIT, printableLines, type Terminal } from "./terminal";
+import { EXIT, type Terminal } from "./terminal";
 
 const EXIT_CODES = `
 Exit codes:

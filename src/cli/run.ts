@@ -1,3 +1,4 @@
+import { printable, printableJson } from "../escape";
 import { counted } from "../render/printable";
 import { timelineSvg } from "../render/svg";
 import { timeline } from "../render/timeline";
@@ -6,7 +7,7 @@ import type { Simulation } from "../simulation/simulation";
 import type { Traffic } from "../simulation/traffic-handle";
 import type { ClusterFlags } from "./flags";
 import { nameOf, readText } from "./read-input";
-import { FORMAT_VERSION, hasColor, printableLines, type Terminal } from "./terminal";
+import { FORMAT_VERSION, hasColor, type Terminal } from "./terminal";
 
 export interface RunFlags extends ClusterFlags {
   readonly seed?: number;
@@ -22,18 +23,21 @@ function countsOf(traffic: Traffic): object {
 function* jsonOf(sim: Simulation): Generator<string> {
   const { settings, now: until, assumptions, traffics, trace } = sim;
   const head = { formatVersion: FORMAT_VERSION, settings, until, assumptions, traffic: traffics.map(countsOf) };
-  yield `${JSON.stringify(head, null, 2).slice(0, -"\n}".length)},\n  "trace": [`;
-  for (const [index, record] of trace.entries()) yield `${index > 0 ? "," : ""}\n    ${JSON.stringify(record)}`;
+  yield `${printableJson(head, 2).slice(0, -"\n}".length)},\n  "trace": [`;
+  for (const [index, record] of trace.entries()) yield `${index > 0 ? "," : ""}\n    ${printableJson(record)}`;
   yield "\n  ]\n}\n";
 }
 
 function textOf(sim: Simulation, color: boolean): string {
   const { kubernetesVersion, runtime, seed } = sim.settings;
+  // The timeline lists only guesses, and nothing in it would show that a part of the input was left out.
+  const leftOut = sim.assumptions.filter(({ kind, accepted }) => kind === "exported" && !accepted);
   const summary = [
+    ...leftOut.map(({ id, message }) => `note ${id}: ${message}`),
     ...sim.traffics.map(({ ref, sent, failed }) => `${ref}: ${failed} of ${counted(sent, "request")} failed.`),
     `Kubernetes ${kubernetesVersion}, ${runtime}, seed ${seed}.`,
   ];
-  return `${timeline(sim, { color })}\n\n${printableLines(summary.join("\n"))}\n`;
+  return `${timeline(sim, { color })}\n\n${summary.map(printable).join("\n")}\n`;
 }
 
 export async function playScenario(path: string, { output, ...flags }: RunFlags, terminal: Terminal): Promise<void> {

@@ -1,4 +1,5 @@
 import { CallbackError, InputError } from "../errors";
+import { printable, printableLines } from "../escape";
 import { startServer } from "../server/start";
 import { Failure } from "../server/time/failure";
 import { Paced } from "../server/time/paced";
@@ -8,7 +9,7 @@ import { worldOf, type Simulation } from "../simulation/simulation";
 import type { Assumption } from "../trace/assumptions";
 import type { ClusterFlags } from "./flags";
 import { nameOf, readText } from "./read-input";
-import { printableLines, type Terminal } from "./terminal";
+import type { Terminal } from "./terminal";
 
 export interface ServeFlags extends ClusterFlags {
   readonly port?: number;
@@ -42,7 +43,7 @@ async function simulationFor(path: string | undefined, flags: ServeFlags, termin
 }
 
 function report({ id, level, message, accepted }: Assumption, { stderr }: Terminal): void {
-  if (!accepted) stderr.write(printableLines(`${level} ${id}: ${message}\n`));
+  if (!accepted) stderr.write(`${printable(`${level} ${id}: ${message}`)}\n`);
 }
 
 /** A client sees only healthy pods, so this is the one place where a user learns what was made up. */

@@ -1,4 +1,4 @@
-import { printable } from "../render/printable";
+import { printable } from "../escape";
 
 export interface Output {
   readonly isTTY?: boolean;
@@ -21,11 +21,6 @@ export const FORMAT_VERSION = 1;
 
 export function hasColor({ stdout, env }: Terminal): boolean {
   return stdout.isTTY === true && !env.NO_COLOR && env.TERM !== "dumb";
-}
-
-/** Messages quote the user's files, and nothing in those may steer the terminal. */
-export function printableLines(text: string): string {
-  return text.split("\n").map(printable).join("\n");
 }
 
 /** Rewrites one line of a terminal, and shows nothing elsewhere. No text clears it. */

@@ -1,5 +1,6 @@
 // The columns of `kubectl get pods` (pkg/printers/internalversion/printers.go).
 import { SECOND } from "../clock/duration";
+import { printable } from "../escape";
 import { findCondition, isConditionTrue } from "../objects/conditions";
 import { isReady, isSidecar, isTerminal, isTerminating } from "../objects/pod";
 import { parseTime } from "../objects/time";
@@ -120,7 +121,7 @@ export function podTable(
       const { name, ready, status, restarts, age } = podRow(pod, nowEpochMs, rules);
       return [pod.metadata.namespace ?? "", name, ready, status, restarts, age];
     }),
-  ].map((row) => (allNamespaces ? row : row.slice(1)));
+  ].map((row) => (allNamespaces ? row : row.slice(1)).map(printable));
   const widths: number[] = [];
   for (const row of rows) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
   const line = (row: string[]): string => row.map((cell, i) => cell.padEnd((widths[i] ?? 0) + COLUMN_GAP)).join("");

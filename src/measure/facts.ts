@@ -1,7 +1,7 @@
 // What was found about a container, and the behaviour file that says it.
+import { printable, printableJson } from "../escape";
 import { isRecord } from "../objects/plain";
 import type { Behavior, BehaviorMatch } from "../process/behavior";
-import { printable } from "../render/printable";
 
 export interface Fact {
   /** Where it goes in a behaviour, as in `["onSigterm", "exitAfter"]`. */
@@ -43,19 +43,11 @@ export function behaviorOf({ match, facts }: Description): Behavior {
 /** Durations and amounts, which every YAML reader takes for text. */
 const PLAIN = /^(\d[\d.]*(ms|s|m|h|Mi))+$/;
 
-/** Anything but printable ASCII is escaped, so that neither a YAML reader nor a terminal acts on it. */
-function quoted(text: string): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(text).replace(/[^ -~]/gu, (found) =>
-    printable(found) === found ? found : found.split("").map(escape).join(""),
-  );
-}
-
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  if (typeof value === "string") return PLAIN.test(value) ? value : quoted(value);
+  if (typeof value === "string") return PLAIN.test(value) ? value : printableJson(value);
   if (!isRecord(value)) return String(value);
-  const keyOf = (key: string): string => (/^[a-z]{4,}$|^to$|^oom$|^pod$/i.test(key) ? key : quoted(key));
+  const keyOf = (key: string): string => (/^[a-z]{4,}$|^to$|^oom$|^pod$/i.test(key) ? key : printableJson(key));
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return `{ ${fields.map(([key, field]) => `${keyOf(key)}: ${inline(field)}`).join(", ")} }`;
 }

@@ -1,4 +1,5 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { printable } from "../escape";
 
 /** Where a document came from. Its syntax tree is not kept: only an error needs it, and parses the text again. */
 export interface Source {
@@ -54,6 +55,6 @@ export function locate(source: Source | undefined, path: string | readonly Prope
 
 /** `pod.yaml:12`, or as much of it as is known. */
 export function formatLocation({ file, line }: Location): string {
-  if (line === undefined) return file ?? "";
-  return file === undefined ? `line ${line}` : `${file}:${line}`;
+  if (line === undefined) return printable(file ?? "");
+  return file === undefined ? `line ${line}` : `${printable(file)}:${line}`;
 }

@@ -1,4 +1,5 @@
 import { SimulationError } from "../../errors";
+import { printable } from "../../escape";
 import { ManifestError } from "../../objects/manifest-error";
 import { getField, isRecord } from "../../objects/plain";
 import { readManifests, readYaml, type Manifest } from "../../objects/read";
@@ -32,7 +33,8 @@ const BUILD_IT = "pass the output of `kustomize build` to check what it makes";
 /** Any other error is a fault of ours, and is thrown on. */
 export function describeError(error: unknown, file: string | undefined): Omission {
   if (!(error instanceof SimulationError)) throw error;
-  const message = !file || error.message.startsWith(file) ? error.message : `${file}: ${error.message}`;
+  const name = printable(file ?? "");
+  const message = error.message.startsWith(name) ? error.message : `${name}: ${error.message}`;
   return { file, line: error instanceof ManifestError ? error.line : undefined, message };
 }
 

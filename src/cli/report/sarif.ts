@@ -5,7 +5,7 @@ import { version } from "../../../package.json";
 import type { CheckReport, Finding, FindingId, Place } from "../../analysis/check";
 import { RULES } from "../../analysis/check/rules";
 import { identityOf } from "../../analysis/gate/baseline";
-import { printable } from "../../render/printable";
+import { printable, printableJson } from "../../escape";
 import { helpPath, messageLines, shownFindings, subjectOf, summaryOf, type Manner } from "./words";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -77,5 +77,5 @@ export function checkSarif(report: CheckReport, manner: Manner): string {
       },
     ],
   };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return `${printableJson(log, 2)}\n`;
 }
