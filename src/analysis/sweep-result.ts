@@ -1,6 +1,8 @@
 // What a search makes of whatever its test returns or throws.
 import { CallbackError, InputError, SimulationError, TimeoutError } from "../errors";
+import { withoutColor } from "../escape";
 import type { Assumption } from "../trace/assumptions";
+import { abandonIfPromise } from "../trace/user-code";
 
 export interface TestResult {
   /** Why it failed, if it did. */
@@ -12,7 +14,7 @@ export interface TestResult {
 /** What `throwIfFailed` throws. To a search around that sweep, it is a failed assertion. */
 export class FailedSweep extends SimulationError {
   constructor(report: string) {
-    super(`The test does not pass in every case.\n${report}`);
+    super(`The test does not pass in every case.\n${withoutColor(report)}`);
   }
 }
 
@@ -46,8 +48,7 @@ function describeValue(value: unknown): string {
 /** A count, a text, a list or a handle is most likely a forgotten comparison. */
 function checkReturned(returned: unknown): void {
   if (returned === undefined || typeof returned === "boolean") return;
-  if (hasMethod(returned, "then")) {
-    Promise.resolve(returned).catch(() => undefined);
+  if (abandonIfPromise(returned)) {
     throw new InputError("test", "returned a promise, but a search is synchronous: leave out `async` and `await`");
   }
   // An assertion of vitest or chai that has passed returns its chain. One of Jest returns nothing.

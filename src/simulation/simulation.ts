@@ -17,7 +17,7 @@ import { parseBehavior } from "../process/behavior-schema";
 import { AssumptionError, isOpen, type Assumption } from "../trace/assumptions";
 import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
 import type { TraceLevel } from "../trace/trace";
-import { refusePromise } from "../trace/user-code";
+import { callPredicate } from "../trace/user-code";
 import { hookPlugin, type AdmissionHook } from "./admission-hook";
 import type * as Options from "./arguments";
 import { checkFunction, optionsOf } from "./arguments";
@@ -140,7 +140,7 @@ export class Simulation {
     const { cluster, engine } = this.#world;
     engine.checkIdle();
     const began = this.now;
-    const holds = (): unknown => refusePromise(predicate());
+    const holds = (): unknown => callPredicate("The predicate of runUntil", cluster.clock, predicate);
     const alreadyHolds = holds();
     if (alreadyHolds && !mayAlreadyHold)
       throw new UsageError(

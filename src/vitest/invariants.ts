@@ -9,6 +9,7 @@ import type { WorkloadHandle } from "../simulation/handles";
 import { Simulation, worldOf } from "../simulation/simulation";
 import { describeWaiting } from "../simulation/waiting";
 import { isOpen } from "../trace/assumptions";
+import { abandonIfPromise } from "../trace/user-code";
 import { asHandleOrSimulation, asWorkload } from "./subjects";
 import { conclude, type MatcherResult, type MatcherState, type Verdict } from "./verdict";
 import { judge, wait } from "./waits";
@@ -52,8 +53,7 @@ export function toKeepReady(this: MatcherState, received: unknown, atLeast: numb
 /** Were a forgotten `return` taken for false, the negation would pass. */
 function asBoolean(returned: unknown): boolean {
   if (typeof returned === "boolean") return returned;
-  if (returned instanceof Promise) {
-    returned.catch(() => undefined);
+  if (abandonIfPromise(returned)) {
     throw new InputError("predicate", "returned a promise, but the simulation is synchronous: leave out `async`");
   }
   throw new InputError("predicate", `must return true or false, not ${returned === null ? "null" : typeof returned}`);
