@@ -24,11 +24,21 @@ export default defineConfig({
   splitting: true,
   // This has Rollup write the CommonJS chunks. Otherwise Sucrase does, and turns `?.` and `??` into slow helper calls.
   treeshake: true,
-  // It is published only as ESM, which the CommonJS build could not load, so its code and its licence come along.
-  noExternal: ["unbash"],
-  onSuccess: () => copyFile("node_modules/unbash/LICENSE", "dist/unbash.LICENSE"),
+  // They are published only as ESM, which the CommonJS build could not load, so their code and licences come along.
+  noExternal: ["unbash", "@exodus/bytes"],
+  async onSuccess() {
+    await copyFile("node_modules/unbash/LICENSE", "dist/unbash.LICENSE");
+    await copyFile("node_modules/@exodus/bytes/LICENSE", "dist/exodus-bytes.LICENSE");
+  },
   inject: ["src/process/shell/text-decoder.ts"],
   esbuildOptions(options, { format }) {
+    // Its files for Node import `node:buffer`. These run anywhere.
+    options.alias = Object.fromEntries(
+      ["single-byte.js", "utf8.js", "utf16.js"].map((file) => [
+        `@exodus/bytes/${file}`,
+        `./node_modules/@exodus/bytes/${file}`,
+      ]),
+    );
     if (format === "cjs") options.entryPoints = { ...library, globals };
   },
 });

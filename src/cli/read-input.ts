@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, normalize, sep } from "node:path";
-import { text as readStream } from "node:stream/consumers";
+import { buffer as readStream } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
 import type { InputFile, Omission } from "../analysis/check";
 import { InputError } from "../errors";
+import { decodeText } from "../objects/text";
 import type { Terminal } from "./terminal";
 
 /** What kubectl reads in a folder, and the one name of a kustomization that has no extension. */
@@ -21,7 +22,7 @@ function unreadable(path: string, error: unknown): InputError {
 /** A file's text or, for `-`, the standard input's. */
 export async function readText(path: string, { stdin }: Terminal): Promise<string> {
   try {
-    return path === "-" ? await readStream(stdin) : readFileSync(path, "utf8");
+    return decodeText(path === "-" ? await readStream(stdin) : readFileSync(path));
   } catch (error) {
     throw unreadable(path, error);
   }
@@ -60,7 +61,7 @@ export class InputFiles {
       if (this.#seen.has(real)) return;
       this.#seen.add(real);
       if (stats.isDirectory()) for (const name of readdirSync(path).sort()) this.#add(join(path, name), name);
-      else this.files.push({ name: file, text: readFileSync(path, "utf8"), found: entry !== undefined });
+      else this.files.push({ name: file, text: decodeText(readFileSync(path)), found: entry !== undefined });
     } catch (error) {
       if (entry && !MANIFEST_NAME.test(entry) && (error as NodeJS.ErrnoException).code === "ENOENT")
         return skip("a link that leads nowhere");

@@ -1,4 +1,5 @@
 // Objects as `@kubernetes/client-node` hands them to its callers. Nothing here imports that package.
+import { modelName } from "./client-names";
 import { groupKindOf, isBuiltInNamespaced } from "./kinds";
 import { isRecord, setField } from "./plain";
 import type { Condition, KubeObject, PodDisruptionBudget, RawObject } from "./types";
@@ -39,7 +40,6 @@ const FREE_FORM = new Set(
 );
 /** A schema's fields, by name. */
 const SCHEMA_MAPS = new Set(["properties", "patternProperties", "definitions"]);
-const RESERVED_WORDS = new Set(["default", "from", "enum", "int"]);
 
 type IsOpaque<T> = T extends readonly (infer Item)[]
   ? IsOpaque<Item>
@@ -95,10 +95,6 @@ function copy(value: unknown): unknown {
 
 function toDate(value: unknown): unknown {
   return typeof value === "string" ? new Date(value) : value;
-}
-
-function modelName(field: string): string {
-  return RESERVED_WORDS.has(field) ? `_${field}` : field.replace(/^\$/, "").replaceAll("-", "_");
 }
 
 function convertField(field: string, value: unknown): unknown {

@@ -41,6 +41,11 @@ export function refuseNesting(where: string): never {
   throw new LimitError(`${where} is nested more than ${LIMITS.nesting} levels deep, or contains itself`);
 }
 
+/** An app, a chart or an object of cdk8s. Each has its place in the tree of constructs as `node`. */
+function isConstruct({ node }: RawObject): boolean {
+  return isRecord(node) && typeof node.findAll === "function";
+}
+
 /** A deep copy as JSON would carry it: Dates become strings and undefined fields vanish. */
 export function copyData(data: unknown, where = "the input"): unknown {
   let values = 0;
@@ -64,6 +69,10 @@ export function copyData(data: unknown, where = "the input"): unknown {
     const type = Object.prototype.toString.call(value).slice(8, -1);
     if (type === "Date") return (value as Date).toJSON()?.replace(/\.\d+Z$/, "Z") ?? refuse("an invalid Date");
     if (type !== "Object" || !isRecord(value)) return refuse(`a value of type ${type}`);
+    if (isConstruct(value)) {
+      const fix = "Pass what Testing.synth(chart) returns";
+      throw new InputError(formatPath(path), `${where} holds a cdk8s construct that was not synthesised. ${fix}`);
+    }
     const result: RawObject = {};
     for (const key of Object.keys(value)) if (value[key] !== undefined) setField(result, key, copyAt(key, value[key]));
     return result;

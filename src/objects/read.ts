@@ -1,7 +1,11 @@
+import { restoreApiNames } from "./client-names";
 import { didYouMean, hintFromText } from "./hints";
+import { groupKindOf } from "./kinds";
 import { badRequest, show } from "./manifest-error";
 import { copyData, getField, isRecord } from "./plain";
 import type { Source } from "./source";
+import { withBytesDecoded } from "./text";
+import { withoutToolOutput } from "./tool-output";
 import type { ManifestInput, RawObject } from "./types";
 import { readDocuments, type YamlDialect, type YamlDocument } from "./yaml";
 
@@ -27,6 +31,8 @@ export function readKubectlYaml(text: string, filename?: string): YamlDocument[]
   return readDocuments(text, filename, KUBECTL);
 }
 
+const HELM_RELEASE_HINT = "This looks like Helm's report on a release: pass the output of `helm template` instead.";
+
 function refuseNonObject(data: unknown, source: Source): never {
   const text = typeof data === "string" ? data : "";
   const fix = /^[^\n]*\.(ya?ml|json)$/i.test(text)
@@ -44,6 +50,7 @@ export function typeOf(object: RawObject, source?: Source): { apiVersion: string
   const misspelt = keys.find((key) => didYouMean(key, missing));
   const fix =
     hintFromText(keys.join("\n")) ??
+    (keys.includes("manifest") && keys.includes("info") ? HELM_RELEASE_HINT : undefined) ??
     (misspelt && `Found "${misspelt}". ${didYouMean(misspelt, missing)}`) ??
     'Every manifest needs both, as in { apiVersion: "v1", kind: "Pod" }.';
   const name = getField(object.metadata, "name");
@@ -72,20 +79,23 @@ function objectsIn(data: unknown, source: Source): Manifest[] {
   return [{ object: data, source }];
 }
 
-/** The objects in YAML or JSON text, or copies of the objects given, in order. `filename` is for error messages. */
+function objectsInText(text: string, filename: string | undefined): Manifest[] {
+  const documents = readKubectlYaml(withoutToolOutput(text, filename), filename);
+  return documents.flatMap(({ data, source }) => objectsIn(data, source));
+}
+
+function objectsInCode(data: unknown, filename: string | undefined): Manifest[] {
+  const manifests = objectsIn(copyData(data, filename), { file: filename });
+  for (const { object } of manifests) restoreApiNames(groupKindOf(typeOf(object)), object);
+  return manifests;
+}
+
+/** The objects in YAML or JSON, or copies of the objects given, in order. `filename` is for error messages. */
 export function readManifests(input: ManifestInput, filename?: string): Manifest[] {
   const parts: readonly unknown[] = Array.isArray(input) ? input : [input];
-  const manifests = parts.flatMap((part) => {
-    if (typeof part === "string") {
-      return readKubectlYaml(part, filename).flatMap(({ data, source }) => objectsIn(data, source));
-    }
-    const source = { file: filename };
-    if (ArrayBuffer.isView(part)) {
-      const fix = 'Read the file as text: readFileSync(path, "utf8").';
-      throw badRequest({ path: "", message: "expected text or an object, but found bytes", fix }, source);
-    }
-    return objectsIn(copyData(part, filename), source);
-  });
+  const manifests = parts
+    .map(withBytesDecoded)
+    .flatMap((part) => (typeof part === "string" ? objectsInText(part, filename) : objectsInCode(part, filename)));
   if (manifests.length > 0) return manifests;
   const fix = "The input is empty, or holds only comments.";
   throw badRequest({ path: "", message: "no objects passed to apply", fix }, { file: filename });

@@ -47,5 +47,5 @@ export interface Kinds {
   HorizontalPodAutoscaler: workloads.HorizontalPodAutoscaler;
 }
 
-/** YAML or JSON text, an object such as a `V1Pod`, or an array of these. */
+/** YAML or JSON as text or as a file's bytes, an object such as a `V1Pod`, or an array of these. */
 export type ManifestInput = string | object | readonly (string | object)[];

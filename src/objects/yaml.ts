@@ -18,6 +18,7 @@ import { LIMITS } from "../limits";
 import { HELM_HINT, hintFromText } from "./hints";
 import { copyData, refuseNesting } from "./plain";
 import { countLineBreaks, formatLocation, type Location, type Source } from "./source";
+import { normalizeText } from "./text";
 import { kubectlTags } from "./yaml-tags";
 
 export interface YamlDocument {
@@ -37,6 +38,18 @@ type RefuseAt = (offset: number, problem: string) => never;
 /** How many values aliases may add to one text. It is about where kubectl's own parser starts to refuse. */
 const MOST_ALIASED_VALUES = 40 * LIMITS.aliasExpansion;
 
+const NOT_TEXT =
+  "the text is not UTF-8: it holds NUL characters, as UTF-16 does. Save the file as UTF-8, or as UTF-16 with " +
+  "a byte-order mark. In code, pass its bytes: readFileSync(path), with no encoding.";
+
+/** Whether the document so far is a whole `{…}` or `[…]`. */
+function hasWholeJsonValue({ stack: [document, open] }: Parser): boolean {
+  // The parser has closed it already, if a blank line followed.
+  if (!document) return true;
+  const root = open ?? (document.type === "document" ? document.value : undefined);
+  return root?.type === "flow-collection" && root.end.length > 0;
+}
+
 /** The parser's tokens, checked as they come so that a hostile text is refused before it has cost much. */
 function* tokensOf(text: string, name: string, refuseAt: RefuseAt): Generator<CST.Token> {
   const parser = new Parser();
@@ -47,6 +60,11 @@ function* tokensOf(text: string, name: string, refuseAt: RefuseAt): Generator<CS
     if (isSyntax && lexeme === "{" && previous === "{") refuseAt(parser.offset, `unexpected "{{". ${HELM_HINT}`);
     if (isSyntax && (lexeme[0] === "*" || lexeme[0] === "&") && ++references > LIMITS.aliasExpansion) {
       throw new LimitError(`${name} has more than ${LIMITS.aliasExpansion} anchors and aliases`);
+    }
+    // JSON values one after another, as jq prints them, are a document each.
+    if (isSyntax && (lexeme === "{" || lexeme === "[") && hasWholeJsonValue(parser)) {
+      yield* parser.end();
+      yield* parser.next(CST.DOCUMENT);
     }
     yield* parser.next(lexeme);
     // The stack also holds the document and the current scalar.
@@ -121,10 +139,8 @@ export function readDocuments(input: string, file: string | undefined, dialect: 
   if (input.length > LIMITS.inputCharacters) {
     throw new LimitError(`${name} has ${input.length} characters, and the limit is ${LIMITS.inputCharacters}`);
   }
-  if (input.includes("\0"))
-    dialect.refuse({ file }, "the text is not UTF-8. If it was saved as UTF-16, save it again.");
-  // Joined files have byte-order marks on later lines too.
-  const text = input.replace(/\r\n?/g, "\n").replace(/^\ufeff/gm, "");
+  if (input.includes("\0")) dialect.refuse({ file }, NOT_TEXT);
+  const text = normalizeText(input);
   const refuseAt: RefuseAt = (offset, problem) =>
     dialect.refuse({ file, line: 1 + countLineBreaks(text.slice(0, offset)) }, problem);
 

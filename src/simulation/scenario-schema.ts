@@ -5,6 +5,7 @@ import { copyData } from "../objects/plain";
 import { locate, readYaml, type Source } from "../objects/read";
 import { durationSchema, lazily, parseSettings } from "../objects/settings";
 import { formatLocation } from "../objects/source";
+import { withBytesDecoded } from "../objects/text";
 import type { Labels } from "../objects/types";
 import type { Behavior } from "../process/behavior";
 import { behaviorSchema } from "../process/behavior-schema";
@@ -144,9 +145,10 @@ export function located<T>(source: Source | undefined, read: () => T): T {
 }
 
 export function readScenario(
-  input: string | object,
+  given: string | object,
   filename?: string,
 ): { scenario: Scenario; source: Source | undefined } {
+  const input = withBytesDecoded(given);
   const documents =
     typeof input === "string"
       ? readYaml(input, filename)

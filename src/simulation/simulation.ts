@@ -9,7 +9,10 @@ import { podTable } from "../kubectl/pod-table";
 import { referenceTo } from "../kubectl/references";
 import { restartPatch } from "../kubectl/rollout";
 import type { NodeFault } from "../kubelet/machine";
+import { restoreApiNames } from "../objects/client-names";
 import { didYouMean } from "../objects/hints";
+import { groupKindOf } from "../objects/kinds";
+import { copyData, isRecord } from "../objects/plain";
 import { readManifests } from "../objects/read";
 import type { KubeObject, ManifestInput, Pod } from "../objects/types";
 import type { Behavior, BehaviorFunction } from "../process/behavior";
@@ -197,7 +200,10 @@ export class Simulation {
   /** It can reach `status`, as for a readiness gate. */
   patch(reference: Reference, patch: object, options?: Options.PatchOptions): KubeObject {
     const { namespace, type = "strategic" } = optionsOf("patch", options);
-    return this.#patch("patch", resolve(this.#world.cluster, reference, namespace), patch, type);
+    const object = resolve(this.#world.cluster, reference, namespace);
+    const data = copyData(patch, "the patch");
+    if (isRecord(data)) restoreApiNames(groupKindOf(object), data);
+    return this.#patch("patch", object, data, type);
   }
 
   /** A strategic patch of the `resize` subresource: new cpu or memory for containers that go on running. */
@@ -379,7 +385,7 @@ export class Simulation {
     return this.#world.cluster.clock.fired;
   }
 
-  #patch(step: string, previous: KubeObject, patch: object, type: PatchType): KubeObject {
+  #patch(step: string, previous: KubeObject, patch: unknown, type: PatchType): KubeObject {
     const { cluster, engine } = this.#world;
     const reviewed = cluster.api.review({ verb: "patch", previous, patch, type });
     return engine.step(step, targetOf(previous), () => cluster.api.write("replace", reviewed, "*"));

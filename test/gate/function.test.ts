@@ -51,7 +51,7 @@ describe("the function check", () => {
     [{ text: "kind: Pod" }, /\{ name, text \}/],
     [[], /No manifest/],
     [undefined, /expected a Kubernetes object/],
-    [Buffer.from("kind: Pod"), /bytes/],
+    [Buffer.from("kind: Pod"), /apiVersion not set/],
   ])("throws for the manifests %#, so that no test passes on them", (manifests, message) => {
     expect(() => check(manifests)).toThrow(expect.any(SimulationError));
     expect(() => check(manifests)).toThrow(message);

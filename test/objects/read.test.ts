@@ -79,7 +79,6 @@ describe("reading manifests", () => {
     [POD + POD, /app.yaml:10: .*"---" line missing/],
     [POD.replace("web", "*web"), /no anchor is named "web"/],
     [Buffer.from(POD, "utf16le").toString(), /UTF-16/],
-    [Buffer.from(POD), /found bytes/],
     ["k8s/pod.yaml", /file's name/],
     ["# nothing\n---\n", /app.yaml: no objects passed/],
     [`// web\n${JSON.stringify(pod(), null, 2)}`, /comment/],

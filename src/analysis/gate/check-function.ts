@@ -3,6 +3,7 @@ import { InputError } from "../../errors";
 import { LIMITS } from "../../limits";
 import { isRecord } from "../../objects/plain";
 import { durationSchema, lazily, parseSettings } from "../../objects/settings";
+import { withBytesDecoded } from "../../objects/text";
 import type { ManifestInput } from "../../objects/types";
 import type { Behavior } from "../../process/behavior";
 import { behaviorSchema } from "../../process/behavior-schema";
@@ -22,13 +23,13 @@ import { readBaseline } from "./baseline-file";
 import { refuseUnknownRules } from "./ignore";
 
 export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion" | "runtime" | "namespace"> {
-  /** A list of behaviours, or the text of a behaviour file. The next three options add to what such a file holds. */
-  readonly behaviors?: readonly Behavior[] | string;
+  /** A list of behaviours, or a behaviour file's text or bytes. The next three options add to what such a file holds. */
+  readonly behaviors?: readonly Behavior[] | string | Uint8Array;
   readonly accept?: readonly string[];
   readonly expect?: readonly Expectation[];
   readonly ignore?: readonly IgnoreEntry<FindingId>[];
   /** An earlier report, or its JSON. Only what is new or worse is then reported. */
-  readonly baseline?: CheckReport | string;
+  readonly baseline?: CheckReport | string | Uint8Array;
   /** For rollouts and drains. By default there is room to spare. */
   readonly nodes?: number;
 }
@@ -43,7 +44,7 @@ const optionsSchema = lazily(() => {
     namespace: judgedLater,
     baseline: judgedLater,
     nodes: z.int().min(1).max(LIMITS.nodes).optional(),
-    behaviors: z.union([z.string(), z.array(behaviorSchema(duration))]).default([]),
+    behaviors: z.preprocess(withBytesDecoded, z.union([z.string(), z.array(behaviorSchema(duration))])).default([]),
     accept: z.array(z.string()).default([]),
     expect: z.array(expectationSchema(duration)).default([]),
     ignore: z.array(ignoreSchema()).default([]),
@@ -65,12 +66,17 @@ function behaviorFileOf(options: z.output<ReturnType<typeof optionsSchema>>): Be
   };
 }
 
-function inputOf(part: unknown, name: string): Input {
+function inputOf(given: unknown, name: string): Input {
+  const part = withBytesDecoded(given);
   if (typeof part === "string") return { name, text: part };
   const isFile = isRecord(part) && "text" in part && !("kind" in part);
   if (!isFile) return { name, object: part as object };
-  if (typeof part.name === "string" && typeof part.text === "string") return { name: part.name, text: part.text };
-  throw new InputError(name, "a file must be { name, text }, and both must be strings");
+  const text = withBytesDecoded(part.text);
+  if (typeof part.name === "string" && typeof text === "string") return { name: part.name, text };
+  throw new InputError(
+    name,
+    "a file must be { name, text }, with a string for its name, and a string or bytes for its text",
+  );
 }
 
 /**
@@ -82,7 +88,7 @@ export function check(manifests: ManifestInput, options: CheckOptions = {}): Che
   const parsed = parseSettings(optionsSchema(), options, "options");
   const { kubernetesVersion, runtime, namespace, nodes } = options;
   const behaviors = behaviorFileOf(parsed);
-  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
+  const baseline = options.baseline === undefined ? undefined : readBaseline(withBytesDecoded(options.baseline));
   const inputs = Array.isArray(manifests)
     ? manifests.map((part: unknown, index) => inputOf(part, `manifests[${index}]`))
     : [inputOf(manifests, "manifests")];

@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { ApiError } from "../../errors";
 import { copyData } from "../../objects/plain";
 import { readKubectlYaml } from "../../objects/read";
+import { decodeText } from "../../objects/text";
 import { SERVER_LIMITS } from "../limits";
 import { badRequest } from "./status";
 
@@ -10,6 +11,8 @@ export const PROTOBUF = "application/vnd.kubernetes.protobuf";
 export interface Body {
   /** Without its parameters, and empty if the request names none. */
   readonly mediaType: string;
+  readonly bytes: Buffer;
+  /** As UTF-8, which JSON must be. */
   readonly text: string;
 }
 
@@ -24,7 +27,8 @@ export async function readBody(request: IncomingMessage): Promise<Body> {
   if (size > SERVER_LIMITS.bodyBytes)
     throw new ApiError(413, "RequestEntityTooLarge", `Request entity too large: limit is ${SERVER_LIMITS.bodyBytes}`);
   const [mediaType = ""] = (request.headers["content-type"] ?? "").split(";");
-  return { mediaType: mediaType.trim().toLowerCase(), text: Buffer.concat(chunks).toString() };
+  const bytes = Buffer.concat(chunks);
+  return { mediaType: mediaType.trim().toLowerCase(), bytes, text: bytes.toString() };
 }
 
 export function unsupportedMediaType({ mediaType }: Body, accepted: readonly string[]): ApiError {
@@ -47,7 +51,7 @@ export function parseYaml(body: Body): unknown {
   try {
     return parseJson(body);
   } catch {
-    return readKubectlYaml(body.text)[0]?.data;
+    return readKubectlYaml(decodeText(body.bytes))[0]?.data;
   }
 }
 
