@@ -49,7 +49,7 @@ export const limitRange: fc.Arbitrary<Sketch> = fc
     change: sometimes(55, change),
   })
   .map(({ limits, quota, sizes, replicas, change }) => {
-    const [first, second, third] = sizes.map((resources) => withApp({ resources }));
+    const [first = {}, second = {}, third = {}] = sizes.map((resources) => withApp({ resources }));
     return {
       manifests: [{ apiVersion: "v1", kind: "LimitRange", metadata: { name: "sizes" }, spec: { limits } }, quota],
       behaviors: [],

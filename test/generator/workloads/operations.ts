@@ -57,7 +57,7 @@ export function timed(
     if (second > LATEST_STEP) break;
     steps.push([second, step]);
     busy.push(...moves.map((after) => second + after));
-    second += gaps[(steps.length - 1) % gaps.length];
+    second += gaps[(steps.length - 1) % gaps.length] ?? 0;
   }
   const [last = first] = steps.at(-1) ?? [];
   return { steps, until: Math.min(LATEST_END, last + AFTERMATH) };
