@@ -1,5 +1,5 @@
 import { ApiError } from "../errors";
-import { disruptionTarget, withCondition } from "../objects/conditions";
+import { disruptionTarget, generationSeen, withCondition } from "../objects/conditions";
 import { isActive, isReady } from "../objects/pod";
 import { matchesSelector } from "../objects/selector";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
@@ -7,6 +7,7 @@ import type { Cluster } from "./cluster";
 import { budgetSelector, budgetStatus, SelectedPods, spend } from "./pod-disruption-budget";
 import { notFound } from "./refusals";
 
+const BY_EVICTION_API = "EvictionByEvictionAPI";
 const WOULD_VIOLATE = "Cannot evict pod as it would violate the pod's disruption budget.";
 const SEVERAL_BUDGETS =
   "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.";
@@ -14,7 +15,9 @@ const SEVERAL_BUDGETS =
 /** Says on the pod why it is about to be deleted, in the versions that do. */
 export function markDisrupted({ api, clock, rules }: Cluster, pod: Pod, reason: string, message: string): void {
   if (!rules.disruptionConditions) return;
-  api.updateStatus(pod, withCondition(pod.status, disruptionTarget(reason, message), clock.wallTime));
+  // Of all who set the condition, only the eviction API leaves the generation out (storage/eviction.go).
+  const generation = reason === BY_EVICTION_API ? undefined : generationSeen(pod, rules);
+  api.updateStatus(pod, withCondition(pod.status, disruptionTarget(reason, message, generation), clock.wallTime));
 }
 
 export function budgetsOf({ api }: Cluster, { metadata }: Pod): PodDisruptionBudget[] {
@@ -44,6 +47,6 @@ export function evict(cluster: Cluster, target: Pod, gracePeriodSeconds?: number
   const pod = cluster.api.latest(target);
   if (!pod) throw notFound("Pod", target.metadata.name);
   if (isActive(pod) && pod.status.phase !== "Pending") chargeBudget(cluster, pod);
-  markDisrupted(cluster, pod, "EvictionByEvictionAPI", "Eviction API: evicting");
+  markDisrupted(cluster, pod, BY_EVICTION_API, "Eviction API: evicting");
   cluster.api.delete(pod, { gracePeriodSeconds });
 }

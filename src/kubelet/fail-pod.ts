@@ -1,6 +1,6 @@
 import type { Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
-import { disruptionTarget, withCondition } from "../objects/conditions";
+import { disruptionTarget, generationSeen, withCondition } from "../objects/conditions";
 import type { PodStatus } from "../objects/types";
 import type { PodWorker } from "./pod-worker";
 
@@ -33,7 +33,8 @@ export function* failPod(worker: PodWorker, failure: Failure): Coroutine {
   const amendStatus = (status: PodStatus): PodStatus => {
     const failed = { ...status, phase: "Failed", reason, message } as const;
     if (!disruption || !rules.disruptionConditions) return failed;
-    return withCondition(failed, disruptionTarget("TerminationByKubelet", disruption), clock.wallTime);
+    const condition = disruptionTarget("TerminationByKubelet", disruption, generationSeen(pod, rules));
+    return withCondition(failed, condition, clock.wallTime);
   };
   client.recordEvent(pod, "Warning", reason, message);
   worker.terminate({ reason, because, gracePeriodSeconds, amendStatus });

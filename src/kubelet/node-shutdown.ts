@@ -1,8 +1,8 @@
 import { allOf, type Coroutine } from "../clock/coroutine";
 import { SECOND } from "../clock/duration";
-import { disruptionTarget, withCondition } from "../objects/conditions";
+import { disruptionTarget, generationSeen, withCondition } from "../objects/conditions";
 import { priorityOf } from "../objects/pod";
-import type { PodStatus } from "../objects/types";
+import type { Pod, PodStatus } from "../objects/types";
 import type { Rules } from "../versions/rules";
 import type { Rejection } from "./rejection";
 import type { KubeletContext } from "./context";
@@ -17,7 +17,7 @@ export function shutdownRejection(rules: Rules): Rejection {
     : { reason: "Shutdown", message: "Node is in progress of shutting down, not admitting any new pods" };
 }
 
-function markShutDown({ clock, rules }: KubeletContext, status: PodStatus): PodStatus {
+function markShutDown({ clock, rules }: KubeletContext, pod: Pod, status: PodStatus): PodStatus {
   if (!rules.shutdownReasonIsTerminated) {
     const { startTime, qosClass } = status;
     return { phase: "Failed", reason: "Shutdown", message: "Node is shutting, evicting pods", startTime, qosClass };
@@ -26,7 +26,8 @@ function markShutDown({ clock, rules }: KubeletContext, status: PodStatus): PodS
   const phase = rules.shutdownFailsPods && status.phase !== "Succeeded" ? "Failed" : status.phase;
   const marked = { ...status, phase, ...TERMINATED } as const;
   if (!rules.disruptionConditions) return marked;
-  return withCondition(marked, disruptionTarget("TerminationByKubelet", TERMINATED.message), clock.wallTime);
+  const condition = disruptionTarget("TerminationByKubelet", TERMINATED.message, generationSeen(pod, rules));
+  return withCondition(marked, condition, clock.wallTime);
 }
 
 function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): Coroutine {
@@ -35,7 +36,7 @@ function* stopPod(kubelet: KubeletContext, worker: PodWorker, period: number): C
   const gracePeriodSeconds = Math.min(Math.floor(period / SECOND), pod.spec.terminationGracePeriodSeconds);
   const termination = { reason: "NodeShutdown", gracePeriodSeconds } as const;
   if (rules.shutdownLeavesPodsToRestart) worker.terminate({ ...termination, isTemporary: true });
-  else worker.terminate({ ...termination, amendStatus: (status) => markShutDown(kubelet, status) });
+  else worker.terminate({ ...termination, amendStatus: (status) => markShutDown(kubelet, pod, status) });
 
   const deletes = rules.shutdownDeletesPods && client.getPod(pod);
   if (deletes) client.deletePod(pod, Math.max(1, gracePeriodSeconds));

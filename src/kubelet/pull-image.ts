@@ -29,7 +29,8 @@ export function* ensureImage(context: SyncContext, container: Container): Corout
 
   const isPresent = !imagePull || host.pulledImages.has(image);
   if (isPresent && imagePullPolicy !== "Always") {
-    client.recordEvent(pod, "Normal", "Pulled", `Container image "${image}" already present on machine`, name);
+    const access = rules.pulledEventNamesAccess ? " and can be accessed by the pod" : "";
+    client.recordEvent(pod, "Normal", "Pulled", `Container image "${image}" already present on machine${access}`, name);
     return undefined;
   }
   if (imagePullPolicy === "Never") {

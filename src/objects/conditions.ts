@@ -1,5 +1,6 @@
+import type { Rules } from "../versions/rules";
 import { formatTime } from "./time";
-import type { Condition } from "./types";
+import type { Condition, Pod } from "./types";
 
 export interface HasConditions {
   readonly conditions?: readonly Condition[];
@@ -38,7 +39,12 @@ export function withoutCondition<Status extends HasConditions>(status: Status, t
   return { ...status, conditions: rest?.length ? rest : undefined };
 }
 
+/** What a writer of a pod's status gives as `observedGeneration`, in the versions that have it. */
+export function generationSeen({ metadata }: Pod, rules: Rules): number | undefined {
+  return rules.statusHasObservedGeneration ? metadata.generation : undefined;
+}
+
 /** Says on a pod why it is about to be stopped. */
-export function disruptionTarget(reason: string, message: string): Condition {
-  return { type: "DisruptionTarget", status: "True", lastProbeTime: null, reason, message };
+export function disruptionTarget(reason: string, message: string, observedGeneration: number | undefined): Condition {
+  return { type: "DisruptionTarget", observedGeneration, status: "True", lastProbeTime: null, reason, message };
 }

@@ -1,6 +1,6 @@
 // What the scheduler writes of a pod.
 import type { Cluster } from "../../apiserver/cluster";
-import { withCondition } from "../../objects/conditions";
+import { generationSeen, withCondition } from "../../objects/conditions";
 import type { Condition, Pod, PodStatus } from "../../objects/types";
 
 export const SOURCE = { component: "default-scheduler" };
@@ -21,7 +21,7 @@ export function bind(cluster: Cluster, pod: Pod, node: string): void {
 }
 
 export function reportUnschedulable(cluster: Cluster, pod: Pod, message: string): void {
-  const observedGeneration = cluster.rules.statusHasObservedGeneration ? pod.metadata.generation : undefined;
+  const observedGeneration = generationSeen(pod, cluster.rules);
   const condition = { status: "False", reason: "Unschedulable", message, observedGeneration } as const;
   cluster.api.updateStatus(pod, statusWith(cluster, pod, condition));
   cluster.api.events.record(pod, { source: SOURCE, type: "Warning", reason: "FailedScheduling", message });

@@ -1,4 +1,4 @@
-import { findCondition, transitionTime } from "../../objects/conditions";
+import { findCondition, generationSeen, transitionTime } from "../../objects/conditions";
 import { isSidecar } from "../../objects/pod";
 import type { Condition, Container, Pod, PodPhase, PodSpec, PodStatus } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
@@ -66,7 +66,7 @@ export function conditionMaker(
   rules: Rules,
   wallTime: number,
 ): (type: string, value: ConditionValue) => Condition {
-  const observedGeneration = rules.statusHasObservedGeneration ? pod.metadata.generation : undefined;
+  const observedGeneration = generationSeen(pod, rules);
   return (type, { status, reason, message }) => {
     const before = findCondition(previous, type);
     const isSame = before?.status === status && before.reason === reason && before.message === message;

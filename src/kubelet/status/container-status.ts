@@ -81,6 +81,13 @@ export function readinessOf(
   return { started, ready: false, wantsProbe };
 }
 
+function mountsOf({ volumeMounts }: Container): ContainerStatus["volumeMounts"] {
+  return volumeMounts?.map(({ name, mountPath, readOnly, recursiveReadOnly = "Disabled" }) => {
+    if (!readOnly) return { name, mountPath };
+    return { name, mountPath, readOnly, recursiveReadOnly: recursiveReadOnly === "Disabled" ? "Disabled" : "Enabled" };
+  });
+}
+
 /** One container's status, from the runtime's record of it, the last try to start it, and its probes. */
 export function containerStatus(
   facts: StatusFacts,
@@ -126,5 +133,6 @@ export function containerStatus(
     started: isPlainInit && !rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
     allocatedResources: showsResources ? container.resources.requests : undefined,
     resources: showsResources ? (exit ? container : record).resources : undefined,
+    volumeMounts: rules.statusHasVolumeMounts ? mountsOf(container) : undefined,
   };
 }

@@ -1,11 +1,12 @@
 import { findRecord } from "../../host/sandbox";
-import { findCondition } from "../../objects/conditions";
+import { findCondition, generationSeen } from "../../objects/conditions";
 import { findContainerStatus, isTerminalPhase } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
 import type { Container, ContainerStatus, PodPhase, PodStatus } from "../../objects/types";
 import { conditionMaker, containersReady, FALSE, initialized, ready, TRUE } from "./conditions";
 import { containerStatus, readinessOf, type StatusFacts } from "./container-status";
 import { phaseOf, type StatusOf } from "./phase";
+import { podResources } from "./pod-resources";
 
 export const DEADLINE_EXCEEDED = {
   phase: "Failed",
@@ -57,7 +58,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
 
   const podIP = runtime.ip ?? (spec.hostNetwork ? hostIP : undefined);
   const status = {
-    observedGeneration: rules.statusHasObservedGeneration ? pod.metadata.generation : undefined,
+    observedGeneration: generationSeen(pod, rules),
     phase: outcome.phase,
     reason: outcome.reason,
     message: outcome.message,
@@ -70,6 +71,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     initContainerStatuses: containers.initContainerStatuses,
     containerStatuses: containers.containerStatuses,
     qosClass: pod.status.qosClass,
+    ...(rules.podLevelResize && podResources(pod, previous)),
   };
   return { status, unready };
 }

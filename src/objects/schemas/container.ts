@@ -96,7 +96,8 @@ const restartRule = struct({
 const volumeMount = struct({
   ...each("name mountPath", textOrEmpty),
   subPath: text,
-  ...unread("subPathExpr mountPropagation recursiveReadOnly", text),
+  ...unread("subPathExpr mountPropagation", text),
+  recursiveReadOnly: text,
   readOnly: omitZero(flag),
   ...unread("bindMountOptions", texts),
 });
@@ -151,5 +152,6 @@ export const containerStatus = openStruct({
   ...each("containerID stopSignal", text),
   allocatedResources: resourceList,
   resources: maybe<ResourceRequirements>(resources),
+  volumeMounts: listOf(openStruct({ ...each("name mountPath", textOrEmpty), readOnly: flag, recursiveReadOnly: text })),
 });
 export interface ContainerStatus extends TypeOf<typeof containerStatus> {}

@@ -6,6 +6,7 @@ import {
   resources,
   type Container,
   type ContainerStatus,
+  type ResourceRequirements,
   type RestartPolicy,
 } from "./container";
 import {
@@ -171,6 +172,8 @@ const podStatus = openStruct({
   startTime: time,
   ...each("hostIPs podIPs", listOf(openStruct({ ip: textOrEmpty }))),
   observedGeneration: int64,
+  allocatedResources: resourceList,
+  resources: maybe<ResourceRequirements>(resources),
 });
 export interface PodStatus extends TypeOf<typeof podStatus> {}
 

@@ -212,7 +212,7 @@ export const API_RULES = {
     evidence: "recording",
   },
   podLevelResize: {
-    means: "A pod that states resources of its own can be resized.",
+    means: "A pod that states resources of its own can be resized, and every pod's status has `resources`.",
     since: "1.36",
     gate: { name: "InPlacePodLevelResourcesVerticalScaling", from: "1.35" },
     evidence: "source",

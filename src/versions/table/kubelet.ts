@@ -51,6 +51,18 @@ export const KUBELET_RULES = {
     gate: { name: "PodObservedGenerationTracking", from: "1.33", locked: "1.35" },
     evidence: "recording",
   },
+  statusHasVolumeMounts: {
+    means: "A container's status lists its `volumeMounts`.",
+    since: "1.31",
+    gate: { name: "RecursiveReadOnlyMounts", from: "1.30", locked: "1.33" },
+    evidence: "source",
+  },
+  pulledEventNamesAccess: {
+    means: "The `Pulled` Event for an image on the node adds that the pod can access it.",
+    since: "1.35",
+    gate: { name: "KubeletEnsureSecretPulledImages", from: "1.33" },
+    evidence: "source",
+  },
   crashLoopBackOffMax: {
     means: "`crashLoopBackOff.maxContainerRestartPeriod` caps the back-off.",
     since: "1.35",

@@ -1,0 +1,30 @@
+// The size of a whole pod, as its status shows it.
+import { formatResourceList, type Resources } from "../../objects/quantity";
+import type { Pod, PodSpec, PodStatus, ResourceList } from "../../objects/types";
+import { podLimits, podRequests } from "../../objects/usage";
+
+const CGROUP_RESOURCES = ["cpu", "memory"];
+
+function listOf(resources: Resources, isShown: (name: string) => boolean = () => true): ResourceList | undefined {
+  const shown = [...resources].filter(([name]) => isShown(name));
+  return shown.length > 0 ? formatResourceList(new Map(shown)) : undefined;
+}
+
+/** A pod's cgroup has a limit only if the pod states one, or every container does. */
+function isLimited({ resources, containers, initContainers = [] }: PodSpec, name: string): boolean {
+  if (resources?.limits?.[name]) return true;
+  return [...initContainers, ...containers].every((container) => container.resources.limits?.[name]);
+}
+
+/** A running pod shows what its cgroup has, and any other what its spec adds up to (kubelet_pods.go). */
+export function podResources({ spec, status }: Pod, previous: PodStatus): Partial<PodStatus> {
+  const allocatedResources = listOf(podRequests(spec));
+  if (status.phase !== "Running")
+    return { allocatedResources, resources: { limits: listOf(podLimits(spec)), requests: allocatedResources } };
+
+  const limits = listOf(podLimits(spec), (name) => CGROUP_RESOURCES.includes(name) && isLimited(spec, name));
+  const requests = listOf(podRequests(spec), (name) => CGROUP_RESOURCES.includes(name));
+  // No cgroup holds a memory request, so the one that was shown stays, even after a resize.
+  const memory = previous.phase === "Running" ? previous.resources?.requests?.memory : undefined;
+  return { allocatedResources, resources: { limits, requests: memory ? { ...requests, memory } : requests } };
+}
