@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { Option, program } from "commander";
 import { stringify } from "yaml";
-import { Folder } from "../test/conformance/folder";
+import { Folder, FURTHER_TAKE } from "../test/conformance/folder";
 import { closestSeed, SEEDS } from "../test/conformance/simulate";
+import { departures } from "../test/conformance/verdict";
 import {
   generateScenarios,
   INGREDIENT_NAMES,
@@ -52,7 +53,7 @@ function compare(folder: Folder, names: string[], seeds: number): void {
   if (names.length === 0) throw new LabError(`${folder.path} has no recordings`);
   const matchingSeeds = names.flatMap((name) => {
     try {
-      const { seed, problems } = closestSeed(folder.readScenario(name), folder.readRecording(name), seeds);
+      const { seed, problems } = closestSeed(folder, name, seeds);
       if (problems.length === 0) return [seed];
       console.log([`FAIL ${name} (seed ${seed} came closest)`, ...problems].join("\n  "));
     } catch (error) {
@@ -68,10 +69,19 @@ function compare(folder: Folder, names: string[], seeds: number): void {
   if (matchingSeeds.length < names.length) process.exitCode = 1;
 }
 
+/** No simulator can be expected to match a recording more often than the real cluster does. */
+function compareFurtherTakes(folder: Folder, names: string[]): void {
+  const played = names.filter((name) => folder.hasTake(name, FURTHER_TAKE));
+  if (played.length === 0) return;
+  const matching = played.filter((name) => departures(folder.readTake(name, FURTHER_TAKE), folder, name).length === 0);
+  console.log(`Of ${played.length} further real takes, ${matching.length} match`);
+}
+
 async function differential(options: Options): Promise<void> {
   const folder = new Folder(options.out ?? join(".generated", `${options.kubernetes}-seed-${options.seed}`));
   const names = options.compareOnly ? folder.namesIn("recordings") : await generateAndRecord(folder, options);
   if (!options.recordOnly) compare(folder, names, options.seeds);
+  compareFurtherTakes(folder, names);
 }
 
 withLabOptions(program, 2)
@@ -83,6 +93,7 @@ withLabOptions(program, 2)
   .addOption(new Option("--theme <name>", "of the scenarios").choices(Object.keys(THEMES)).default("any"))
   .option("--seeds <count>", "how many of its seeds the simulator may try", atLeast(1), SEEDS)
   .option("--out <folder>", "for scenarios/, takes/ and recordings/ (default: .generated/VERSION-seed-SEED)")
+  .option("--further-take", "play each once more, and hold that take to the recording as the simulator is held")
   .option("--compare-only", "record nothing, and compare with every recording in the folder")
   .option("--record-only", "leave the simulator out")
   .action((options: Options) => runCommand(() => differential(options)));

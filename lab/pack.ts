@@ -3,7 +3,7 @@ import { compareFact, isIgnored, type Recording } from "../test/conformance/comp
 import { factsOf, type Fact, type Facts, type Topic } from "../test/conformance/facts";
 import { NAMES_A_PLACE } from "../test/conformance/placement";
 import type { TraceLine } from "../test/conformance/trace";
-import { commonWording } from "../test/conformance/wording";
+import { wordingOf, type Wording } from "../test/conformance/wording";
 import { treatmentOfContainer } from "./commands";
 import { everyContainerIn } from "./containers";
 import { PROBES } from "./kinds";
@@ -75,7 +75,7 @@ function toleranceOf(key: string, takes: Fact[], until: number): number {
 /** Makes a recording of two takes or more. */
 export function pack(scenario: Scenario, traces: TraceLine[][], recordedOn: string): Recording {
   const until = parseDuration(scenario.until) / SECOND;
-  const topics: Topic[] = hasKubelet(scenario) ? ["decisions"] : ["decisions", "placement"];
+  const topics: Topic[] = ["decisions", hasKubelet(scenario) ? "status" : "placement"];
   const stories = traces.map((trace) => factsOf(trace, topics));
   const ignore = hasKubelet(scenario) ? unseenIn(scenario) : [...UNSEEN_WITHOUT_KUBELETS, ...leftToChance(stories)];
   const facts: Recording["facts"] = {};
@@ -89,8 +89,10 @@ export function pack(scenario: Scenario, traces: TraceLine[][], recordedOn: stri
 }
 
 /** The facts judge which of several nodes a pod was given, and the lab writes the status of a pod there. */
-const UNSAID_WITHOUT_KUBELETS = /^(Pod Normal Scheduled|conditions|generations):/;
+const UNSAID_WITHOUT_KUBELETS = /^(Pod Normal Scheduled:|conditions:|generations:|Pod status\.)/;
 
-/** What every take said. */
-export const wordingFor = (scenario: Scenario, traces: TraceLine[][]): string[] =>
-  commonWording(traces).filter((line) => hasKubelet(scenario) || !UNSAID_WITHOUT_KUBELETS.test(line));
+export function wordingFor(scenario: Scenario, traces: TraceLine[][]): Wording {
+  const wording = wordingOf(traces);
+  if (hasKubelet(scenario)) return wording;
+  return { always: wording.always.filter((line) => !UNSAID_WITHOUT_KUBELETS.test(line)), sometimes: [] };
+}

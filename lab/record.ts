@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { program } from "commander";
-import { mismatches } from "../test/conformance/compare";
-import { factsOf } from "../test/conformance/facts";
 import { Folder } from "../test/conformance/folder";
+import { departures } from "../test/conformance/verdict";
 import { LabError, runCommand } from "./error";
 import { readPlayable } from "./refusals";
 import type { Scenario } from "./scenario";
@@ -31,8 +30,7 @@ async function verify(folder: Folder, scenarios: [string, Scenario][], options: 
   if (unrecorded) throw new LabError(`${folder.path} has no recording of ${unrecorded[0]}`);
   let passed = 0;
   await playEach([scenarios], options, ({ name, trace }) => {
-    const recording = folder.readRecording(name);
-    const problems = mismatches(factsOf(trace, recording.topics), recording);
+    const problems = departures(trace, folder, name);
     if (problems.length === 0) passed++;
     else console.log([`FAIL ${name}`, ...problems].join("\n  "));
   });

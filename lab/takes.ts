@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { InvalidArgumentError, type Command } from "commander";
 import { parseDuration } from "../src/clock/duration";
-import type { Folder } from "../test/conformance/folder";
+import { FURTHER_TAKE, type Folder } from "../test/conformance/folder";
 import { perform, type Outcome, type Programme } from "./enclosure";
 import { pack, wordingFor } from "./pack";
 import { inPool } from "./pool";
@@ -15,6 +15,7 @@ export interface LabOptions {
   takes: number;
   clusters: number;
   resume?: boolean;
+  furtherTake?: boolean;
   runtimeBin?: string;
   podTable?: number;
   keepLogs?: boolean;
@@ -100,8 +101,9 @@ export async function recordInto(folder: Folder, scenarios: Named, options: LabO
 
   const numbers = Array.from({ length: options.takes }, (_, index) => index + 1);
   if (!options.resume) for (const [name] of scenarios) folder.removeTakes(name);
-  const rounds = numbers.map((take) => scenarios.filter(([name]) => !folder.hasTake(name, take)));
-  await playEach(rounds, options, ({ name, trace }, round) => folder.writeTake(name, round + 1, trace));
+  const toPlay = options.furtherTake ? [...numbers, FURTHER_TAKE] : numbers;
+  const rounds = toPlay.map((take) => scenarios.filter(([name]) => !folder.hasTake(name, take)));
+  await playEach(rounds, options, ({ name, trace }, round) => folder.writeTake(name, toPlay[round]!, trace));
 
   const incomplete: string[] = [];
   for (const { name, scenario, recordedOn } of checked) {

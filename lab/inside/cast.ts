@@ -5,6 +5,9 @@ import { imageFor, keepsItsName, nameOfImage } from "../images";
 import { handlersOf, podSpecOf } from "../kinds";
 import type { Behavior } from "../scenario";
 
+/** Every pod is given this volume, through which its puppets reach the lab. */
+export const LAB_VOLUME = "lab";
+
 export const SOCKET_FOLDER = "/run/lab";
 /** Clear of the ports that a behaviour is likely to name. */
 const FIRST_PORT = 28080;
@@ -36,7 +39,7 @@ export class Cast {
     const object = structuredClone(original);
     const spec = podSpecOf(object);
     if (!spec) return object;
-    spec.volumes = [...(spec.volumes ?? []), { name: "lab", hostPath: { path: SOCKET_FOLDER } }];
+    spec.volumes = [...(spec.volumes ?? []), { name: LAB_VOLUME, hostPath: { path: SOCKET_FOLDER } }];
     for (const { container, behavior } of containersIn(object, this.behaviors)) {
       const runsToCompletion = Boolean(spec.initContainers?.includes(container)) && !container.restartPolicy;
       const part = this.parts.get(container.name) ?? { port: FIRST_PORT + this.parts.size, runsToCompletion };
@@ -53,7 +56,7 @@ export class Cast {
 
 function connectToLab(container: V1Container): void {
   const { name, image, env = [], volumeMounts = [] } = container;
-  container.volumeMounts = [...volumeMounts, { name: "lab", mountPath: "/lab" }];
+  container.volumeMounts = [...volumeMounts, { name: LAB_VOLUME, mountPath: "/lab" }];
   container.env = [
     ...env,
     ...Object.entries(FROM_THE_POD).map(([key, fieldPath]) => ({ name: key, valueFrom: { fieldRef: { fieldPath } } })),

@@ -108,6 +108,7 @@ export class Machine {
       imageGCHighThresholdPercent: 100,
       evictionHard: { "memory.available": "1Mi" },
       maxPods: 200,
+      ...(minorOf(this.settings) >= 35 && { failCgroupV1: false }),
       // The defaults from 1.27. The earlier 5 a second would make each play wait for its neighbours' status.
       kubeAPIQPS: 50,
       kubeAPIBurst: 100,

@@ -15,7 +15,7 @@ import { listenForPuppets } from "./puppeteer";
 
 const WATCHED = [
   ..."pod node namespace event resourcequota endpointslice persistentvolume persistentvolumeclaim".split(" "),
-  ..."deployment replicaset statefulset daemonset job cronjob".split(" "),
+  ..."deployment replicaset statefulset daemonset job cronjob poddisruptionbudget".split(" "),
 ];
 const LINE_TYPES = { ADDED: "object.added", MODIFIED: "object.modified", DELETED: "object.deleted" } as const;
 const KUBELET_PING = "http://127.0.0.1:10248/healthz/ping";

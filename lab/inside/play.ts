@@ -1,21 +1,29 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { KubernetesObject, V1Node, V1NodeList } from "@kubernetes/client-node";
+import type { KubernetesObject, V1Node, V1NodeList, V1VolumeMountStatus } from "@kubernetes/client-node";
 import { MINUTE, parseDuration } from "../../src/clock/duration";
+import { MACHINE_FIELDS } from "../../test/conformance/status";
 import type { Observation, TraceLine } from "../../test/conformance/trace";
 import { manifestsOf, type Scenario } from "../scenario";
 import { api, pathOf } from "./api";
+import { LAB_VOLUME } from "./cast";
 import type { Namespaces } from "./namespaces";
 import { Puppeteer } from "./puppeteer";
 import { takeStep, type Stage } from "./steps";
 
 const KEPT_OF_SPEC = ["nodeName", "taints", "unschedulable", "replicas", "hard", "volumeName"];
-const MACHINE_FIELDS = ["managedFields", "imageID", "user", "volumeMounts"];
 /** Owners before what they own, so that nothing is replaced. */
 const CLEARING_ORDER = ["cronjob", "deployment", "replicaset", "statefulset", "daemonset", "job", "pod"];
 
+function withoutLabFields(key: string, value: unknown): unknown {
+  if (key === "managedFields" || MACHINE_FIELDS.includes(key)) return undefined;
+  if (key !== "volumeMounts") return value;
+  const own = (value as V1VolumeMountStatus[]).filter(({ name }) => name !== LAB_VOLUME);
+  return own.length > 0 ? own : undefined;
+}
+
 /** The object without what the lab added or what only describes this machine. */
 export function trimmed(object: KubernetesObject): KubernetesObject {
-  const copy = JSON.parse(JSON.stringify(object, (key, value) => (MACHINE_FIELDS.includes(key) ? undefined : value)));
+  const copy = JSON.parse(JSON.stringify(object, withoutLabFields));
   copy.spec &&= Object.fromEntries(Object.entries(copy.spec).filter(([key]) => KEPT_OF_SPEC.includes(key)));
   if (copy.kind !== "Node") return copy;
   const { conditions, volumesAttached, volumesInUse } = (copy as V1Node).status ?? {};

@@ -27,8 +27,10 @@ export const isTrue = (object: Conditioned, type: string) => condition(object, t
 export const reasonIfTrue = (object: Conditioned, type: string) =>
   isTrue(object, type) && condition(object, type)?.reason;
 
-export const hasRandomName = (pod: V1Pod) =>
-  pod.metadata?.ownerReferences?.some((owner) => owner.kind !== "StatefulSet");
+/** A pod keeps its random name when its owner lets it go. A StatefulSet's pods end in an ordinal. */
+export const hasRandomName = ({ metadata }: V1Pod) =>
+  metadata?.ownerReferences?.some((owner) => owner.kind !== "StatefulSet") ||
+  (metadata?.generateName !== undefined && !/-\d{1,4}$/.test(metadata.name ?? ""));
 
 /** What facts call a pod. Those with random names are counted together, by their `app` label. */
 export const subjectOf = (pod: V1Pod): string =>

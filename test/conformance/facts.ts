@@ -2,6 +2,7 @@ import type { CoreV1Event, KubernetesObject, V1Pod } from "@kubernetes/client-no
 import { DECISION_EVENTS, describeDecisions } from "./decisions";
 import { containersOf, describeObject, describeRemoval, subjectOf, type Statement, type Value } from "./describe";
 import { Placement } from "./placement";
+import { describeStatus } from "./status";
 import type { Observation, TraceLine } from "./trace";
 
 /** A value over time, `null` before the first step. A key that ends in "probes" has one step for each run instead. */
@@ -9,7 +10,7 @@ export type Fact = [second: number, value: Value | null][];
 export type Facts = Record<string, Fact>;
 
 /** Further facts, which a simulation is held to only by a recording that names them. */
-export type Topic = "decisions" | "placement";
+export type Topic = "decisions" | "placement" | "status";
 
 const EVENT_REASONS = "Killing FailedPreStopHook FailedPostStartHook FailedCreate FailedMount Preempted Evicted".split(
   " ",
@@ -82,7 +83,11 @@ class Observer {
   }
 
   private describe(object: KubernetesObject): Statement[] {
-    return [...describeObject(object), ...(this.topics.includes("decisions") ? describeDecisions(object) : [])];
+    return [
+      ...describeObject(object),
+      ...(this.topics.includes("decisions") ? describeDecisions(object) : []),
+      ...(this.topics.includes("status") ? describeStatus(object) : []),
+    ];
   }
 
   private observeResize(pod: V1Pod): void {

@@ -3,6 +3,12 @@ import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Recording } from "./compare";
 import { parseTrace, type TraceLine } from "./trace";
+import type { Wording } from "./wording";
+
+/** The number of a take that has no part in the recording, and shows how well a real cluster matches it. */
+export const FURTHER_TAKE = 0;
+
+const SOMETIMES = "sometimes: ";
 
 function write(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -40,12 +46,17 @@ export class Folder {
   }
 
   /** Some recordings have no wording. */
-  readWording(name: string): string[] {
+  readWording(name: string): Wording {
     const path = join(this.path, "wording", `${name}.txt`);
-    return existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
+    const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
+    return {
+      always: lines.filter((line) => !line.startsWith(SOMETIMES)),
+      sometimes: lines.filter((line) => line.startsWith(SOMETIMES)).map((line) => line.slice(SOMETIMES.length)),
+    };
   }
 
-  writeWording(name: string, lines: string[]): void {
+  writeWording(name: string, { always, sometimes }: Wording): void {
+    const lines = [...always, ...sometimes.map((line) => SOMETIMES + line)];
     write(join(this.path, "wording", `${name}.txt`), lines.map((line) => `${line}\n`).join(""));
   }
 

@@ -1,25 +1,21 @@
-import type { CoreV1Event, V1Pod } from "@kubernetes/client-node";
+import type { CoreV1Event, KubernetesObject, V1Pod } from "@kubernetes/client-node";
+import { blanked } from "./blanks";
 import { containersOf } from "./describe";
+import { linesOfStatus } from "./status";
 import type { Observation, TraceLine } from "./trace";
 
-/** What differs from run to run, or names the lab's program in place of the scenario's. */
-const BLANKS: [RegExp, string][] = [
-  [/[0-9a-f]{8}-[0-9a-f-]{27}/g, "UID"],
-  [/ "[0-9a-f]{64}"/g, ""],
-  [/\d+\.\d+\.\d+\.\d+:\d+(\/[\w/]*)?/g, "ADDRESS"],
-  [/-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b/g, "-RANDOM"],
-  [/\/puppet \w+ \w+|\/bin\/\w+/g, "COMMAND"],
-  [/Container image "[^"]+"/, "Container image IMAGE"],
-  [/(failed to resolve reference "[^"]+": ).*/, "$1CAUSE"],
-  [/(, available: |was using )\d+\w*/g, "$1AMOUNT"],
-  [/(failed to drain exec process io: )+/, ""],
-];
+/** What the takes of a scenario said, with no times. */
+export interface Wording {
+  /** The lines of every take. */
+  always: string[];
+  /** The Events of only some takes. */
+  sometimes: string[];
+}
+
+const EVENT = /^\w+ (Normal|Warning) \w+:/;
 
 /** What is said only when one component acts a few milliseconds before another, which the simulator does not model. */
 const RACE = /skip schedule deleting pod|NoPods|CONTAINER_EXITED|StatefulSet \w+ (Recreating\w+|\w+Delete):/;
-
-const blanked = (message: string): string =>
-  BLANKS.reduce((text, [pattern, blank]) => text.replace(pattern, blank), message);
 
 function lineOfEvent({ involvedObject, type, reason, message = "" }: CoreV1Event): string {
   return `${involvedObject.kind} ${type} ${reason}: ${blanked(message)}`.trim();
@@ -52,19 +48,37 @@ export function linesOfTable(text: string): string[] {
   return rows.filter(Boolean).map((row) => `kubectl: ${row.replace(/\(\w+ ago\)/, "(AGE ago)")}`);
 }
 
-/** Each different Event, line about a pod and row of the pod table in a trace, real or simulated, with no times. */
-export function wordingOf(trace: Iterable<TraceLine>): string[] {
+function linesOfObject(object: KubernetesObject): string[] {
+  if (object.kind === "Event") return [lineOfEvent(object as CoreV1Event)];
+  return [...(object.kind === "Pod" ? linesOfPod(object as V1Pod) : []), ...linesOfStatus(object)];
+}
+
+/** Each different Event, field of a status and row of the pod table in a trace, real or simulated, with no times. */
+export function linesOf(trace: Iterable<TraceLine>): string[] {
   const lines = [...(trace as Iterable<Observation>)].flatMap((line) => {
     if (line.type === "kubectl.pods") return linesOfTable(line.text);
-    if (!("object" in line)) return [];
-    if (line.object.kind === "Pod") return linesOfPod(line.object as V1Pod);
-    return line.object.kind === "Event" ? lineOfEvent(line.object as CoreV1Event) : [];
+    return "object" in line ? linesOfObject(line.object) : [];
   });
   return [...new Set(lines)].sort();
 }
 
-/** What every take said. */
-export function commonWording(takes: TraceLine[][]): string[] {
-  const [first = [], ...others] = takes.map(wordingOf);
-  return first.filter((line) => !RACE.test(line) && others.every((other) => other.includes(line)));
+export function wordingOf(takes: TraceLine[][]): Wording {
+  const said = takes.map(linesOf);
+  const all = [...new Set(said.flat())].sort();
+  const isRequired = (line: string): boolean => !RACE.test(line) && said.every((lines) => lines.includes(line));
+  return {
+    always: all.filter(isRequired),
+    sometimes: all.filter((line) => EVENT.test(line) && !isRequired(line)),
+  };
+}
+
+export function unsaid(said: string[], { always }: Wording): string[] {
+  return always.filter((line) => !said.includes(line)).map((line) => `never says: ${line}`);
+}
+
+/** The Events that no take had. The lab does not watch those of objects outside a scenario's namespaces. */
+export function invented(said: string[], { always, sometimes }: Wording): string[] {
+  const watched = said.filter((line) => EVENT.test(line) && !/^(Node|PersistentVolume) /.test(line));
+  const real = [...always, ...sometimes];
+  return watched.filter((line) => !RACE.test(line) && !real.includes(line)).map((line) => `alone says: ${line}`);
 }
