@@ -34,7 +34,8 @@ function chargeBudget(cluster: Cluster, pod: Pod): void {
   const status = budgetStatus(cluster, budget, new SelectedPods(cluster.api, budget));
   const { currentHealthy = 0, desiredHealthy = 0, disruptionsAllowed } = status;
   const isHealthy = currentHealthy >= desiredHealthy && desiredHealthy > 0;
-  if (!isReady(pod) && (isHealthy || budget.spec.unhealthyPodEvictionPolicy === "AlwaysAllow")) return;
+  const isAlwaysAllowed = budget.spec.unhealthyPodEvictionPolicy === "AlwaysAllow";
+  if (!isReady(pod) && (isAlwaysAllowed || (isHealthy && cluster.rules.unreadyPodsEvictFreely))) return;
   if (!disruptionsAllowed) {
     const message = `The disruption budget ${budget.metadata.name} needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`;
     throw new ApiError(429, "TooManyRequests", WOULD_VIOLATE, { causes: [{ reason: "DisruptionBudget", message }] });
@@ -42,11 +43,16 @@ function chargeBudget(cluster: Cluster, pod: Pod): void {
   cluster.api.updateStatus(budget, spend(cluster, status, pod));
 }
 
+function isProtected({ rules }: Cluster, pod: Pod): boolean {
+  if (rules.budgetsProtectOnlyRunningPods) return isActive(pod) && pod.status.phase !== "Pending";
+  return pod.status.phase !== "Succeeded" && pod.status.phase !== "Failed";
+}
+
 /** The eviction subresource: a graceful delete, if the pod's disruption budget allows it. */
 export function evict(cluster: Cluster, target: Pod, gracePeriodSeconds?: number): void {
   const pod = cluster.api.latest(target);
   if (!pod) throw notFound("Pod", target.metadata.name);
-  if (isActive(pod) && pod.status.phase !== "Pending") chargeBudget(cluster, pod);
+  if (isProtected(cluster, pod)) chargeBudget(cluster, pod);
   markDisrupted(cluster, pod, BY_EVICTION_API, "Eviction API: evicting");
   cluster.api.delete(pod, { gracePeriodSeconds });
 }

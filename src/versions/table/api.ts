@@ -94,6 +94,16 @@ export const API_RULES = {
     gate: { name: "JobPodReplacementPolicy", from: "1.28", locked: "1.34" },
     evidence: "source",
   },
+  budgetsProtectOnlyRunningPods: {
+    means: "A pod that is Pending or terminating can be evicted whatever its budget says.",
+    since: "1.19",
+    evidence: "source",
+  },
+  unreadyPodsEvictFreely: {
+    means: "An unready pod can be evicted under a spent budget, if that has the healthy pods that it needs.",
+    since: "1.20",
+    evidence: "source",
+  },
   unhealthyPodEvictionPolicy: {
     means: "A budget can have an `unhealthyPodEvictionPolicy`.",
     since: "1.27",
