@@ -48,8 +48,8 @@ const FREELY_NAMED = new Set([
   "APIService",
 ]);
 
-function nameCheckFor(kind: string, isFromClient: boolean): (name: string) => string[] {
-  if (kind === "Service") return checkServiceName;
+function nameCheckFor(kind: string, rules: Rules, isFromClient: boolean): (name: string) => string[] {
+  if (kind === "Service") return rules.serviceNamesStartWithDigits ? checkDnsLabel : checkServiceName;
   if (kind === "Namespace" || kind === "StatefulSet") return checkDnsLabel;
   const isChecked = isFromClient || Object.hasOwn(VALIDATORS, kind);
   return isChecked && !FREELY_NAMED.has(kind) ? checkDnsSubdomain : checkPathSegment;
@@ -99,7 +99,7 @@ export function validate(
 ): void {
   const kind = groupKindOf(object);
   const causes = new Causes();
-  validateMeta(causes, object.metadata, nameCheckFor(kind, isFromClient));
+  validateMeta(causes, object.metadata, nameCheckFor(kind, rules, isFromClient));
   if (isFromClient && kind === object.kind) validateFinalizerNames(causes, object.metadata);
   if (previous) {
     causes.immutable("kind", kind, groupKindOf(previous));

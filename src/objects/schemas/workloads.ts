@@ -201,7 +201,7 @@ export const horizontalPodAutoscaler = kubeObject({
     minReplicas: replicas,
     maxReplicas: ifZero(int32, 0),
     ...unread("targetCPUUtilizationPercentage", int32),
-    ...unread("metrics", opaques),
+    metrics: opaques,
     ...unread("behavior", opaque),
   }),
   ...unread("status", opaque),

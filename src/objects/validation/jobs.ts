@@ -3,9 +3,10 @@ import { checkSchedule } from "../cron/schedule";
 import { isTimeZone } from "../cron/time-zone";
 import { checkLabelValue, checkQualifiedName } from "../names";
 import { matchesSelector } from "../selector";
-import type { CronJob, Job, JobSpec, PodFailurePolicyRule, PodTemplateSpec } from "../types";
+import type { CronJob, Job, JobSpec, PodFailurePolicyRule } from "../types";
 import type { Causes } from "./causes";
 import { validateIndexedFields, validateManagedBy } from "./job-policies";
+import { validateTemplateUpdate } from "./job-template";
 import { validateTemplate } from "./pod";
 import { validateSelectsTemplate } from "./workloads";
 
@@ -93,15 +94,6 @@ function hasGeneratedSelector({ metadata: { name = "", uid = "" }, spec }: Job):
   });
 }
 
-/** A queue may still say where a suspended Job's pods go, until it first starts. */
-function fixedPartOf(template: PodTemplateSpec, previous: Job): object {
-  if (!previous.spec.suspend || previous.status.startTime) return template;
-  const affinity = { ...template.spec.affinity, nodeAffinity: undefined };
-  return {
-    spec: { ...template.spec, affinity, nodeSelector: undefined, tolerations: undefined, schedulingGates: undefined },
-  };
-}
-
 export function validateJob(causes: Causes, job: Job, rules: Rules, previous?: Job): void {
   const { spec } = job;
   validateJobSpec(causes, "spec", spec, rules);
@@ -116,11 +108,7 @@ export function validateJob(causes: Causes, job: Job, rules: Rules, previous?: J
   if (!previous) return;
   const isElastic = spec.completionMode === "Indexed" && spec.completions === spec.parallelism;
   if (!isElastic) causes.immutable("spec.completions", spec.completions, previous.spec.completions);
-  causes.immutable(
-    "spec.template",
-    fixedPartOf(spec.template, previous),
-    fixedPartOf(previous.spec.template, previous),
-  );
+  validateTemplateUpdate(causes, spec.template, previous, rules);
   for (const field of ["selector", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy"] as const) {
     causes.immutable(`spec.${field}`, spec[field], previous.spec[field]);
   }

@@ -135,12 +135,18 @@ export function validateDaemonSet(causes: Causes, set: DaemonSet, rules: Rules, 
   }
 }
 
-export function validateAutoscaler(causes: Causes, { spec }: HorizontalPodAutoscaler): void {
-  const { minReplicas, maxReplicas, scaleTargetRef } = spec;
-  if (minReplicas < 1) causes.invalid("spec.minReplicas", minReplicas, "must be greater than or equal to 1");
+export function validateAutoscaler(causes: Causes, { spec }: HorizontalPodAutoscaler, rules: Rules): void {
+  const { minReplicas, maxReplicas, scaleTargetRef, metrics = [] } = spec;
+  const fewest = rules.autoscalerScalesToZero ? 0 : 1;
+  if (minReplicas < fewest)
+    causes.invalid("spec.minReplicas", minReplicas, `must be greater than or equal to ${fewest}`);
   if (maxReplicas < 1) causes.invalid("spec.maxReplicas", maxReplicas, "must be greater than 0");
   if (maxReplicas < minReplicas)
     causes.invalid("spec.maxReplicas", maxReplicas, "must be greater than or equal to `minReplicas`");
   if (!scaleTargetRef.kind) causes.required("spec.scaleTargetRef.kind");
   if (!scaleTargetRef.name) causes.required("spec.scaleTargetRef.name");
+  if (minReplicas === 0 && !metrics.some(({ type }) => type === "Object" || type === "External")) {
+    const detail = "must specify at least one Object or External metric to support scaling to zero replicas";
+    causes.forbidden("spec.metrics", detail);
+  }
 }

@@ -116,6 +116,30 @@ export const API_RULES = {
     gate: { name: "CronJobTimeZone", from: "1.24", locked: "1.27" },
     evidence: "source",
   },
+  serviceNamesStartWithDigits: {
+    means: "A Service's name may start with a digit.",
+    since: "1.36",
+    gate: { name: "RelaxedServiceNameValidation", from: "1.34" },
+    evidence: "source",
+  },
+  suspendedJobResizes: {
+    means: "The resources of a suspended Job's containers can be changed once it has no active pod.",
+    since: "1.36",
+    gate: { name: "MutablePodResourcesForSuspendedJobs", from: "1.35" },
+    evidence: "source",
+  },
+  suspendedJobMoves: {
+    means: "Where a suspended Job's pods go can be changed after it has run too, once it has no active pod.",
+    since: "1.36",
+    gate: { name: "MutableSchedulingDirectivesForSuspendedJobs", from: "1.35" },
+    evidence: "source",
+  },
+  autoscalerScalesToZero: {
+    means: "An autoscaler with an Object or External metric can have `minReplicas: 0`.",
+    since: "1.37",
+    gate: { name: "HPAScaleToZero", from: "1.16" },
+    evidence: "source",
+  },
   scheduleRefusesTimeZone: {
     means: "A CronJob's schedule may not start with `TZ=` or `CRON_TZ=`.",
     since: "1.29",
