@@ -5,7 +5,8 @@ import { isSame, RECREATE, type Causes } from "./causes";
 import { RESTART_POLICIES, validateContainer } from "./container";
 import { validateDownwardVolume } from "./downward-api";
 import { validateAnnotations, validateLabels } from "./meta";
-import { checkContainerResourceName, validateResourceList, validateResources } from "./resources";
+import { validatePodResources } from "./pod-resources";
+import { checkContainerResourceName, validateResourceList } from "./resources";
 import { validateScheduling } from "./scheduling";
 
 const MUTABLE_FIELDS =
@@ -58,7 +59,7 @@ export function validatePodSpec(
   }
   validateHostPorts(causes, path, spec);
 
-  if (spec.resources) validateResources(causes, `${path}.resources`, spec.resources);
+  validatePodResources(causes, `${path}.resources`, spec);
   validateResourceList(causes, `${path}.overhead`, spec.overhead, checkContainerResourceName);
   causes.oneOf(`${path}.restartPolicy`, spec.restartPolicy, RESTART_POLICIES);
   causes.between(`${path}.activeDeadlineSeconds`, spec.activeDeadlineSeconds, 1, 2 ** 31 - 1);
