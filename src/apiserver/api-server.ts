@@ -8,6 +8,7 @@ import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
+import { withTopologyLabels } from "./admission/pod-topology-labels";
 import { assumeAbout, type Cluster } from "./cluster";
 import type { Index, Lister, LiveObject, RevisionWatcher } from "./collection";
 import { admitCustom, changesGeneration } from "./custom-resources";
@@ -251,7 +252,8 @@ export class ApiServer {
   /** The `binding` subresource. It places a pod, which is no change of its generation. */
   bind(pod: Pod, nodeName: string, status: Pod["status"]): Pod {
     const live = this.#liveOf(pod);
-    return this.#store.replace(live, { ...live.object, spec: { ...(live.object as Pod).spec, nodeName }, status });
+    const bound = { ...live.object, spec: { ...(live.object as Pod).spec, nodeName }, status };
+    return this.#store.replace(live, withTopologyLabels(this.#cluster, bound));
   }
 
   /** The `resize` subresource, for a pod that `reviewResize` gave. */

@@ -10,6 +10,7 @@ import { jobSelector } from "./job-selector";
 import { limitRangeBounds } from "./limit-range-bounds";
 import { limitRangeDefaults } from "./limit-range-defaults";
 import { checkResizeFitsNode } from "./pod-resize";
+import { withTopologyLabels } from "./pod-topology-labels";
 import { priority } from "./priority";
 import { resourceQuota } from "./resource-quota";
 import { runtimeClass } from "./runtime-class";
@@ -46,6 +47,7 @@ export class Admission {
       defaultStorageClass(cluster),
       storageProtection,
       runtimeClass(cluster),
+      (object) => withTopologyLabels(cluster, object),
       templateGeneration,
     ];
     this.#allocate = serviceAllocation(cluster);

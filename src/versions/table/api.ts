@@ -76,6 +76,12 @@ export const API_RULES = {
     gate: { name: "PodLevelResources", from: "1.32" },
     evidence: "recording",
   },
+  podsGetTopologyLabels: {
+    means: "A pod gets the `topology.kubernetes.io` zone and region labels of its node.",
+    since: "1.35",
+    gate: { name: "PodTopologyLabelsAdmission", from: "1.33" },
+    evidence: "source",
+  },
   disruptionConditions: {
     means: "Pods gain the `DisruptionTarget` condition.",
     since: "1.26",
