@@ -8,7 +8,7 @@ import type { Node } from "../../objects/types";
 import type { ControlPlane } from "../control-plane";
 import { deletePodsOf, markPodsNotReady, markUnknown, reportRemoval } from "./lost-node";
 import { managedTaints, readiness, readinessKeys, setManagedTaints } from "./taints";
-import { evictionRate, Zone, zoneOf } from "./zones";
+import { countsForHealth, evictionRate, Zone, zoneOf } from "./zones";
 
 /** A node that is silent, not Ready, or still tainted for having been so. The monitor looks at no other. */
 interface UnhealthyNode {
@@ -45,11 +45,14 @@ export class NodeMonitor {
   }
 
   #onNode(previous: Node | undefined, current: Node | undefined): void {
-    if (!previous || !current || zoneOf(previous) !== zoneOf(current)) {
-      if (previous) this.#leaveZone(previous);
-      if (current) this.#zone(current).size++;
+    const hasMoved = !previous || !current || zoneOf(previous) !== zoneOf(current);
+    if (hasMoved || this.#counts(previous) !== this.#counts(current)) {
+      if (previous && this.#counts(previous)) this.#zone(previous).size--;
+      if (current && this.#counts(current)) this.#zone(current).size++;
       if (this.#unhealthy.size > 0) this.#wake();
     }
+    if (hasMoved && previous) this.#leaveZone(previous);
+    if (hasMoved && current) this.#zone(current).members++;
     if (previous && !current) {
       this.#unhealthy.delete(previous.metadata.name);
       this.#postedAt.delete(previous.metadata.name);
@@ -61,6 +64,10 @@ export class NodeMonitor {
     this.#track(current);
   }
 
+  #counts(node: Node): boolean {
+    return countsForHealth(node, this.cluster.rules);
+  }
+
   #zone(node: Node): Zone {
     const { clock, config } = this.cluster;
     const create = (): Zone => new Zone(clock, config.nodeEvictionRate, (name) => this.#evict(name));
@@ -70,7 +77,7 @@ export class NodeMonitor {
   #leaveZone(node: Node): void {
     const zone = this.#zone(node);
     zone.dequeue(node.metadata.name);
-    if (--zone.size === 0) this.#zones.delete(zoneOf(node));
+    if (--zone.members === 0) this.#zones.delete(zoneOf(node));
   }
 
   #isUnhealthy(node: Node): boolean {
@@ -171,18 +178,20 @@ export class NodeMonitor {
   }
 
   #assessZones(): void {
-    const { api, clock, config } = this.cluster;
+    const { clock, config } = this.cluster;
     const failed = this.#unhealthyNodes().filter((node) => readiness(node) !== "True");
     const wereAllLost = this.#areAllLost;
-    this.#areAllLost = failed.length > 0 && failed.length === api.nodes.size;
+    const counted = failed.filter((node) => this.#counts(node));
+    const size = [...this.#zones.values()].reduce((sum, zone) => sum + zone.size, 0);
+    this.#areAllLost = size > 0 && counted.length === size;
     if (wereAllLost && !this.#areAllLost) this.#graceResetAt = clock.now;
     if (this.#areAllLost && !wereAllLost) {
-      this.#noteAllLost();
+      this.#noteAllLost(size);
       for (const node of failed) this.#cancelEviction(node);
     }
     for (const [key, zone] of this.#zones) {
-      const notReady = failed.filter((node) => zoneOf(node) === key).length;
-      const rate = this.#areAllLost ? 0 : evictionRate(config, zone.size, notReady);
+      const notReady = counted.filter((node) => zoneOf(node) === key).length;
+      const rate = this.#areAllLost && zone.size > 0 ? 0 : evictionRate(config, zone.size, notReady);
       if (rate === zone.rate) continue;
       zone.rate = rate;
       const pace =
@@ -192,10 +201,11 @@ export class NodeMonitor {
     }
   }
 
-  #noteAllLost(): void {
+  #noteAllLost(counted: number): void {
+    const others = counted < this.cluster.api.nodes.size ? ", apart from those labelled exclude-disruption" : "";
     this.cluster.assumptions.assume("allNodesLost", { part: "cluster" }, () => ({
       message:
-        "No node is Ready, so Kubernetes suspects its own network and evicts no pod. " +
+        `No node is Ready${others}, so Kubernetes suspects its own network and evicts no pod. ` +
         "In a cluster with one more Ready node, it would.",
       declare: `new Simulation({ nodes: ${this.cluster.api.nodes.size + 1} })`,
     }));

@@ -1,6 +1,7 @@
 import type { Cause, Clock, Timer } from "../../clock/clock";
 import { SECOND } from "../../clock/duration";
 import type { Node } from "../../objects/types";
+import type { Rules } from "../../versions/rules";
 import type { ControllerManagerConfig } from "../control-plane";
 
 /** A zone counts as partly down only from this many nodes. */
@@ -10,6 +11,11 @@ export function zoneOf({ metadata: { labels = {} } }: Node): string {
   const label = (name: string): string =>
     labels[`failure-domain.beta.kubernetes.io/${name}`] ?? labels[`topology.kubernetes.io/${name}`] ?? "";
   return [label("region"), label("zone")].filter(Boolean).join("/");
+}
+
+/** A node that is left out still waits its turn in its zone, and loses its pods. */
+export function countsForHealth({ metadata }: Node, rules: Rules): boolean {
+  return !rules.nodeDisruptionExclusion || metadata.labels?.["node.kubernetes.io/exclude-disruption"] === undefined;
 }
 
 /** Nodes a second. Many failures at once look like a fault of the network, in which evicting would do harm. */
@@ -22,6 +28,8 @@ export function evictionRate(config: ControllerManagerConfig, size: number, notR
 
 /** The nodes of one zone, and the rate-limited queue in which the failed ones wait for their pods' eviction. */
 export class Zone {
+  members = 0;
+  /** The members that count for its health. */
   size = 0;
 
   readonly #waiting = new Map<string, Cause>();

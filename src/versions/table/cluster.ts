@@ -147,6 +147,12 @@ export const CLUSTER_RULES = {
     gate: { name: "ProxyTerminatingEndpoints", from: "1.24", locked: "1.28" },
     evidence: "source",
   },
+  nodeDisruptionExclusion: {
+    means: "A node with the label `node.kubernetes.io/exclude-disruption` is left out of its zone's health.",
+    since: "1.19",
+    gate: { name: "NodeDisruptionExclusion", from: "1.16", locked: "1.21" },
+    evidence: "source",
+  },
   cronJobControllerV2: {
     means: "A CronJob that has missed over 100 starts goes on, and one that succeeds gets a `lastSuccessfulTime`.",
     since: "1.21",
