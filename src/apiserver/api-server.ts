@@ -197,7 +197,7 @@ export class ApiServer {
   }
 
   review(request: WriteRequest): Reviewed {
-    return review(request, this.#cluster.rules);
+    return review(request, this.#cluster.rules, this.#cluster.release);
   }
 
   write(verb: "create" | "replace", reviewed: Reviewed, subresource?: Subresource): KubeObject {

@@ -7,6 +7,7 @@ import { carryOverAllocations, isService } from "../objects/service";
 import type { Source } from "../objects/source";
 import type { Draft, ObjectMeta, RawObject } from "../objects/types";
 import type { Rules } from "../versions/rules";
+import type { Version } from "../versions/version";
 import { isDefinition } from "./custom-resources/definition";
 import { reviewDefinition, type CustomOptions, type Note } from "./custom-resources/review";
 import { applyPatch, type PatchType } from "./patch";
@@ -52,7 +53,7 @@ export function checkResourceVersion(stated: unknown, stored: Draft): void {
   if (stated && resourceVersion && stated !== resourceVersion) throw conflict(groupKindOf(stored), name);
 }
 
-export function review(request: WriteRequest, rules: Rules): Reviewed {
+export function review(request: WriteRequest, rules: Rules, release: Version): Reviewed {
   const previous = request.verb === "create" ? undefined : request.previous;
   const source = request.verb === "patch" ? undefined : request.source;
   let object = request.verb === "patch" ? applyPatch(request.previous, request.patch, request.type) : request.object;
@@ -67,7 +68,8 @@ export function review(request: WriteRequest, rules: Rules): Reviewed {
 
   const dropped: string[] = [];
   const shape = isFromClient ? SHAPES_FOR_CLIENTS.get(groupKindOf(type)) : undefined;
-  let draft = decode(object, rules, { source, shape, onDropped: (path) => dropped.push(path), onUnknown });
+  const strictness = { release, isComplete: !!isFromClient && !onUnknown };
+  let draft = decode(object, rules, { source, strictness, shape, onDropped: (path) => dropped.push(path), onUnknown });
   if (previous && isService(previous) && isService(draft)) draft = carryOverAllocations(draft, previous);
   validate(draft, rules, { previous, source, isFromClient });
   return groupKindOf(draft) === draft.kind ? { draft, dropped } : { draft, dropped, custom };

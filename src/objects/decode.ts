@@ -1,6 +1,7 @@
 import type { Rules } from "../versions/rules";
 import { applyDefaults } from "./defaults";
 import { dropGatedFields } from "./gates";
+import { findAbsentFields, type Strictness } from "./gates/absent";
 import { groupKindOf } from "./kinds";
 import { badRequest, locateCauses, ManifestError, show } from "./manifest-error";
 import { getField, isRecord, setField } from "./plain";
@@ -67,7 +68,9 @@ function withoutNulls(value: unknown): unknown {
 
 export interface DecodeOptions {
   readonly source?: Source;
-  /** Hears the path of each field that is dropped because the version does not have it. */
+  /** With this, a field that only other releases have is unknown. */
+  readonly strictness?: Strictness;
+  /** Hears the path of each field that is dropped because its rule is off. */
   readonly onDropped?: (path: string) => void;
   /** With this, an unknown field is dropped and not refused, as it is unless a client asks for strict validation. */
   readonly onUnknown?: (path: string) => void;
@@ -76,7 +79,7 @@ export interface DecodeOptions {
 }
 
 function parse(raw: object, rules: Rules, options: DecodeOptions): { kind: string; draft: Draft } {
-  const { source, onUnknown, shape = inertObject } = options;
+  const { source, strictness, onUnknown, shape = inertObject } = options;
   const object = withoutNulls(raw) as RawObject;
   const type = typeOf(object, source);
   const subject = (): string => `${type.kind} ${show(getField(object.metadata, "name") ?? "")}`;
@@ -85,15 +88,17 @@ function parse(raw: object, rules: Rules, options: DecodeOptions): { kind: strin
 
   const kind = groupKindOf(type);
   const { schema } = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : shape;
+  const absent = strictness ? findAbsentFields(kind, object, rules, strictness) : [];
+  if (onUnknown) for (const issue of absent.splice(0)) onUnknown(dropField(object, issue));
   let result = schema().safeParse(object, JITLESS);
   if (result.error && onUnknown) {
     for (const issue of result.error.issues.filter(isUnknownField)) onUnknown(dropField(object, issue));
     result = schema().safeParse(object, JITLESS);
   }
-  if (result.success) return { kind, draft: result.data as Draft };
+  if (result.success && absent.length === 0) return { kind, draft: result.data as Draft };
 
   const causes = locateCauses(
-    result.error.issues.map((issue) => causeOf(issue, object)),
+    [...(result.error?.issues ?? []), ...absent].map((issue) => causeOf(issue, object)),
     source,
   );
   const problems = causes.map((cause) => cause.message).join(", ");

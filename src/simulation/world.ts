@@ -14,7 +14,7 @@ import type { KubeObject } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { Assumptions } from "../trace/assumptions";
 import { Trace } from "../trace/trace";
-import { rulesFor } from "../versions/rules";
+import { parseKubernetesVersion, rulesFor } from "../versions/rules";
 import { controllerManagerConfig, runtimeOf, withDefaults } from "./configure";
 import { Departures } from "./departures";
 import { Engine } from "./engine";
@@ -51,7 +51,8 @@ export class World {
     const trace = new Trace(clock, settings.trace ?? "changes");
     const random = new Random(seed);
     const assumptions = new Assumptions(trace, namespace);
-    const environment = { clock, trace, rules, random, salt: new Salt(), namespace, assumptions };
+    const release = parseKubernetesVersion(kubernetesVersion);
+    const environment = { clock, trace, rules, release, random, salt: new Salt(), namespace, assumptions };
     const cluster = { ...environment, api: new ApiServer(environment, seed, settings.assumeObjectsExist ?? true) };
 
     const startedAt = -(controllersUptime ?? random.fork("controllers").below(LONGEST_PERIOD));

@@ -2,6 +2,7 @@ import type { Clock } from "../clock/clock";
 import type { Random } from "../clock/random";
 import type { Salt } from "../clock/salt";
 import type { Rules } from "../versions/rules";
+import type { Version } from "../versions/version";
 import type { Assumptions } from "./assumptions";
 import type { Trace } from "./trace";
 
@@ -11,6 +12,8 @@ export interface Environment {
   readonly trace: Trace;
   readonly assumptions: Assumptions;
   readonly rules: Rules;
+  /** For the table of fields in `versions/`. Any other difference between releases is a rule. */
+  readonly release: Version;
   /** Fork it by name, and draw only from the fork. */
   readonly random: Random;
   readonly salt: Salt;

@@ -33,19 +33,25 @@ function valueAt(object: unknown, path: readonly PropertyKey[]): unknown {
   );
 }
 
-export function isUnknownField(issue: z.core.$ZodIssue): boolean {
+export type Issue = z.core.$ZodIssue;
+
+export function unknownField(path: PropertyKey[], fix: string): Issue {
+  return { code: "custom", path, message: "unknown field", params: { fix } };
+}
+
+export function isUnknownField(issue: Issue): boolean {
   return issue.code === "custom" && issue.params?.fix !== undefined;
 }
 
 /** Takes the field that an issue is about out of `object`, and returns its path. */
-export function dropField(object: unknown, { path }: z.core.$ZodIssue): string {
+export function dropField(object: unknown, { path }: Issue): string {
   const owner = valueAt(object, path.slice(0, -1));
   if (isRecord(owner)) Reflect.deleteProperty(owner, String(path.at(-1)));
   return formatPath(path);
 }
 
 /** A schema's complaint about `object`, after the server's decoder. */
-export function causeOf(issue: z.core.$ZodIssue, object: unknown): ManifestCause {
+export function causeOf(issue: Issue, object: unknown): ManifestCause {
   const path = formatPath(issue.path);
   const params = issue.code === "custom" ? issue.params : undefined;
   if (params?.fix) return { path, message: `unknown field "${path}"`, fix: String(params.fix) };
