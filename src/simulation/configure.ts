@@ -11,6 +11,7 @@ import { ruleOfGate, type Rules } from "../versions/rules";
 import { evictionConfig } from "./eviction-settings";
 import { IGNORED_KUBELET_FIELDS } from "./kubelet-fields";
 import type { ControllerManagerOptions, KubeletOptions, RuntimeOption } from "./options";
+import { isKnownKubeletField } from "./options-schema";
 
 // From the user's settings to each component's configuration, with Kubernetes' defaults.
 
@@ -89,8 +90,12 @@ function shutdownGroups(options: KubeletOptions<number>, rules: Rules): Shutdown
 export function noteIgnoredSettings({ assumptions }: Cluster, options: KubeletOptions<number>, rules: Rules): void {
   const ignore = (field: string, message: string): void =>
     assumptions.assume("ignored", { part: `kubelet/${field}` }, () => ({ message }));
-  for (const field of Object.keys(options))
+  for (const field of Object.keys(options)) {
     if (IGNORED_KUBELET_FIELDS.includes(field)) ignore(field, `The kubelet setting ${field} is not modelled.`);
+    if (isKnownKubeletField(field)) continue;
+    const message = `The kubelet setting ${field} is unknown. It is taken to be newer than kubelet-sim, and to change nothing.`;
+    assumptions.assume("unknown", { part: `kubelet/${field}` }, () => ({ message }));
+  }
   for (const gate of Object.keys(options.featureGates ?? {}))
     if (!ruleOfGate(gate)) ignore(`featureGates.${gate}`, `The feature gate ${gate} is not modelled, or is misspelt.`);
   if (options.crashLoopBackOff && !rules.crashLoopBackOffMax)

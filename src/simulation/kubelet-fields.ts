@@ -1,4 +1,5 @@
 // The fields of KubeletConfiguration that are not modelled. Knowing them tells a real field from a misspelt one.
+import { didYouMean } from "../objects/hints";
 
 /** These can change what happens to a pod, so setting one is an assumption. */
 export const IGNORED_KUBELET_FIELDS: readonly string[] = `
@@ -23,6 +24,20 @@ export const IRRELEVANT_KUBELET_FIELDS: readonly string[] = `
   enableDebugFlagsHandler showHiddenMetricsForVersion enableControllerAttachDetach volumePluginDir volumeStatsAggPeriod
   localStorageCapacityIsolation fileCheckFrequency httpCheckFrequency staticPodURLHeader streamingConnectionIdleTimeout
   nodeStatusReportFrequency nodeStatusMaxImages eventRecordQPS eventBurst kubeAPIQPS kubeAPIBurst contentType maxOpenFiles
-  configMapAndSecretChangeDetectionStrategy kernelMemcgNotification runOnce`
+  configMapAndSecretChangeDetectionStrategy kernelMemcgNotification runOnce tlsCurvePreferences
+  memoryReservationPolicy defaultPodSysctls`
   .trim()
   .split(/\s+/);
+
+/**
+ * What is wrong with a field that the simulator does not know, unless it could be one of a newer kubelet.
+ * @param elsewhere The simulator's other settings, which are easy to put in the wrong place.
+ */
+export function mistakeIn(field: string, known: readonly string[], elsewhere: readonly string[]): string | undefined {
+  const guess = didYouMean(field, known);
+  if (guess) return guess;
+  if (elsewhere.includes(field)) return "It is a setting of the simulation or its controllerManager, not of a kubelet.";
+  const whole = known.find((name) => name.startsWith(field));
+  if (whole) return `Did you mean "${whole}"?`;
+  return /^[a-z][a-zA-Z\d]*$/.test(field) ? undefined : "The fields of KubeletConfiguration are in camelCase.";
+}

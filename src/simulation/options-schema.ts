@@ -5,7 +5,7 @@ import { durationSchema, lazily, parseSettings, versionSchema, type DurationSche
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { RULE_NAMES } from "../versions/rules";
 import { evictionFields } from "./eviction-settings";
-import { IGNORED_KUBELET_FIELDS, IRRELEVANT_KUBELET_FIELDS } from "./kubelet-fields";
+import { IGNORED_KUBELET_FIELDS, IRRELEVANT_KUBELET_FIELDS, mistakeIn } from "./kubelet-fields";
 import type { SimulationOptions } from "./options";
 
 /** Options with their durations in milliseconds. */
@@ -16,12 +16,12 @@ function fieldsOf(names: readonly string[], schema: z.ZodType): Record<string, z
   return Object.fromEntries(names.map((name) => [name, optional]));
 }
 
-function kubeletSchema(duration: DurationSchema): z.ZodType {
+function kubeletFields(duration: DurationSchema): Record<string, z.ZodType> {
   // As in a real configuration file, 0 means the default.
   const time = duration.optional();
   const restartPeriod = duration.refine((ms) => ms >= SECOND && ms <= 5 * MINUTE, "must be between 1s and 5m");
   const group = z.strictObject({ priority: z.int(), shutdownGracePeriodSeconds: z.int().min(0) });
-  return z.strictObject({
+  return {
     featureGates: z.record(z.string(), z.boolean()).optional(),
     maxPods: z.int().min(0).optional(),
     syncFrequency: time,
@@ -36,10 +36,28 @@ function kubeletSchema(duration: DurationSchema): z.ZodType {
     shutdownGracePeriodByPodPriority: z.array(group).optional(),
     ...evictionFields(duration),
     ...fieldsOf([...IGNORED_KUBELET_FIELDS, ...IRRELEVANT_KUBELET_FIELDS], z.unknown()),
+  };
+}
+
+const knownKubeletFields = lazily(() => Object.keys(kubeletFields(durationSchema("code"))));
+
+export function isKnownKubeletField(field: string): boolean {
+  return knownKubeletFields().includes(field);
+}
+
+/** Every release adds fields, so one that is unknown passes, unless it looks like a mistake. */
+function kubeletSchema(duration: DurationSchema): z.ZodType {
+  return z.looseObject(kubeletFields(duration)).superRefine((options, context) => {
+    for (const field of Object.keys(options)) {
+      if (isKnownKubeletField(field)) continue;
+      const elsewhere = Object.keys({ ...optionFields("code"), ...controllerManagerSchema(duration).shape });
+      const mistake = mistakeIn(field, knownKubeletFields(), elsewhere);
+      if (mistake) context.addIssue({ code: "custom", path: [field], message: `unknown field. ${mistake}` });
+    }
   });
 }
 
-function controllerManagerSchema(duration: DurationSchema): z.ZodType {
+function controllerManagerSchema(duration: DurationSchema): z.ZodObject {
   const period = duration.refine((ms) => ms > 0, "must be longer than 0s").optional();
   const amount = z.number().min(0).optional();
   return z.strictObject({
