@@ -19,6 +19,8 @@ export const RULES: Readonly<Record<RuleName, Rule>> = TABLE;
 export const RULE_NAMES = Object.keys(RULES) as readonly RuleName[];
 export const OLDEST_MINOR = 17;
 export const NEWEST_MINOR = 37;
+/** Two years of releases. A version further ahead is more likely a slip of the hand. */
+const MINORS_AHEAD = 6;
 
 export interface RuleSettings {
   readonly kubernetesVersion: string;
@@ -29,7 +31,10 @@ export interface RuleSettings {
 export function parseKubernetesVersion(text: unknown): Version {
   const version = parseVersion(text, "kubernetesVersion");
   if (version.major === 1 && version.minor >= OLDEST_MINOR && version.minor <= NEWEST_MINOR) return version;
-  throw new InputError("kubernetesVersion", `${text} is outside the range 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`);
+  const problem = `${text} is outside the range 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;
+  const isNewer = version.major === 1 && version.minor > NEWEST_MINOR && version.minor <= NEWEST_MINOR + MINORS_AHEAD;
+  const advice = `. To go on with the newest rules that kubelet-sim knows, give "1.${NEWEST_MINOR}" as the version: what has changed since is then left out`;
+  throw new InputError("kubernetesVersion", isNewer ? problem + advice : problem);
 }
 
 function isOnByDefault({ since, backports, until, except = [] }: Rule, version: Version): boolean {

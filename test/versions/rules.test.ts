@@ -44,7 +44,13 @@ it("says that it ignores a gate or a kubelet setting that it does not model", ()
   expect(idsOf(sim)).toEqual(["ignored:kubelet/podsPerCore", "ignored:kubelet/featureGates.EventedPLEG"]);
 });
 
-it.for(["1.16", "1.38", "2.0"])("refuses %s, naming the range", (kubernetesVersion) => {
+it.for(["1.16", "1.83", "2.0"])("refuses %s, naming the range", (kubernetesVersion) => {
   const error = new InputError("kubernetesVersion", `${kubernetesVersion} is outside the range 1.17 to 1.37`);
   expect(() => new Simulation({ kubernetesVersion })).toThrow(error);
+});
+
+it.for(["1.38", "v1.39.2-gke.1"])("says how to go on from %s, which is newer than it knows", (kubernetesVersion) => {
+  expect(() => new Simulation({ kubernetesVersion })).toThrow(
+    /outside the range 1.17 to 1.37. To go on with the newest rules .*, give "1.37" as the version/,
+  );
 });
