@@ -18,6 +18,8 @@ const SAFE = new Map<string, RuleName | undefined>([
   ["net.ipv4.tcp_keepalive_probes", "keepaliveSysctlsAreSafe"],
   ["net.ipv4.tcp_rmem", "bufferSysctlsAreSafe"],
   ["net.ipv4.tcp_wmem", "bufferSysctlsAreSafe"],
+  ["net.ipv4.tcp_slow_start_after_idle", "idleSysctlsAreSafe"],
+  ["net.ipv4.tcp_notsent_lowat", "idleSysctlsAreSafe"],
 ]);
 
 function faultOf(name: string, spec: PodSpec, config: KubeletConfig, rules: Rules): string | undefined {

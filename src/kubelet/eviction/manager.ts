@@ -90,7 +90,9 @@ export class EvictionManager {
     const { clock, host } = this.kubelet;
     const { diskMeasurements } = this.setup;
     const evictable = [...host.usage.declaring].filter(({ pod }) => !isCritical(pod));
-    const limits = evictable.flatMap((each) => storageLimitsOf(each, diskMeasurements.atOrBefore(clock.now)));
+    const limits = evictable.flatMap((each) =>
+      storageLimitsOf(each, diskMeasurements.atOrBefore(clock.now), this.kubelet.rules),
+    );
     const first = Math.min(...limits.map(({ exceededAt }) => exceededAt));
     return first === Infinity ? Infinity : diskMeasurements.atOrAfter(first);
   }
@@ -135,7 +137,9 @@ export class EvictionManager {
     const { clock } = this.kubelet;
     const measuredAt = this.setup.diskMeasurements.atOrBefore(clock.now);
     const overruns = this.#evictable().flatMap((worker) => {
-      const limit = storageLimitsOf(worker.sandbox, measuredAt).find(({ exceededAt }) => exceededAt === measuredAt);
+      const limit = storageLimitsOf(worker.sandbox, measuredAt, this.kubelet.rules).find(
+        ({ exceededAt }) => exceededAt === measuredAt,
+      );
       return limit ? { worker, limit } : [];
     });
     for (const { worker, limit } of overruns) {

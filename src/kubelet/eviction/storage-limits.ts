@@ -1,8 +1,10 @@
 // A pod's own `ephemeral-storage` limits. No kernel enforces them: the kubelet evicts the pod once it has noticed.
 import type { Sandbox } from "../../host/sandbox";
+import { isSidecar } from "../../objects/pod";
 import { bytesOf, formatQuantity } from "../../objects/quantity";
 import { podLimits } from "../../objects/usage";
 import { firstAbove, type UsageLine } from "../../process/usage";
+import type { Rules } from "../../versions/rules";
 
 export interface StorageLimit {
   /** When the use first passes it. */
@@ -13,10 +15,10 @@ export interface StorageLimit {
 
 /**
  * The pod's total comes first. It is the sum of the limits that are stated, so a container with none counts against
- * the others'. A sidecar's own limit is not checked (eviction_manager.go).
+ * the others'. A sidecar's own limit is checked only from 1.37 (eviction_manager.go).
  * @param measuredAt The use is followed from then on.
  */
-export function storageLimitsOf(sandbox: Sandbox, measuredAt: number): StorageLimit[] {
+export function storageLimitsOf(sandbox: Sandbox, measuredAt: number, rules: Rules): StorageLimit[] {
   const { allocated: spec, running } = sandbox;
   const total = podLimits(spec).get("ephemeral-storage");
   if (!total) return [];
@@ -34,7 +36,8 @@ export function storageLimitsOf(sandbox: Sandbox, measuredAt: number): StorageLi
     message: `Pod ephemeral local storage usage exceeds the total limit of containers ${text}. `,
     because: `its containers wrote more than their ephemeral-storage limit of ${text}`,
   };
-  const ofContainers = spec.containers.flatMap(({ name, resources }) => {
+  const sidecars = rules.sidecarStorageLimitIsEnforced ? (spec.initContainers ?? []).filter(isSidecar) : [];
+  const ofContainers = [...sidecars, ...spec.containers].flatMap(({ name, resources }) => {
     const limit = resources.limits?.["ephemeral-storage"];
     const runs = running.filter((run) => run.spec.container.name === name);
     if (!limit || bytesOf(limit) === 0) return [];

@@ -191,6 +191,16 @@ export const KUBELET_RULES = {
     since: "1.32",
     evidence: "source",
   },
+  idleSysctlsAreSafe: {
+    means: "A pod may set the sysctls `net.ipv4.tcp_slow_start_after_idle` and `net.ipv4.tcp_notsent_lowat`.",
+    since: "1.37",
+    evidence: "source",
+  },
+  sidecarStorageLimitIsEnforced: {
+    means: "A pod is evicted when a sidecar exceeds its own `ephemeral-storage` limit.",
+    since: "1.37",
+    evidence: "source",
+  },
   evictionGivesThreshold: {
     means: "An evicted pod's message gives the threshold, and what was available.",
     since: "1.26",
