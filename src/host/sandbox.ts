@@ -4,6 +4,7 @@ import { containerMemoryFault, podMemoryFault } from "../objects/memory-limit";
 import type { Container, KubeObject, Pod, PodSpec, ResourceRequirements } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import type { Answers, Behaviors, Placement } from "../process/behaviors";
+import type { FileChange } from "../process/files";
 import { guessesAbout, type Guess } from "../process/guesses";
 import { Program } from "../process/program";
 import type { RuntimeClient } from "../runtime/client";
@@ -40,6 +41,13 @@ export interface RuntimeStatus {
   readonly ready: boolean;
   readonly ip: string | undefined;
   readonly containers: readonly ContainerRecord[];
+}
+
+/** What a container's next run takes over from the last. */
+interface Legacy {
+  readonly restartCount: number;
+  /** On volumes. */
+  readonly files: FileChange[];
 }
 
 /** What all machines have in common. */
@@ -100,6 +108,8 @@ export class Sandbox {
 
   readonly #owners: readonly KubeObject[];
   #answers: Map<string, Answers> | undefined;
+  /** By the name of a container that was removed from the runtime. */
+  #legacies: Map<string, Legacy> | undefined;
 
   constructor(
     readonly host: SandboxHost,
@@ -163,6 +173,15 @@ export class Sandbox {
     this.#update({ ...this.status, containers });
   }
 
+  /** The runtime forgets all runs of an ended container. */
+  removeContainer(name: string): void {
+    const run = this.run(name);
+    if (!run) return;
+    this.#legacies ??= new Map();
+    this.#legacies.set(name, { restartCount: run.spec.restartCount, files: run.leftFiles });
+    this.#update({ ...this.status, containers: this.status.containers.filter((record) => record.run !== run) });
+  }
+
   losePower(): void {
     for (const run of this.running) run.end(255, "powerLoss", "Unknown");
     this.#update({ ...this.status, ready: false, ip: undefined });
@@ -184,7 +203,7 @@ export class Sandbox {
       placement,
       this.nextBehavior(container),
       guessesAbout(environment, placement, this.assumptions),
-      this.run(container.name)?.leftFiles,
+      this.run(container.name)?.leftFiles ?? this.#legacies?.get(container.name)?.files,
     );
     if (this.#answers?.delete(container.name) && this.#answers.size === 0) this.#answers = undefined;
 
@@ -214,7 +233,8 @@ export class Sandbox {
   }
 
   #nextRestartCount({ name }: Container): number {
-    return (this.run(name)?.spec.restartCount ?? -1) + 1;
+    const last = this.run(name)?.spec ?? this.#legacies?.get(name);
+    return last ? last.restartCount + 1 : 0;
   }
 
   #runChanged(run: ContainerRun): void {

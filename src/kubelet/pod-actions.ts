@@ -18,6 +18,8 @@ export interface PodActions {
   /** Stop every container, and the sandbox. */
   killPod: boolean;
   createSandbox: boolean;
+  /** Stop every container and remove it from the runtime, so that the next sync starts the pod over. */
+  readonly removeAll?: boolean;
   readonly kill: Kill[];
   /** Init containers first. */
   readonly start: Container[];
@@ -27,24 +29,30 @@ export interface PodFacts {
   readonly spec: PodSpec;
   readonly runtime: RuntimeStatus;
   readonly probes: ProbeResults;
+  /** The pod has the condition `AllContainersRestarting`. */
+  readonly restartsAll: boolean;
 }
 
 export function computePodActions(facts: PodFacts): PodActions {
-  if (!facts.runtime.ready) return withNewSandbox(facts);
+  const { ready } = facts.runtime;
+  // A stopped sandbox is replaced first, and the containers go only at the next sync.
+  if (facts.restartsAll) return { killPod: !ready, createSandbox: !ready, removeAll: ready, kill: [], start: [] };
+  if (!ready) return withNewSandbox(facts);
   const actions: PodActions = { killPod: false, createSandbox: false, kill: [], start: [] };
   if (planInitContainers(facts, actions)) planRegularContainers(facts, actions);
   if (actions.killPod) actions.start.length = 0;
   return actions;
 }
 
+/**
+ * Only the pod's own policy can deny it another sandbox. In one, every container runs again, even under a policy of
+ * `Never`, unless it has succeeded under `OnFailure` (kuberuntime_manager.go).
+ */
 function withNewSandbox({ spec, runtime }: PodFacts): PodActions {
-  const hasWorkLeft = (container: Container): boolean => {
-    const exit = findRecord(runtime, container.name)?.exit;
-    return !exit || shouldRestart(spec, container, exit.code);
-  };
-  const unfinished = spec.containers.filter(hasWorkLeft);
-  const hadItsOneChance =
-    runtime.containers.length > 0 && !spec.containers.some((each) => restartsOnFailure(spec, each));
+  const isDone = ({ name, restartPolicy = spec.restartPolicy }: Container): boolean =>
+    restartPolicy === "OnFailure" && findRecord(runtime, name)?.exit?.code === 0;
+  const unfinished = spec.containers.filter((container) => !isDone(container));
+  const hadItsOneChance = runtime.containers.length > 0 && spec.restartPolicy === "Never";
   const createSandbox = unfinished.length > 0 && !hadItsOneChance;
   // A new sandbox begins with the first init container, even if they have all run before.
   const start = !createSandbox ? [] : spec.initContainers?.length ? spec.initContainers.slice(0, 1) : unfinished;
@@ -63,6 +71,11 @@ function faultOf({ probes }: PodFacts, container: Container, run: ContainerRun):
   return undefined;
 }
 
+/** Until its startup probe has a verdict, the kubelet looks at nothing else of a sidecar (kuberuntime_container.go). */
+function isStartingUp({ probes }: PodFacts, { startupProbe }: Container, run: ContainerRun): boolean {
+  return startupProbe !== undefined && (probes.resultFor(run, "startup") ?? "unknown") === "unknown";
+}
+
 /** Returns whether the regular containers may run. */
 function planInitContainers(facts: PodFacts, actions: PodActions): boolean {
   const { spec, runtime } = facts;
@@ -77,7 +90,8 @@ function planInitContainers(facts: PodFacts, actions: PodActions): boolean {
 
   for (const sidecar of initContainers.slice(0, reached + 1).filter(isSidecar)) {
     const record = recordOf(sidecar);
-    const fault = record && !record.exit && faultOf(facts, sidecar, record.run);
+    const fault =
+      record && !record.exit && !isStartingUp(facts, sidecar, record.run) && faultOf(facts, sidecar, record.run);
     if (fault)
       actions.kill.push({
         run: record.run,

@@ -38,6 +38,8 @@ interface Work {
 
 const ERROR_BACK_OFF = 10 * SECOND;
 const JITTER = 0.5;
+/** In milliseconds. In the recordings of 1.36.3, this is the median time from a container's start to its status. */
+const RELIST_ON_DEMAND_TAKES = 20;
 
 /** Syncs one pod, one sync at a time. Requests that arrive meanwhile collapse into one. */
 export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted {
@@ -116,6 +118,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     const { reason, because } = earlier ?? termination;
     this.#termination = { ...termination, reason, because, gracePeriodSeconds, isTemporary };
     if (this.state === "SyncPod") this.#advanceTo("TerminatingPod");
+    if (this.kubelet.rules.terminationBreaksExecReadiness) this.prober.cancelExecs();
     // The sync that will stop the pod is put down to this request, not to whatever was pending.
     if (!earlier) this.#pending = undefined;
     this.requestSync();
@@ -139,8 +142,11 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
 
   relist(): void {
     if (this.runtimeStatus === this.sandbox.status) return;
+    const before = this.runtimeStatus.containers;
     this.runtimeStatus = this.sandbox.status;
-    if (this.state === "SyncPod") this.requestSync();
+    // The removal of a container that was known to have ended is not worth a sync (isSyncPodWorthy in kubelet.go).
+    const isOnlyRemoval = this.runtimeStatus.containers.length < before.length && before.every(({ exit }) => exit);
+    if (this.state === "SyncPod" && !isOnlyRemoval) this.requestSync();
   }
 
   *#work(): Coroutine {
@@ -172,6 +178,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
       if (result.outcome === "terminal") this.#finishRunning();
       else this.#requeue(result, this.status.current !== before);
       if (result.outcome === "acted" && rules.relistOnDemand) {
+        yield RELIST_ON_DEMAND_TAKES;
         this.relist();
         return -Infinity;
       }

@@ -21,6 +21,7 @@ export interface SyncContext extends PodContext {
   readonly random: Random;
   /** When `activeDeadlineSeconds` is over. */
   readonly activeDeadline: number;
+  requestSync(): void;
 }
 
 /**

@@ -6,6 +6,7 @@ import { rpcError } from "./calls";
 import { killContainer, killPod } from "./kill";
 import { computePodActions } from "./pod-actions";
 import { isResizing, resizeInPlace } from "./resize/actuate";
+import { isRestartingAll, removeAllContainers } from "./restart-all";
 import { startContainer } from "./start-container";
 import { observeStatus, type SyncContext } from "./sync-context";
 import { noteUnmodelled } from "./unmodelled";
@@ -32,7 +33,7 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   volumes.refresh();
   if (!volumes.areMounted) {
     noteAbsentObjects(context);
-    noteUnmodelled(sandbox);
+    noteUnmodelled(context);
     if (!rules.probesStartAfterVolumes) prober.start();
     yield* volumes.waitUntilMounted();
     if (stopRequested.fired) return { outcome: "acted" };
@@ -40,7 +41,15 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   }
   prober.start();
 
-  const actions = computePodActions({ spec: pod.spec, runtime, probes: prober });
+  const actions = computePodActions({ spec: pod.spec, runtime, probes: prober, restartsAll: isRestartingAll(status) });
+  if (actions.removeAll) {
+    if (!(yield* removeAllContainers(context, pod, runtime))) return { outcome: "failed" };
+    if (rules.restartAllResyncsAtOnce) context.requestSync();
+    return { outcome: "acted" };
+  }
+  // A pod that is denied a new sandbox stays as it is, even if a container's own policy keeps its phase at Running.
+  if (!runtime.ready && !actions.createSandbox) return { outcome: "idle" };
+
   const cause = actions.kill[0] ? prober.causeOfFailure(actions.kill[0].run) : undefined;
   if (cause) clock.continueBecause(cause);
   if (actions.killPod) {
@@ -59,6 +68,7 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
       client.recordEvent(pod, "Warning", "FailedCreatePodSandBox", message);
       return { outcome: "failed" };
     }
+    if (rules.sandboxIsReportedBeforePull) context.status.setSandboxReady();
   }
 
   const retries: (number | undefined)[] = [];

@@ -1,15 +1,18 @@
-import type { Sandbox } from "../host/sandbox";
 import { allContainers } from "../objects/pod";
+import type { PodContext } from "./context";
+import { hasRestartAllRule } from "./restart-policy";
 
 /** Owns up to what a pod asks of a kubelet that this one leaves out. */
-export function noteUnmodelled(sandbox: Sandbox): void {
+export function noteUnmodelled({ kubelet, sandbox }: PodContext): void {
   const { pod } = sandbox;
   for (const container of allContainers(pod.spec)) {
     const ignore = (field: string, message: string): void =>
       sandbox.assume("ignored", { container: container.name, part: field }, () => ({ message }));
 
-    if (container.restartPolicyRules?.some(({ action }) => action === "RestartAllContainers"))
-      ignore("restartPolicyRules", `RestartAllContainers is taken to restart "${container.name}" alone.`);
+    if (hasRestartAllRule(container) && !kubelet.rules.restartAllContainers) {
+      const lack = "This node's kubelet has RestartAllContainers switched off, so a real one would not get the pod.";
+      ignore("restartPolicyRules", `${lack} The rule is taken to restart "${container.name}" alone.`);
+    }
 
     for (const field of ["startupProbe", "livenessProbe", "readinessProbe"] as const) {
       const host = (container[field]?.httpGet ?? container[field]?.tcpSocket)?.host;

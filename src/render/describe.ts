@@ -39,6 +39,7 @@ const KILLS: Readonly<Record<KillReason, string>> = {
   PostStartHook: "stopping for its failed postStart hook",
   DefinitionChanged: "stopping for its changed definition",
   Resize: "stopping to be resized",
+  RestartAllContainers: "stopping, as all containers restart",
 };
 
 /** How a shell came between the stop signal and the app. */
@@ -130,6 +131,7 @@ const PHRASES: { readonly [Type in TraceType]: (record: TraceRecord<Type>) => st
   "container.killing": ({ reason, gracePeriodSeconds }) => `${KILLS[reason]}, with ${grace(gracePeriodSeconds)}`,
   "container.signaled": describeSignal,
   "container.exited": describeExit,
+  "container.restartsAll": ({ exitCode }) => `its rule for exit code ${exitCode} restarts all containers`,
   "container.backOff": ({ delay, until }) => `backs off for ${formatDuration(delay)}, until ${formatDuration(until)}`,
   "probe.started": () => undefined,
   "probe.finished": describeProbe,

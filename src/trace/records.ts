@@ -20,7 +20,13 @@ interface AboutNode {
 
 /** Why the kubelet stops a container. */
 export type KillReason =
-  "PodStopping" | "LivenessProbe" | "StartupProbe" | "PostStartHook" | "DefinitionChanged" | "Resize";
+  | "PodStopping"
+  | "LivenessProbe"
+  | "StartupProbe"
+  | "PostStartHook"
+  | "DefinitionChanged"
+  | "Resize"
+  | "RestartAllContainers";
 
 /** Why the kubelet stops a pod. `Finished`: its containers have ended for good. */
 export type StopReason = "Deleted" | "Finished" | "DeadlineExceeded" | "NodeShutdown" | "Evicted" | "Preempting";
@@ -94,6 +100,8 @@ export interface TraceFields {
     /** Why, as a clause, where its commands or its memory show that. */
     readonly because?: string;
   };
+  /** Its exit matched a `RestartAllContainers` rule, and the kubelet begins to remove every container of the pod. */
+  "container.restartsAll": AboutContainer & { readonly exitCode: number };
   /** The kubelet refused a restart. It tries again at its first sync from `until` on. */
   "container.backOff": AboutContainer & { readonly delay: number; readonly until: number };
 

@@ -13,7 +13,6 @@ export const PINNED_SEEDS: Readonly<Record<string, number>> = {
   "probe-startup-without-readiness-v1.18.8": 2,
   "quota-node-lost": 3,
   "quota-pod-count-v1.21.0": 3,
-  "sidecar-probes-under-never-v1.33.4": 3,
   "stop-ignores-sigterm-v1.18.2": 3,
 };
 

@@ -3,6 +3,10 @@ import type { RuleName } from "../../src/versions/rules";
 /** For each rule whose evidence is `recording`, a scenario that stops matching when the rule is flipped. */
 export const WITNESSES: Readonly<Partial<Record<RuleName, string>>> = {
   probeTerminationGracePeriod: "probe-level-grace",
+  containerRestartRules: "restart-rules-not-in-v1.36.3",
+  terminationBreaksExecReadiness: "stop-exec-readiness-while-draining-v1.36.3",
+  kubeletRestartResetsReadiness: "node-kubelet-restart-v1.36.3",
+  relistOnDemand: "deployment-rolling-v1.36.3",
   containerRestartPolicyIsRefused: "restart-policy-refused-v1.33.4",
   sleepAction: "stop-sleep-action-lengths-v1.30.3",
   sleepActionAllowsZero: "stop-sleep-action-lengths-v1.33.4",

@@ -132,9 +132,3 @@ describe("a pod that names its node", () => {
     expect(["a", "b"].map((name) => sim.pod(name).status)).toEqual(["Running", "OutOfpods"]);
   });
 });
-
-it("owns up to restarting one container where a rule asks for all", () => {
-  const restartPolicyRules = [{ action: "RestartAllContainers", exitCodes: { operator: "In", values: [42] } }];
-  const { web } = started(pod({ restartPolicy: "Never", restartPolicyRules }), { kubernetesVersion: "1.36" });
-  expect(web.assumptions.map(({ id }) => id)).toContain("ignored:web/app/restartPolicyRules");
-});

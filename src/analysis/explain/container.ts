@@ -56,6 +56,8 @@ function whyKilled(evidence: Evidence, run: Run, name: string): string[] {
         whyHookFailed(run.find((record) => record.type === "hook.finished")),
       ),
     ];
+  if (killing.reason === "RestartAllContainers")
+    return [sentence(stops, "all of the pod's containers restart, with no preStop hook and 2s of grace")];
   if (killing.reason === "Resize")
     return [sentence(stops, "its resizePolicy asks for a restart", following(evidence, killing))];
   if (killing.reason !== "DefinitionChanged") return [];

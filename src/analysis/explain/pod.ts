@@ -14,6 +14,7 @@ import { following, stepBehind } from "./origin";
 import { explainPlacement } from "./placement";
 import { explainGates } from "./readiness-gates";
 import { explainResize } from "./resize";
+import { explainRestartOfAll, explainStuckRestarts } from "./restarts";
 import { explainStartFaults } from "./start-faults";
 
 function stateOf(evidence: Evidence, pod: Pod): string {
@@ -106,7 +107,7 @@ function whyItStays(evidence: Evidence, pod: Pod): string[] {
     );
   lines.push(...explainPlacement(evidence, pod));
   lines.push(...whyNoRoomYet(evidence, pod), ...explainClaims(evidence, pod), ...explainResize(evidence, pod));
-  lines.push(...unfinished(pod), ...explainGates(evidence.simulation, pod));
+  lines.push(...explainStuckRestarts(evidence, pod), ...unfinished(pod), ...explainGates(evidence.simulation, pod));
   if (isTerminating(pod) && pod.metadata.finalizers?.length)
     lines.push(`Its object is held by the finalizers ${pod.metadata.finalizers.join(", ")}.`);
   if (isTerminating(pod) && isReady(pod))
@@ -155,6 +156,7 @@ export function explainPod(evidence: Evidence, pod: Pod, only?: string, from?: C
     sentence(`pod ${pod.metadata.name} ${stateOf(evidence, pod)}`),
     ...whyStopped(evidence, pod),
     ...explainStartFaults(evidence, pod),
+    ...explainRestartOfAll(evidence, pod),
     ...(start ? [`Container ${only} has run since ${formatDuration(start.at)}.`] : details),
     ...whyItStays(evidence, pod),
     // Last, since what follows is about other pods.

@@ -1,7 +1,9 @@
-import { isTerminalPhase } from "../../objects/pod";
-import type { ContainerStatus, PodPhase } from "../../objects/types";
+import { findContainerStatus, isTerminalPhase, roleOf } from "../../objects/pod";
+import type { Container, ContainerStatus, PodPhase, PodSpec, PodStatus } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import type { Rules } from "../../versions/rules";
+import { isRestartingAll } from "../restart-all";
+import { shouldRestart } from "../restart-policy";
 
 /** What a worker knows at a tick. It reads the kubelet's cached status, never the runtime. */
 export interface TickFacts {
@@ -20,6 +22,15 @@ export interface Decision {
   readonly next: "probe" | "wait" | "park" | "stop";
   /** The result becomes a failure, with no probe and no threshold. */
   readonly fails?: boolean;
+}
+
+/** Whether a worker expects its container to run again. It does for any container that does not show an exit. */
+export function mayRestart(spec: PodSpec, container: Container, status: PodStatus | undefined, rules: Rules): boolean {
+  const exit = status && findContainerStatus(status, container.name)?.state.terminated;
+  if (!exit) return true;
+  if (rules.containerRestartRules) return shouldRestart(spec, container, exit.exitCode) || isRestartingAll(status);
+  if (spec.restartPolicy !== "Never") return true;
+  return roleOf(spec, container.name) === "sidecar" && rules.sidecarProbesSurviveRestart;
 }
 
 /** What a worker does at a tick, in the order of `doProbe` in prober/worker.go. */

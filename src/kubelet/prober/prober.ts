@@ -1,17 +1,21 @@
 import type { Cause } from "../../clock/clock";
+import { SECOND } from "../../clock/duration";
 import type { Random } from "../../clock/random";
 import type { ContainerRun } from "../../host/container-run";
 import type { RuntimeStatus, Sandbox } from "../../host/sandbox";
-import { allContainers, allContainerStatuses, roleOf } from "../../objects/pod";
-import type { PodStatus } from "../../objects/types";
+import { allContainers, allContainerStatuses, isSidecar, roleOf } from "../../objects/pod";
+import type { Container, PodStatus } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import type { KubeletContext } from "../context";
 import type { StatusManager } from "../status/manager";
+import { mayRestart } from "./decide";
 import type { ProbeResult, ProbeResults } from "./results";
 import { ProbeWorker, type ProbeManager } from "./worker";
 
 /** Workers that tick together run side by side, so none sees the startup probe's result (probe-startup-in-step). */
 const KINDS: readonly ProbeKind[] = ["liveness", "readiness", "startup"];
+/** A container older than this when the kubelet starts was there before it. */
+const RESTART_GRACE = 10 * SECOND;
 
 /** All that the prober sees of a pod and its worker. */
 export interface ProbedPod {
@@ -27,7 +31,7 @@ export interface ProbedPod {
 export class Prober implements ProbeManager, ProbeResults {
   readonly sandbox: Sandbox;
   reportedRuntime: RuntimeStatus;
-  isTerminating = false;
+  areExecsCanceled = false;
   #workers: readonly ProbeWorker[] = [];
   #hasStarted = false;
 
@@ -52,21 +56,27 @@ export class Prober implements ProbeManager, ProbeResults {
     );
   }
 
+  get #hasCrashLoop(): boolean {
+    const status = this.podStatus;
+    return !!status && allContainerStatuses(status).some(({ state }) => state.waiting?.reason === "CrashLoopBackOff");
+  }
+
   start(): void {
-    if (this.#hasStarted) return this.#reviveFirstWorker();
+    if (this.#hasStarted) return this.#addMissingWorkers();
     this.#hasStarted = true;
-    for (const container of allContainers(this.sandbox.pod.spec)) {
-      for (const kind of KINDS) {
-        const probe = container[`${kind}Probe`];
-        if (probe) this.#workers = this.#workers.concat(new ProbeWorker(this, this.pod.random, container, kind, probe));
-      }
-    }
+    for (const container of allContainers(this.sandbox.pod.spec)) for (const kind of KINDS) this.#add(container, kind);
+  }
+
+  /** The request to stop a pod cancels the context that its workers exec in, even while a sync still holds up the stop. */
+  cancelExecs(): void {
+    if (this.areExecsCanceled) return;
+    this.areExecsCanceled = true;
+    for (const worker of this.#workers) this.kubelet.scope.after(0, () => worker.cancelExec());
   }
 
   /** Readiness goes on until the pod has stopped. So do a sidecar's other probes, though nothing acts on them. */
   beginTermination(): void {
     const { kubelet, sandbox } = this;
-    this.isTerminating = true;
     if (kubelet.rules.terminationStopsReadiness)
       kubelet.scope.timer(() => this.stop()).set(kubelet.housekeeping.after(kubelet.clock.now));
     for (const worker of this.#workers) {
@@ -97,6 +107,11 @@ export class Prober implements ProbeManager, ProbeResults {
 
   resumeEchoes(): void {
     for (const { ticker } of this.#workers) ticker.resumeEcho();
+  }
+
+  keepsStatusOf(run: ContainerRun): boolean {
+    const { rules, startedAt } = this.kubelet;
+    return !rules.kubeletRestartResetsReadiness && run.startedAt < startedAt - RESTART_GRACE;
   }
 
   resultFor(run: ContainerRun, kind: ProbeKind): ProbeResult | undefined {
@@ -132,19 +147,27 @@ export class Prober implements ProbeManager, ProbeResults {
 
   /**
    * Each sync adds workers again, up to the first that still exists (prober_manager.go). One whose container has ended
-   * for good reports a failure and exits, and so the pod syncs at every relist. That shows only in an unready container.
-   * Fitted to the recording probe-worker-of-ended-container.
+   * for good reports a failure and exits, and so the pod syncs at every relist. That shows only in a
+   * container that is unready or due to restart. Fitted to the recording probe-worker-of-ended-container.
    */
-  #reviveFirstWorker(): void {
-    const { kubelet, pod, sandbox } = this;
-    if (!kubelet.rules.probesStartAfterVolumes || !this.hasUnreadyContainer) return;
-    for (const container of sandbox.pod.spec.containers) {
+  #addMissingWorkers(): void {
+    const { spec } = this.sandbox.pod;
+    const { rules } = this.kubelet;
+    if (!rules.probesStartAfterVolumes) return;
+    for (const container of [...spec.containers, ...(spec.initContainers ?? []).filter(isSidecar)]) {
       // They are added in the reverse of the order in which they tick.
-      const kind = KINDS.findLast((each) => container[`${each}Probe`]);
-      if (!kind) continue;
-      if (!this.#find(container.name, kind)) pod.requestSync();
-      return;
+      for (const kind of KINDS.toReversed()) {
+        if (!container[`${kind}Probe`]) continue;
+        if (this.#find(container.name, kind)) return;
+        if (mayRestart(spec, container, this.podStatus, rules)) this.#add(container, kind);
+        else if (isSidecar(container) || this.hasUnreadyContainer || this.#hasCrashLoop) this.pod.requestSync();
+      }
     }
+  }
+
+  #add(container: Container, kind: ProbeKind): void {
+    const probe = container[`${kind}Probe`];
+    if (probe) this.#workers = this.#workers.concat(new ProbeWorker(this, this.pod.random, container, kind, probe));
   }
 
   #find(container: string, kind: ProbeKind): ProbeWorker | undefined {

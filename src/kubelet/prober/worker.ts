@@ -10,22 +10,21 @@ import type { ProbeKind } from "../../trace/records";
 import { awaitCall } from "../calls";
 import type { PodContext } from "../context";
 import { attemptProbe, canceledAttempt, type Attempt, type ProbeResponse } from "./attempt";
-import { decide } from "./decide";
+import { decide, mayRestart } from "./decide";
 import { ProbeLog } from "./log";
 import type { ProbeResult } from "./results";
 import { ProbeTicker } from "./ticker";
 
 const INITIAL_RESULTS = { readiness: "failure", liveness: "success", startup: "unknown" } as const;
 const TRIES = 3;
-/** A container older than this when the kubelet starts was there before it. */
-const RESTART_GRACE = 10 * SECOND;
 
 /** The prober, as its workers see it. */
 export interface ProbeManager extends PodContext {
   readonly podStatus: PodStatus | undefined;
   /** The one from which that status was generated. */
   readonly reportedRuntime: RuntimeStatus;
-  readonly isTerminating: boolean;
+  readonly areExecsCanceled: boolean;
+  keepsStatusOf(run: ContainerRun): boolean;
   resultChanged(worker: ProbeWorker): void;
   remove(worker: ProbeWorker): void;
 }
@@ -40,12 +39,15 @@ export class ProbeWorker {
   lastChange: Cause;
 
   /** What the last tick saw of the status. */
+  #seenId: string | undefined;
   #seenState: ContainerStatus["state"] | undefined;
   #seenStarted: boolean | undefined;
   #lastResult: ProbeResult | undefined;
   #resultsInARow = 0;
   /** The container is about to be replaced, or has started: there is nothing more to learn from this run. */
   #onHold = false;
+  /** The attempt whose answer the worker is waiting for. */
+  #inFlight: Attempt | undefined;
   readonly #log: ProbeLog;
 
   constructor(
@@ -66,6 +68,14 @@ export class ProbeWorker {
     if (!isSame || podStatus?.phase === "Failed") this.ticker.wake();
   }
 
+  /** An exec that is under way ends in an error, and so do its further tries. */
+  cancelExec(): void {
+    const attempt = this.#inFlight;
+    if (!attempt || !this.probe.exec) return this.ticker.wake();
+    this.#log.finished(attempt, canceledAttempt(attempt.run).outcome);
+    this.#probe(attempt.run);
+  }
+
   #tick(wasTriggered: boolean): void {
     const { manager, ticker, kind, probe } = this;
     const { kubelet, podStatus } = manager;
@@ -74,7 +84,7 @@ export class ProbeWorker {
     this.#seenState = container?.state;
     this.#seenStarted = container?.started;
 
-    const isNewRun = container?.containerID !== undefined && container.containerID !== this.run?.spec.id;
+    const isNewRun = container?.containerID !== undefined && container.containerID !== this.#seenId;
     if (isNewRun && podStatus && !isTerminalPhase(podStatus.phase)) {
       this.#adopt(container);
       // The first result asks for a sync of its own, unless the sync that triggered the probe outlasts it.
@@ -89,7 +99,7 @@ export class ProbeWorker {
       phase: podStatus?.phase,
       container,
       onHold: this.#onHold,
-      mayRestart: this.#mayRestart(),
+      mayRestart: mayRestart(manager.sandbox.pod.spec, this.container, podStatus, rules),
       delayLeft: delayEndsAt - clock.now,
       rules,
     });
@@ -102,24 +112,16 @@ export class ProbeWorker {
 
   /** The results in a row are not reset, so failures below the threshold carry over to the next container. */
   #adopt(status: ContainerStatus): void {
-    const { kubelet, reportedRuntime } = this.manager;
-    this.run = findRecord(reportedRuntime, status.name)?.run;
+    const { kubelet, reportedRuntime, sandbox } = this.manager;
+    const run = findRecord(reportedRuntime, status.name)?.run;
+    this.#seenId = status.containerID;
+    this.run = run?.spec.id === status.containerID ? run : undefined;
     this.result = undefined;
     this.#onHold = !this.run;
-    const predatesKubelet = this.run && this.run.startedAt < kubelet.startedAt - RESTART_GRACE;
-    const hadPassed =
-      predatesKubelet &&
-      !kubelet.rules.kubeletRestartResetsReadiness &&
-      status[this.kind === "readiness" ? "ready" : "started"];
-    this.#setResult(hadPassed ? "success" : INITIAL_RESULTS[this.kind]);
-  }
-
-  #mayRestart(): boolean {
-    const { name, restartPolicy, restartPolicyRules } = this.container;
-    const { spec } = this.manager.sandbox.pod;
-    if (roleOf(spec, name) === "sidecar")
-      return spec.restartPolicy !== "Never" || this.manager.kubelet.rules.sidecarProbesSurviveRestart;
-    return (restartPolicy ?? spec.restartPolicy) !== "Never" || restartPolicyRules !== undefined;
+    if (!this.run || !this.manager.keepsStatusOf(this.run)) return this.#setResult(INITIAL_RESULTS[this.kind]);
+    // A container that has started is not probed for that again, and only a sidecar's result is ever waited for.
+    const isAwaited = this.kind === "startup" && roleOf(sandbox.pod.spec, status.name) === "sidecar";
+    if (isAwaited && status.started && !kubelet.rules.kubeletRestartLosesSidecarStartup) this.#setResult("success");
   }
 
   /** Most probes answer at once, and need no coroutine. */
@@ -134,8 +136,7 @@ export class ProbeWorker {
   }
 
   #attempt(run: ContainerRun): Attempt {
-    const { kubelet, isTerminating } = this.manager;
-    const isCanceled = this.probe.exec && isTerminating && kubelet.rules.terminationBreaksExecReadiness;
+    const isCanceled = this.probe.exec && this.manager.areExecsCanceled;
     return isCanceled ? canceledAttempt(run) : attemptProbe(this.manager, run, this.kind, this.probe);
   }
 
@@ -143,7 +144,11 @@ export class ProbeWorker {
   *#probeSlowly(run: ContainerRun, attempt: Attempt): Coroutine {
     for (let tries = 1; ; tries++) {
       this.#log.started(attempt);
+      this.#inFlight = attempt;
       const outcome = yield* awaitCall(this.manager.kubelet.clock, attempt.run, attempt.call);
+      const wasCanceled = this.#inFlight !== attempt;
+      if (wasCanceled) return;
+      this.#inFlight = undefined;
       if (outcome.result !== "error" || tries === TRIES) return this.#conclude(run, attempt, outcome);
       this.#log.finished(attempt, outcome);
       attempt = this.#attempt(run);

@@ -1,3 +1,4 @@
+import type { RuntimeStatus } from "../../host/sandbox";
 import { findCondition, generationSeen, transitionTime } from "../../objects/conditions";
 import { isSidecar } from "../../objects/pod";
 import type { Condition, Container, Pod, PodPhase, PodSpec, PodStatus } from "../../objects/types";
@@ -7,18 +8,39 @@ import type { StatusOf } from "./phase";
 export type ConditionValue = Pick<Condition, "status" | "reason" | "message">;
 
 export const TRUE: ConditionValue = { status: "True" };
-export const FALSE: ConditionValue = { status: "False" };
+const FALSE: ConditionValue = { status: "False" };
 
 function listOf(containers: readonly Container[]): string {
   return `[${containers.map(({ name }) => name).join(" ")}]`;
+}
+
+export function readyToStartContainers({ ready, attempt }: RuntimeStatus, rules: Rules): ConditionValue {
+  if (ready) return TRUE;
+  if (!rules.sandboxConditionSaysWhy) return FALSE;
+  const message = attempt === 0 ? "no pod sandbox exists" : "pod sandbox is not ready";
+  return { status: "False", reason: "PodSandboxNotReady", message };
+}
+
+/** @param isRemoving A restart of all containers has yet to remove some. */
+export function allContainersRestarting(phase: PodPhase, isRemoving: boolean): ConditionValue {
+  if (phase === "Succeeded") return { status: "False", reason: "PodCompleted" };
+  if (phase === "Failed") return { status: "False", reason: "PodFailed" };
+  if (!isRemoving) return FALSE;
+  return {
+    status: "True",
+    reason: "RestartAllContainersStarted",
+    message: "container exited with restart policy rule",
+  };
 }
 
 export function initialized(
   { initContainers = [], containers }: PodSpec,
   statusOf: StatusOf,
   phase: PodPhase,
+  staysInitialized: boolean,
 ): ConditionValue {
   if (phase === "Succeeded") return { status: "True", reason: "PodCompleted" };
+  if (staysInitialized) return TRUE;
   const incomplete = initContainers.filter(
     (container) => !statusOf(container)?.[isSidecar(container) ? "started" : "ready"],
   );

@@ -2,13 +2,14 @@ import type { Clock } from "../../clock/clock";
 import type { ContainerRun } from "../../host/container-run";
 import { imageIdOf } from "../../host/image-id";
 import type { ContainerRecord, EndedRun, RuntimeStatus } from "../../host/sandbox";
-import { isTerminating, roleOf } from "../../objects/pod";
+import { isReady, isTerminating, roleOf } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
 import type { Condition, Container, ContainerState, ContainerStatus, Pod, PodStatus } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import type { ProbeResults } from "../prober/results";
 import { shouldRestart } from "../restart-policy";
 import type { StartHistory } from "../start-history";
+import { RESTARTING_ALL_CONTAINERS } from "./phase";
 import { terminationMessage } from "./termination-message";
 
 /** All that a pod's status depends on. */
@@ -37,6 +38,10 @@ export interface Readiness {
 }
 
 const NO_STATE: ContainerState = Object.freeze({});
+const REMOVED = {
+  reason: RESTARTING_ALL_CONTAINERS,
+  message: "The container is removed because RestartAllContainers in place",
+} as const;
 
 function terminated({ pod, time: { epoch } }: StatusFacts, container: Container, run: EndedRun): ContainerState {
   const { id, startedAt, exit } = run;
@@ -60,10 +65,11 @@ function showsAsRestarting({ pod: { spec }, rules }: StatusFacts, container: Con
 
 /**
  * Whether a running container has started and is ready. With no worker for a probe the answer is yes,
- * and so everything reads as ready in a restarted kubelet's first status.
+ * and so everything reads as ready in a restarted kubelet's first status. From 1.35, a container from well before
+ * the restart is as ready as its whole pod was, until its probe has a result (prober_manager.go).
  */
 export function readinessOf(
-  { probes, rules }: StatusFacts,
+  { pod, probes, rules }: StatusFacts,
   run: ContainerRun,
   previous: ContainerStatus | undefined,
 ): Readiness {
@@ -75,10 +81,39 @@ export function readinessOf(
   const inherits = previous?.started && (remembers || rules.replacementInheritsStarted);
   const started = startup ? startup === "success" : inherits || !probes.hasWorker(name, "startup");
   if (!started && rules.readyWaitsForStartup) return { started, ready: false };
-  if (readinessProbe && !readiness && remembers) return { started, ready: previous.ready };
-  if (readiness === "success" || !probes.hasWorker(name, "readiness")) return { started, ready: true };
-  const wantsProbe = readiness ? rules.syncTriggersFailingReadiness : rules.syncTriggersFirstReadiness;
-  return { started, ready: false, wantsProbe };
+  if (readiness === "success") return { started, ready: true };
+
+  const isProbed = probes.hasWorker(name, "readiness");
+  const wantsProbe = isProbed && (readiness ? rules.syncTriggersFailingReadiness : rules.syncTriggersFirstReadiness);
+  const takesPodsWord = readinessProbe && !readiness && probes.keepsStatusOf(run);
+  return { started, ready: takesPodsWord ? isReady(pod) : !isProbed, wantsProbe };
+}
+
+/** Whatever a container's exit code was, it shows as killed once a restart of all containers has removed it. */
+export function asRemoved(status: ContainerStatus): ContainerStatus {
+  return {
+    ...status,
+    state: { waiting: REMOVED },
+    lastState: { terminated: { exitCode: 137, ...REMOVED, startedAt: null, finishedAt: null } },
+    restartCount: status.restartCount + 1,
+  };
+}
+
+function lastStateOf(
+  facts: StatusFacts,
+  container: Container,
+  record: ContainerRecord | undefined,
+  previous: ContainerStatus | undefined,
+): ContainerState {
+  if (!record) return previous?.lastState ?? NO_STATE;
+  const isSameRun = previous?.containerID === record.run.spec.id;
+  // Once it has seen a run end, the kubelet removes the dead one before it (pod_container_deletor.go).
+  const wasSeenEnded = record.exit && isSameRun && !previous.state.running;
+  if (record.previous && !wasSeenEnded) return terminated(facts, container, record.previous);
+
+  const { restartAllContainers, lastStateOutlivesContainer } = facts.rules;
+  if (!previous || !restartAllContainers || !lastStateOutlivesContainer) return NO_STATE;
+  return previous.state.terminated && !isSameRun ? previous.state : previous.lastState;
 }
 
 function mountsOf({ volumeMounts }: Container): ContainerStatus["volumeMounts"] {
@@ -106,9 +141,7 @@ export function containerStatus(
   let state: ContainerState = {
     waiting: { reason: pod.spec.initContainers?.length ? "PodInitializing" : "ContainerCreating" },
   };
-  // Once it has seen a run end, the kubelet removes the dead one before it (pod_container_deletor.go).
-  const wasSeenEnded = exit && previous?.containerID === run?.spec.id && !previous?.state.running;
-  let lastState = record?.previous && !wasSeenEnded ? terminated(facts, container, record.previous) : NO_STATE;
+  let lastState = lastStateOf(facts, container, record, previous);
   if (run && exit)
     state = terminated(facts, container, { id: run.spec.id, startedAt: run.startedAt, exit, log: run.log });
   else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
@@ -126,7 +159,7 @@ export function containerStatus(
     state,
     lastState,
     ready: isPlainInit ? exit?.code === 0 : (probed?.ready ?? false),
-    restartCount: run?.spec.restartCount ?? 0,
+    restartCount: run?.spec.restartCount ?? previous?.restartCount ?? 0,
     image: (run?.spec.container ?? container).image,
     imageID: run ? imageIdOf(run.spec.container) : "",
     containerID: run?.spec.id,

@@ -3,8 +3,18 @@ import { findCondition, generationSeen } from "../../objects/conditions";
 import { findContainerStatus, isTerminalPhase } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
 import type { Container, ContainerStatus, PodPhase, PodStatus } from "../../objects/types";
-import { conditionMaker, containersReady, FALSE, initialized, ready, TRUE } from "./conditions";
-import { containerStatus, readinessOf, type StatusFacts } from "./container-status";
+import { ALL_CONTAINERS_RESTARTING, shouldRestartAll } from "../restart-all";
+import { couldRestartAll } from "../restart-policy";
+import {
+  allContainersRestarting,
+  conditionMaker,
+  containersReady,
+  initialized,
+  ready,
+  readyToStartContainers,
+  TRUE,
+} from "./conditions";
+import { asRemoved, containerStatus, readinessOf, type StatusFacts } from "./container-status";
 import { phaseOf, type StatusOf } from "./phase";
 import { podResources } from "./pod-resources";
 
@@ -25,12 +35,16 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
   const { spec } = pod;
   const previous = cached ?? pod.status;
   const unready: string[] = [];
+  const mayRestartAll = rules.restartAllContainers && couldRestartAll(spec);
+  const restartsAll = mayRestartAll && shouldRestartAll(runtime, previous);
   const describe = (container: Container): ContainerStatus => {
     const record = findRecord(runtime, container.name);
     const before = findContainerStatus(previous, container.name);
     const probed = record && !record.exit ? readinessOf(facts, record.run, before) : undefined;
     if (probed?.wantsProbe) unready.push(container.name);
-    return containerStatus(facts, container, record, before, probed);
+    const status = containerStatus(facts, container, record, before, probed);
+    const wasJustRemoved = restartsAll && !record && before && !before.state.waiting;
+    return wasJustRemoved ? asRemoved(status) : status;
   };
   const containers = {
     phase: previous.phase,
@@ -46,13 +60,18 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
   const condition = conditionMaker(pod, previous, rules, time.wallTime);
   const allReady = containersReady(spec, statusOf, outcome.phase);
   const hasEnded = isTerminal || isTerminalPhase(outcome.phase);
+  // The gate does this for every pod, and so also for one that initializes again after a boot (status/generate.go).
+  const staysInitialized = rules.restartAllContainers && findCondition(previous, "Initialized")?.status === "True";
+  const restarting = allContainersRestarting(outcome.phase, restartsAll && runtime.containers.length > 0);
   const conditions = [
     ...((!hasEnded && facts.resizeConditions) || []),
-    rules.readyToStartContainersCondition && condition("PodReadyToStartContainers", runtime.ready ? TRUE : FALSE),
-    condition("Initialized", initialized(spec, statusOf, outcome.phase)),
+    rules.readyToStartContainersCondition &&
+      condition("PodReadyToStartContainers", readyToStartContainers(runtime, rules)),
+    condition("Initialized", initialized(spec, statusOf, outcome.phase, staysInitialized)),
     condition("Ready", ready(pod, allReady)),
     condition("ContainersReady", allReady),
     condition("PodScheduled", TRUE),
+    mayRestartAll && { ...condition(ALL_CONTAINERS_RESTARTING, restarting), observedGeneration: undefined },
     cached && findCondition(previous, "DisruptionTarget"),
   ].filter((each) => !!each);
 

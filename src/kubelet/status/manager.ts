@@ -4,7 +4,9 @@ import { snapshot } from "../../objects/snapshot";
 import type { Condition, ContainerStatus, Pod, PodStatus } from "../../objects/types";
 import type { KubeletContext } from "../context";
 import { RESIZE_IN_PROGRESS, RESIZE_PENDING } from "../resize/conditions";
-import { conditionMaker, containersReady, ready } from "./conditions";
+import { ALL_CONTAINERS_RESTARTING } from "../restart-all";
+import { conditionMaker, containersReady, ready, TRUE } from "./conditions";
+import { apiRefuses, kubeletRefuses } from "./transitions";
 
 export const OWNED_CONDITIONS = new Set([
   "PodReadyToStartContainers",
@@ -14,6 +16,7 @@ export const OWNED_CONDITIONS = new Set([
   "PodScheduled",
   RESIZE_PENDING,
   RESIZE_IN_PROGRESS,
+  ALL_CONTAINERS_RESTARTING,
 ]);
 
 function hasOnlyOwnedConditions({ conditions = [] }: PodStatus): boolean {
@@ -45,9 +48,11 @@ export class StatusManager {
 
   set(status: PodStatus): void {
     const previous = this.current;
+    const { pod } = this.owner.sandbox;
+    if (kubeletRefuses(pod.spec, previous ?? pod.status, status)) return;
     this.current = snapshot(status, previous);
     // A deleted pod's status is written even if it has not changed.
-    if (this.current !== previous || isTerminating(this.owner.sandbox.pod)) this.flush();
+    if (this.current !== previous || isTerminating(pod)) this.flush();
     if (this.current !== previous) this.owner.statusChanged();
   }
 
@@ -75,6 +80,17 @@ export class StatusManager {
     this.set({ ...status, conditions: status.conditions?.map(update) });
   }
 
+  /** The sync that made the sandbox says so at once, since pulling the images may keep it for long. */
+  setSandboxReady(): void {
+    const { current } = this;
+    if (!current) return;
+    const { clock, rules } = this.kubelet;
+    const condition = conditionMaker(this.owner.sandbox.pod, current, rules, clock.wallTime);
+    const update = (each: Condition): Condition =>
+      each.type === "PodReadyToStartContainers" ? condition(each.type, TRUE) : each;
+    this.set({ ...current, conditions: current.conditions?.map(update) });
+  }
+
   /** The pod holds nothing on the node any more. */
   finish(): void {
     this.#mayDelete = true;
@@ -100,7 +116,7 @@ export class StatusManager {
   #writeToApi(): void {
     const { client } = this.kubelet;
     const pod = client.getPod(this.owner.sandbox.pod);
-    if (!pod) return;
+    if (!pod || (this.current && apiRefuses(pod.spec, pod.status, this.current))) return;
     this.isWriting = true;
     if (this.current) client.updatePodStatus(pod, this.#merge(pod.status, this.current, isTerminal(pod)));
     if (this.#mayDelete && isTerminating(pod)) client.deletePod(pod, 0);

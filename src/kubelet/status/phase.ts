@@ -1,12 +1,15 @@
 import { isSidecar } from "../../objects/pod";
-import type { Container, ContainerStatus, PodPhase, PodSpec } from "../../objects/types";
+import type { Container, ContainerState, ContainerStatus, PodPhase, PodSpec } from "../../objects/types";
 import { shouldRestart } from "../restart-policy";
 
 export type StatusOf = (container: Container) => ContainerStatus | undefined;
 
-/** The exit code of a container that is stopped: terminated, or waiting to run again. */
-function exitCodeOf(status: ContainerStatus | undefined): number | undefined {
-  return status?.state.running ? undefined : (status?.state.terminated ?? status?.lastState.terminated)?.exitCode;
+/** The reason of a container that a restart of all containers has removed. */
+export const RESTARTING_ALL_CONTAINERS = "RestartingAllContainers";
+
+/** The exit of a container that is stopped: terminated, or waiting to run again. */
+function exitOf(status: ContainerStatus | undefined): ContainerState["terminated"] {
+  return status?.state.running ? undefined : (status?.state.terminated ?? status?.lastState.terminated);
 }
 
 export interface PhaseFacts {
@@ -22,10 +25,12 @@ export function phaseOf({ spec, statusOf, hasInitialized, isTerminal }: PhaseFac
   const { initContainers = [], containers } = spec;
   const sidecars = initContainers.filter(isSidecar);
   const plainInits = initContainers.filter((container) => !isSidecar(container));
-  const exitCode = (container: Container): number | undefined => exitCodeOf(statusOf(container));
+  const exitCode = (container: Container): number | undefined => exitOf(statusOf(container))?.exitCode;
   const isRunning = (container: Container): boolean => statusOf(container)?.state.running !== undefined;
   const hasNeverRun = (container: Container): boolean => !isRunning(container) && exitCode(container) === undefined;
-  const willRestart = (container: Container): boolean => shouldRestart(spec, container, exitCode(container) ?? 0);
+  const willRestart = (container: Container): boolean =>
+    exitOf(statusOf(container))?.reason === RESTARTING_ALL_CONTAINERS ||
+    shouldRestart(spec, container, exitCode(container) ?? 0);
 
   if (plainInits.some((container) => exitCode(container) && !willRestart(container))) return "Failed";
   if (plainInits.some((container) => exitCode(container) === undefined)) return "Pending";

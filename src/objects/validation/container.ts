@@ -63,19 +63,30 @@ function validateMounts(causes: Causes, path: string, { volumeMounts }: Containe
   });
 }
 
-function validateRestartRules(causes: Causes, path: string, container: Container, isSidecar: boolean): void {
+function validateRestartRules(
+  causes: Causes,
+  path: string,
+  container: Container,
+  isSidecar: boolean,
+  rules: Rules,
+): void {
   const { restartPolicy, restartPolicyRules: restartRules } = container;
   causes.oneOf(`${path}.restartPolicy`, restartPolicy, RESTART_POLICIES);
   if (!restartRules) return;
   const at = `${path}.restartPolicyRules`;
   if (!restartPolicy)
     causes.required(`${path}.restartPolicy`, "must specify restartPolicy when restart rules are used");
-  if (isSidecar && restartRules.some(({ action }) => action === "Restart")) {
-    causes.forbidden(at, "restartPolicyRules are not allowed for init containers with restart policy Always");
-  }
+  const fix = "This needs the feature gate RestartAllContainersOnContainerExits, which is on from 1.36.";
+  if (isSidecar && restartRules.length > 0 && !rules.restartAllContainers)
+    return causes.forbidden(
+      at,
+      "restartPolicyRules are not allowed for init containers with restart policy Always",
+      fix,
+    );
+  const actions = rules.restartAllContainers ? ["Restart", "RestartAllContainers"] : ["Restart"];
   if (restartRules.length > 20) causes.tooLong(at, 20);
   restartRules.forEach(({ action, exitCodes }, i) => {
-    causes.oneOf(`${at}[${i}].action`, action, ["Restart", "RestartAllContainers"]);
+    causes.oneOf(`${at}[${i}].action`, action, actions, action === "RestartAllContainers" ? fix : undefined);
     if (!exitCodes) return causes.required(`${at}[${i}].exitCodes`, "must be specified");
     causes.oneOf(`${at}[${i}].exitCodes.operator`, exitCodes.operator, ["In", "NotIn"]);
     if ((exitCodes.values?.length ?? 0) > 255) causes.tooLong(`${at}[${i}].exitCodes.values`, 255);
@@ -126,7 +137,7 @@ export function validateContainer(
   if (!isInit && container.restartPolicy && pod.rules.containerRestartPolicyIsRefused) {
     const fix = "Set restartPolicy on the pod, or move a sidecar to initContainers.";
     causes.forbidden(`${path}.restartPolicy`, "may not be set for non-init containers", fix);
-  } else validateRestartRules(causes, path, container, isSidecar);
+  } else validateRestartRules(causes, path, container, isSidecar, pod.rules);
 
   for (const field of ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] as const) {
     if (!container[field]) continue;

@@ -62,7 +62,7 @@ export const API_RULES = {
     means: "A container can have its own restart policy and rules.",
     since: "1.35",
     gate: { name: "ContainerRestartRules", from: "1.34" },
-    evidence: "source",
+    evidence: "recording",
   },
   schedulingGates: {
     means: "Scheduling gates hold a pod back.",

@@ -83,6 +83,32 @@ export const KUBELET_RULES = {
     means: "A sync that acted has the runtime relisted at once.",
     since: "1.36",
     gate: { name: "PLEGOnDemandRelist", from: "1.36", locked: "1.37" },
+    evidence: "recording",
+  },
+  restartAllContainers: {
+    means: "A restart rule can have the action `RestartAllContainers`, and a sidecar can have restart rules.",
+    since: "1.36",
+    gate: { name: "RestartAllContainersOnContainerExits", from: "1.35" },
+    evidence: "source",
+  },
+  restartAllResyncsAtOnce: {
+    means: "After `RestartAllContainers` has removed containers that had all ended, the next sync comes at once.",
+    since: "1.36",
+    evidence: "source",
+  },
+  lastStateOutlivesContainer: {
+    means: "While `restartAllContainers` is on, a `lastState` stays when the runtime no longer has that container.",
+    since: "1.36",
+    evidence: "source",
+  },
+  sandboxIsReportedBeforePull: {
+    means: "`PodReadyToStartContainers` turns True before images are pulled.",
+    since: "1.36",
+    evidence: "source",
+  },
+  sandboxConditionSaysWhy: {
+    means: "While `PodReadyToStartContainers` is False, it has a reason and a message.",
+    since: "1.37",
     evidence: "source",
   },
   terseHookEvents: {

@@ -86,11 +86,11 @@ export const PROBE_RULES = {
     evidence: "recording",
   },
   terminationBreaksExecReadiness: {
-    means: "Exec readiness probes error throughout termination (kubernetes#140881).",
+    means: "Exec probes error from the moment that their pod is asked to stop (kubernetes#140881).",
     since: "1.35",
     until: "1.37",
     except: [["1.36", "1.36.3"]],
-    evidence: "source",
+    evidence: "recording",
   },
   sidecarProbesSurviveRestart: {
     means: "Under `restartPolicy: Never`, a sidecar's probe workers outlive its exit.",
@@ -100,8 +100,8 @@ export const PROBE_RULES = {
   },
   replacementInheritsStarted: {
     means: "A replacement container can inherit `started`, and skip its startup probe (kubernetes#141155).",
+    // The fix, kubernetes#141342, is in the release notes of 1.38.
     since: "1.35",
-    until: "1.37.1",
     evidence: "source",
   },
   kubeletRestartResetsReadiness: {
@@ -109,6 +109,13 @@ export const PROBE_RULES = {
     since: "1.17",
     until: "1.35",
     gate: { name: "ChangeContainerStatusOnKubeletRestart", from: "1.35" },
+    evidence: "recording",
+  },
+  kubeletRestartLosesSidecarStartup: {
+    means:
+      "After a kubelet restart, a crashed app never restarts beside a last sidecar that has a startup probe (kubernetes#136910).",
+    since: "1.35",
+    until: "1.35.4",
     evidence: "source",
   },
 } as const satisfies RuleTable;
