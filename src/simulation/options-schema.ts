@@ -47,7 +47,7 @@ export function isKnownKubeletField(field: string): boolean {
 
 /** Every release adds fields, so one that is unknown passes, unless it looks like a mistake. */
 function kubeletSchema(duration: DurationSchema): z.ZodType {
-  return z.looseObject(kubeletFields(duration)).superRefine((options, context) => {
+  const schema = z.looseObject(kubeletFields(duration)).superRefine((options, context) => {
     for (const field of Object.keys(options)) {
       if (isKnownKubeletField(field)) continue;
       const elsewhere = Object.keys({ ...optionFields("code"), ...controllerManagerSchema(duration).shape });
@@ -55,6 +55,8 @@ function kubeletSchema(duration: DurationSchema): z.ZodType {
       if (mistake) context.addIssue({ code: "custom", path: [field], message: `unknown field. ${mistake}` });
     }
   });
+  // A JSON Schema cannot tell a mistake from a new field, so an editor marks both.
+  return schema.meta({ additionalProperties: false });
 }
 
 function controllerManagerSchema(duration: DurationSchema): z.ZodObject {
