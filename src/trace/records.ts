@@ -184,6 +184,7 @@ const TYPES: Readonly<Record<TraceType, true>> = {
   "container.killing": true,
   "container.signaled": true,
   "container.exited": true,
+  "container.restartsAll": true,
   "container.backOff": true,
   "probe.started": true,
   "probe.finished": true,
