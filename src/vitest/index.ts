@@ -1,10 +1,17 @@
 // The entry point `kubelet-sim/vitest`. Importing it extends `expect`.
 import { expect } from "vitest";
+import type { Duration } from "../clock/duration";
 import { matchers, type LifecycleMatchers } from "./matchers";
 
+/** What `expect` was given. */
+type SubjectOf<Assertion> = Assertion extends ReturnType<typeof expect<infer Subject>> ? Subject : unknown;
+
 declare module "vitest" {
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-explicit-any -- it must repeat vitest's own declaration
-  interface Matchers<T = any> extends LifecycleMatchers<T, T> {}
+  // It is `Matchers<T>` up to vitest 4, and `Matchers<R, T>` in 5. Only a declaration with neither merges with both.
+  interface Matchers extends LifecycleMatchers {
+    /** Advances the clock by the duration, or until the predicate is false of the pod, workload or simulation. */
+    toSatisfyFor(predicate: (subject: SubjectOf<this>) => boolean, duration: Duration): void;
+  }
 }
 
 expect.extend(matchers);
