@@ -24,14 +24,22 @@ export interface AdmittedPod {
   spec: { containers: AdmittedContainer[]; initContainers?: AdmittedContainer[]; [field: string]: unknown };
 }
 
+/** Loose enough for a `V1Pod`, all of whose fields are optional. It is validated when the hook returns. */
+export interface ReturnedPod {
+  readonly metadata?: object | undefined;
+  readonly spec?: { readonly containers: readonly object[] } | undefined;
+}
+
 /** Stands in for a mutating webhook: it changes the pod or returns another, or throws an `ApiError` to refuse it. */
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a hook that changes its argument returns nothing
-export type AdmissionHook = (pod: AdmittedPod) => AdmittedPod | void;
+export type AdmissionHook<Returned = AdmittedPod> = (pod: AdmittedPod) => Returned | void;
 
-export function hookPlugin({ clock, rules }: Cluster, hook: AdmissionHook): AdmissionPlugin {
+export function hookPlugin({ clock, rules }: Cluster, hook: AdmissionHook<ReturnedPod>): AdmissionPlugin {
   return (object) => {
     if (!isPod(object)) return object;
-    const copy = copyData(object) as AdmittedPod;
+    // A real webhook is called before this is set. A hook that takes a `V1Pod` would also mistake the text for a Date.
+    const metadata = { ...object.metadata, creationTimestamp: undefined };
+    const copy = copyData({ ...object, metadata }) as AdmittedPod;
     let hookReturned = false;
     try {
       const result = refusePromise(hook(copy)) ?? copy;

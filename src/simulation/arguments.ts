@@ -9,7 +9,7 @@ import type { Labels } from "../objects/types";
 // The options of the facade's methods. A misspelt one is an error here, as it is everywhere.
 
 export interface InNamespace {
-  readonly namespace?: string;
+  readonly namespace?: string | undefined;
 }
 
 export interface ApplyOptions extends InNamespace {

@@ -16,6 +16,7 @@ import {
 import type { ContainerStatus, Event, KubeObject, Pod, PodPhase } from "../objects/types";
 import type { Assumption } from "../trace/assumptions";
 import { restartsOf, type PodState } from "./histories";
+import type { KindTag, TaggedObject } from "./object-of";
 import type { Simulation } from "./simulation";
 import type { World } from "./world";
 
@@ -56,7 +57,8 @@ export interface PodHandle extends Handle<Pod> {
   container(name: string): ContainerStatus | undefined;
 }
 
-export interface WorkloadHandle extends Handle {
+/** Its `object` has the type of the kind that the reference named. */
+export interface WorkloadHandle<Tag = KindTag> extends Handle<TaggedObject<Tag>> {
   /** All that are in the API, terminating and ended ones too, by name. */
   readonly pods: readonly PodHandle[];
   /** How many pods its status calls available. */

@@ -11,7 +11,8 @@ import { LIMITS } from "../limits";
 import { didYouMean } from "../objects/hints";
 import { groupKindOf } from "../objects/kinds";
 import { show } from "../objects/manifest-error";
-import type { Draft, Node, ResourceList } from "../objects/types";
+import { copyData } from "../objects/plain";
+import type { Draft, Node, ResourceList, Taint } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { rulesFor } from "../versions/rules";
 import { kubeletConfig, noteIgnoredSettings, runtimeOf, withDefaults } from "./configure";
@@ -112,11 +113,13 @@ export class Machines {
   readonly #nextProbeRank = (): number => this.#probeWorkers++;
 
   #registration(host: Host, options: NodeOptions<number>, maxPods: number): Draft<Node> {
+    // A `V1Taint` has a Date where the API has text.
+    const taints = options.taints && (copyData(options.taints) as Taint[]);
     const node = registrationOf(host, {
       kubernetesVersion: this.hosts.kubernetesVersion,
       labels: options.labels,
       allocatable: { pods: String(maxPods), ...options.allocatable } as ResourceList,
-      spec: { taints: options.taints, unschedulable: options.unschedulable || undefined },
+      spec: { taints, unschedulable: options.unschedulable || undefined },
     });
     if (Object.keys(options).length === 0) return node;
     return this.#cluster.api.review({ verb: "create", object: node }).draft as Draft<Node>;

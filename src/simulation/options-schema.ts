@@ -95,13 +95,23 @@ function runtimeSchema(duration: DurationSchema, writtenIn: "code" | "file"): z.
   return z.union(writtenIn === "code" ? [adapter, name, named] : [name, named]);
 }
 
+function instantSchema(writtenIn: "code" | "file"): z.ZodType {
+  const date = z.iso.datetime({ offset: true, error: 'must be a date with its zone, such as "2025-01-01T00:00:00Z"' });
+  return writtenIn === "code" ? z.union([z.date(), date]) : date;
+}
+
 /** The constructor's options, which are also a scenario's settings. The larger parts are built only when they are used. */
 export function optionFields(writtenIn: "code" | "file"): Record<keyof Settings, z.ZodType> {
   const duration = durationSchema(writtenIn);
   const kubelet = z.lazy(lazily(() => kubeletSchema(duration)));
   const runtime = runtimeSchema(duration, writtenIn).optional();
   const effect = z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
-  const taint = z.strictObject({ key: z.string(), value: z.string().optional(), effect });
+  const taint = z.strictObject({
+    key: z.string(),
+    value: z.string().optional(),
+    effect,
+    timeAdded: instantSchema(writtenIn).optional(),
+  });
   const node = lazily(() =>
     z.strictObject({
       name: z.string().optional(),
@@ -113,7 +123,6 @@ export function optionFields(writtenIn: "code" | "file"): Record<keyof Settings,
       runtime,
     }),
   );
-  const date = z.iso.datetime({ offset: true, error: 'must be a date with its zone, such as "2025-01-01T00:00:00Z"' });
   const levels = z.enum(["changes", "full", "off"]);
   return {
     kubernetesVersion: versionSchema().optional(),
@@ -131,7 +140,7 @@ export function optionFields(writtenIn: "code" | "file"): Record<keyof Settings,
       .min(-(2 ** 31))
       .max(2 ** 32 - 1)
       .optional(),
-    startTime: (writtenIn === "code" ? z.union([z.date(), date]) : date).optional(),
+    startTime: instantSchema(writtenIn).optional(),
     strict: z.union([z.boolean(), z.literal("all")], { error: 'must be true, false or "all"' }).optional(),
     assumeObjectsExist: z.boolean().optional(),
     rules: z.lazy(lazily(() => z.strictObject(fieldsOf(RULE_NAMES, z.boolean())))).optional(),

@@ -1,6 +1,6 @@
 import type { Duration } from "../clock/duration";
 import type { Latencies } from "../host/latencies";
-import type { Labels, Taint } from "../objects/types";
+import type { Labels, TaintEffect } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import type { TraceLevel } from "../trace/trace";
 import type { FeatureGates, Rules } from "../versions/rules";
@@ -56,11 +56,19 @@ export interface ControllerManagerOptions<Time = Duration> {
   readonly disableForceDetachOnTimeout?: boolean;
 }
 
+/** A `V1Taint` fits. */
+export interface TaintOption {
+  readonly key: string;
+  readonly value?: string;
+  readonly effect: TaintEffect | (string & {});
+  readonly timeAdded?: string | Date;
+}
+
 export interface NodeOptions<Time = Duration> {
   /** By default `node-N`, by its place in the list. */
   readonly name?: string;
   readonly labels?: Labels;
-  readonly taints?: readonly Taint[];
+  readonly taints?: readonly TaintOption[];
   /** By default 110 pods, and no bound on resources. */
   readonly allocatable?: Readonly<Record<string, string | number>>;
   readonly unschedulable?: boolean;

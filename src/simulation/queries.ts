@@ -11,17 +11,6 @@ import { ObjectView, type Handle } from "./handles";
 /** `"pod/web"`, or a handle. */
 export type Reference = string | Handle;
 
-/** The type of object that a kind's name or a reference stands for. */
-export type ObjectOf<Text extends string> = Text extends `${infer Word}/${string}`
-  ? ObjectOf<Word>
-  : {
-        [Kind in keyof Kinds]: Lowercase<Text> extends `${Lowercase<Kind>}${"" | "s" | "es"}` ? Kinds[Kind] : never;
-      }[keyof Kinds] extends infer Known
-    ? [Known] extends [never]
-      ? KubeObject
-      : Known
-    : never;
-
 /** A pod's place in a Service. */
 export interface ServiceEndpoint {
   readonly pod: string;

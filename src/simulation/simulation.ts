@@ -21,11 +21,12 @@ import { AssumptionError, isOpen, type Assumption } from "../trace/assumptions";
 import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
 import type { TraceLevel } from "../trace/trace";
 import { callPredicate } from "../trace/user-code";
-import { hookPlugin, type AdmissionHook } from "./admission-hook";
+import { hookPlugin, type AdmissionHook, type ReturnedPod } from "./admission-hook";
 import type * as Options from "./arguments";
 import { checkFunction, optionsOf } from "./arguments";
 import type { StepTarget } from "./engine";
-import { asData, Handles, type PodHandle, type WorkloadHandle } from "./handles";
+import { asData, Handles, type Handle, type PodHandle, type WorkloadHandle } from "./handles";
+import type { KindNamedBy, KindTag, ObjectOf } from "./object-of";
 import type { SimulationOptions } from "./options";
 import { parseOptions } from "./options-schema";
 import { noteRunningMatches, runningProcess } from "./process-faults";
@@ -35,7 +36,6 @@ import {
   listObjects,
   lookUp,
   resolve,
-  type ObjectOf,
   type Reference,
   type ServiceEndpoint,
 } from "./queries";
@@ -101,7 +101,7 @@ export class Simulation {
   }
 
   /** Has every pod pass through the hook as it is created, as through a mutating webhook. */
-  admit(hook: AdmissionHook): void {
+  admit(hook: AdmissionHook<ReturnedPod>): void {
     checkFunction(hook, "hook");
     const { cluster } = this.#world;
     cluster.api.addWebhook(hookPlugin(cluster, hook));
@@ -198,12 +198,12 @@ export class Simulation {
   }
 
   /** It can reach `status`, as for a readiness gate. */
-  patch(reference: Reference, patch: object, options?: Options.PatchOptions): KubeObject {
+  patch<Text extends string>(reference: Text | Handle, patch: object, options?: Options.PatchOptions): ObjectOf<Text> {
     const { namespace, type = "strategic" } = optionsOf("patch", options);
     const object = resolve(this.#world.cluster, reference, namespace);
     const data = copyData(patch, "the patch");
     if (isRecord(data)) restoreApiNames(groupKindOf(object), data);
-    return this.#patch("patch", object, data, type);
+    return this.#patch("patch", object, data, type) as ObjectOf<Text>;
   }
 
   /** A strategic patch of the `resize` subresource: new cpu or memory for containers that go on running. */
@@ -326,10 +326,13 @@ export class Simulation {
   }
 
   /** Anything that can own pods, as in `"deployment/web"`. */
-  workload(reference: string, options?: Options.InNamespace): WorkloadHandle {
+  workload<Text extends string>(
+    reference: Text,
+    options?: Options.InNamespace,
+  ): WorkloadHandle<KindTag<KindNamedBy<Text>>> {
     const object = resolve(this.#world.cluster, reference, optionsOf("get", options).namespace);
     if (object.kind === "Pod") throw new InputError("reference", `${reference} is a pod: use sim.pod()`);
-    return this.#handles.workload(object);
+    return this.#handles.workload(object) as WorkloadHandle<KindTag<KindNamedBy<Text>>>;
   }
 
   /** What a Service's EndpointSlices say, by pod name. */

@@ -1,3 +1,4 @@
+import { V1Pod, V1Taint } from "@kubernetes/client-node";
 import { ApiError, Simulation, TimeoutError, UsageError } from "kubelet-sim";
 import { describe, expect, it } from "vitest";
 import { http, idsOf, pod, recordsOf, sidecar, started, thrownBy } from "../fixtures";
@@ -176,4 +177,23 @@ it("lets an admission hook inject a sidecar, or refuse a pod", () => {
   sim.advance("5s");
   expect(sim.podTable()).toContain("2/2");
   expect(() => sim.apply(pod({}, {}, "banned"))).toThrow(ApiError);
+});
+
+it("shows an admission hook no creationTimestamp, and takes back a V1Pod that has one", () => {
+  const sim = new Simulation({ startTime: "2025-01-01T00:00:00Z" });
+  sim.admit((admitted) => {
+    expect(admitted.metadata).not.toHaveProperty("creationTimestamp");
+    const metadata = { ...admitted.metadata, labels: { seen: "yes" }, creationTimestamp: new Date(0) };
+    return Object.assign(new V1Pod(), admitted, { metadata });
+  });
+  const [{ metadata }] = sim.apply(pod());
+  expect(metadata).toMatchObject({ labels: { seen: "yes" }, creationTimestamp: "2025-01-01T00:00:00Z" });
+});
+
+it("takes a V1Taint as a node's taint", () => {
+  const taint = Object.assign(new V1Taint(), { key: "gpu", effect: "NoExecute", timeAdded: new Date("2024-06-01") });
+  const sim = new Simulation({ nodes: [{ taints: [taint] }] });
+  expect(sim.get("node/node-1").spec.taints).toEqual([
+    { key: "gpu", effect: "NoExecute", timeAdded: "2024-06-01T00:00:00Z" },
+  ]);
 });
