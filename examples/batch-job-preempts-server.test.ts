@@ -52,7 +52,7 @@ function serving() {
   sim.apply(server);
   sim.advance("1m");
   const web = sim.workload("deployment/web");
-  return { sim, web, pod: web.pods[0] };
+  return { sim, web, pod: web.pods[0]! };
 }
 
 it("loses the server for as long as the Job runs, in spite of its budget", () => {

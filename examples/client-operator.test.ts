@@ -9,7 +9,7 @@ import {
   type ListPromise,
   type V1Pod,
 } from "@kubernetes/client-node";
-import { Simulation } from "kubelet-sim";
+import { Simulation, toClientModel } from "kubelet-sim";
 import { serve } from "kubelet-sim/server";
 import { expect, onTestFinished, test, vi } from "vitest";
 
@@ -105,7 +105,7 @@ async function withReadyWebsite(options?: { restartsWatches: boolean }) {
     vi.useRealTimers();
   });
 
-  const isReady = () => (sim.get("website/shop") as Partial<Website>).status?.ready;
+  const isReady = () => (toClientModel(sim.get("website/shop")!) as Website).status?.ready;
   await server.runUntil(isReady, { within: "15s" });
   return { sim, server, isReady };
 }

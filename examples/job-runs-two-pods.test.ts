@@ -24,7 +24,7 @@ function afterADelete(podReplacementPolicy: string) {
   sim.apply(manifest(podReplacementPolicy));
   sim.advance("1m");
   const job = sim.workload("job/migrate");
-  const [old] = job.pods;
+  const old = job.pods[0]!;
   sim.delete(old);
   sim.advance("30s");
   const running = () => job.pods.filter(({ phase }) => phase === "Running");

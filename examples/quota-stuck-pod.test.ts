@@ -32,17 +32,17 @@ function atItsQuota(options: SimulationOptions = {}, behavior = {}) {
   sim.apply(manifests);
   sim.advance("12s");
   const web = sim.workload("deployment/web");
-  const [stuck] = web.pods;
+  const stuck = web.pods[0]!;
   return { sim, web, stuck };
 }
 
-const used = (sim: Simulation) => sim.get("resourcequota/team").status.used.pods;
+const used = (sim: Simulation) => sim.get("resourcequota/team")?.status.used?.pods;
 const seconds = (sim: Simulation) => Math.floor(sim.now / 1000);
 
 describe("a Deployment at its quota loses a node", () => {
   it("gets its replacement five and a half minutes after the stuck pod was evicted", () => {
     const { sim, web, stuck } = atItsQuota();
-    sim.powerOff(stuck.node);
+    sim.powerOff(stuck.node!);
 
     // 50 s of silence, and then the default toleration of 300 s.
     sim.runUntil(() => stuck.terminating);
@@ -80,10 +80,10 @@ describe("a Deployment at its quota loses a node", () => {
 
   it("never got one before the fix", () => {
     const { sim, web, stuck } = atItsQuota({ rules: { quotaChargesStuckPods: true } });
-    sim.powerOff(stuck.node);
+    sim.powerOff(stuck.node!);
     sim.advance("1d");
     expect(web.pods).toEqual([stuck]);
-    expect(sim.list("event").at(-1).message).toContain("exceeded quota: team");
+    expect(sim.list("event").at(-1)?.message).toContain("exceeded quota: team");
   });
 });
 

@@ -26,5 +26,5 @@ it("shows 1/1 Terminating for the whole grace period, though it leaves its Servi
   // `sleep` is PID 1 and has no handler, so SIGTERM does nothing.
   sim.runUntil(() => pod.deleted, { within: "5s" });
   expect(pod).toHaveBeenKilled();
-  expect(pod.container("busybox").state.terminated.exitCode).toBe(137);
+  expect(pod.container("busybox")?.state.terminated?.exitCode).toBe(137);
 });

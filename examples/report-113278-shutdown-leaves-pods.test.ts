@@ -1,5 +1,5 @@
 // kubernetes#113278: each graceful reboot leaves the node's pods behind as Failed.
-import { explain, Simulation } from "kubelet-sim";
+import { explain, Simulation, type Pod, type SimulationOptions } from "kubelet-sim";
 import "kubelet-sim/vitest";
 import { expect, it } from "vitest";
 
@@ -18,7 +18,7 @@ spec:
 `;
 const MESSAGE = "Pod was terminated in response to imminent node shutdown.";
 
-function cluster(options, code = 0) {
+function cluster(options: SimulationOptions, code = 0) {
   const kubelet = { shutdownGracePeriod: "45s", shutdownGracePeriodCriticalPods: "30s" };
   const sim = new Simulation({ kubelet, ...options });
   sim.accept("allNodesLost:cluster"); // It really has one node.
@@ -49,7 +49,7 @@ it("piles up Failed pods on 1.25.3, until pod GC's threshold", () => {
   });
   const left = rebootNightly(3);
   expect(left.map((pod) => [pod.phase, pod.object.status.message])).toEqual(Array(6).fill(["Failed", MESSAGE]));
-  expect(explain(left[0])).toMatchInlineSnapshot(`
+  expect(explain(left[0]!)).toMatchInlineSnapshot(`
     "Pod web-7cdd768cdc-9zwpc has ended in phase Failed (Terminated: Pod was terminated in response to imminent node shutdown.).
     Its kubelet stopped it with 15s of grace, following the shutdown of node/node-1 at 47h1.086s.
     Container app got SIGTERM at 47h1.086s, and exited 0 at 47h2.086s.
@@ -73,9 +73,11 @@ it("would leave none if a shutdown deleted its pods, as the report asks", () => 
 
 it("leaves none with a controller that cleans up", () => {
   const { sim, rebootNightly } = cluster({ kubernetesVersion: "1.25.3" });
-  sim.on("object.modified", ({ object: { kind, metadata, status } }) => {
+  sim.on("object.modified", ({ object }) => {
+    if (object.kind !== "Pod") return;
+    const { metadata, status } = object as Pod;
     const ref = `pod/${metadata.name}`;
-    if (kind === "Pod" && status.phase === "Failed" && status.message === MESSAGE && sim.get(ref)) sim.delete(ref);
+    if (status.phase === "Failed" && status.message === MESSAGE && sim.get(ref)) sim.delete(ref);
   });
   expect(rebootNightly(3)).toEqual([]);
 });

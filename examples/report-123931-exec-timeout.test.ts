@@ -1,8 +1,15 @@
 // kubernetes#123931: an exec probe runs far past its timeoutSeconds.
-import { containerd, crio, explain, Simulation } from "kubelet-sim";
+import { containerd, crio, explain, Simulation, type RuntimeAdapter } from "kubelet-sim";
 import { describe, expect, it } from "vitest";
 
-function probed({ image = "nginx", runtime = containerd(), sleep, timeout }) {
+interface Setting {
+  image?: string;
+  runtime?: RuntimeAdapter;
+  sleep: number;
+  timeout: number;
+}
+
+function probed({ image = "nginx", runtime = containerd(), sleep, timeout }: Setting) {
   const sim = new Simulation({ runtime });
   sim.apply(`
 apiVersion: v1
@@ -16,12 +23,12 @@ spec:
         exec: { command: [sh, -c, "date >> /log && sleep ${sleep}"] }
         timeoutSeconds: ${timeout}
 `);
-  const starts = [];
-  const took = new Set();
+  const starts: number[] = [];
+  const took = new Set<number>();
   sim.on("probe.started", ({ at }) => starts.push(at));
   sim.on("probe.finished", (probe) => took.add(probe.took / 1000));
   sim.advance("10m");
-  const gaps = starts.slice(1).map((at, index) => Math.round((at - starts[index]) / 1000));
+  const gaps = starts.slice(1).map((at, index) => Math.round((at - starts[index]!) / 1000));
   return { pod: sim.pod("web"), gaps: [...new Set(gaps)], took: [...took].map(Math.round) };
 }
 

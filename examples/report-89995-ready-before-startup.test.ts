@@ -25,14 +25,14 @@ function deployed(kubernetesVersion: string) {
   sim.apply(manifest);
   sim.advance("0s");
   const web = sim.workload("deployment/web");
-  return { sim, web, pod: web.pods[0] };
+  return { sim, web, pod: web.pods[0]! };
 }
 
 describe("a pod that takes a minute to start", () => {
   it("is Ready at once on 1.18.2", () => {
     const { pod } = deployed("1.18.2");
     expect(pod).toBecomeReadyWithin("5s");
-    expect(pod.container("app").started).toBe(false);
+    expect(pod.container("app")?.started).toBe(false);
     expect(explain(pod)).toMatchInlineSnapshot(`
       "Pod web-68f487678d-bsg2q has been Ready since 1.086s.
       Container app is ready though its startup probe has not passed: it has no readiness probe, and Kubernetes 1.18.2 does not wait for a startup probe (kubernetes#89995).
@@ -63,7 +63,7 @@ describe("a rollout of such pods", () => {
     const { web, old } = restarted("1.18.2");
     expect(web.rolledOut).toBe(true);
     for (const pod of old) expect(pod).toHaveStoppedGracefully();
-    expect(web.pods.map((pod) => pod.container("app").started)).toEqual([false, false]);
+    expect(web.pods.map((pod) => pod.container("app")?.started)).toEqual([false, false]);
     expect(explain(web)).toMatchInlineSnapshot(`
       "Deployment web rolled out at 5m2.586s, and has 2 pods available.
       Pod web-76c5b9cb94-8djp8 has been Ready since 5m2.586s.

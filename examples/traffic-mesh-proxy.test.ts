@@ -43,7 +43,7 @@ function deleteOnePod(injectAs: "container" | "sidecar") {
 
   const traffic = sim.traffic("service/web", { rate: 100, requestTakes: "1s", routingLag: "2s" });
   sim.advance("10s");
-  const [pod] = sim.workload("deployment/web").pods;
+  const pod = sim.workload("deployment/web").pods[0]!;
   sim.delete(pod);
   sim.advance("1m");
   return { traffic, pod };
@@ -54,7 +54,7 @@ test("a proxy that runs as an ordinary container exits before the app", () => {
   // It has 100 more turns in the 2 s of lag.
   const { traffic, pod } = deleteOnePod("container");
   expect(traffic).toMatchObject({ cut: 49, refused: 100, failed: 149 });
-  expect(traffic.windows[1].cause).toBe('The container "proxy", which "app" needs, exited after it was told to stop.');
+  expect(traffic.windows[1]?.cause).toBe('The container "proxy", which "app" needs, exited after it was told to stop.');
   expect(explain(pod, { container: "proxy" })).toContain("got SIGTERM at 1m10s, and exited 0 at 1m10s");
   expect(explain(pod, { container: "app" })).toContain("got SIGTERM at 1m10s, and exited 0 at 1m20s");
 });

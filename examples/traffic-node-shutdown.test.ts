@@ -40,7 +40,7 @@ function loseANode(how: "shutdown" | "drain") {
 
   const traffic = sim.traffic("service/web", { rate: 100, routingLag: "1s" });
   sim.advance("10s");
-  const [pod] = sim.workload("deployment/web").pods;
+  const pod = sim.workload("deployment/web").pods[0]!;
   sim[how](pod.node ?? "");
   sim.advance("1m");
   return { traffic, pod, wasTerminating: pod.history.some(({ terminating }) => terminating) };

@@ -36,7 +36,7 @@ function deleteOnePod(grace: number) {
 
   const traffic = sim.traffic("service/web", { rate: 10, routingLag: "1s" });
   sim.advance("1m");
-  const [pod] = sim.workload("deployment/web").pods;
+  const pod = sim.workload("deployment/web").pods[0]!;
   sim.delete(pod);
   sim.advance("2m");
   return { traffic, pod };
@@ -48,7 +48,7 @@ test("a preStop sleep longer than the grace period cuts long requests", () => {
   // The pod's turns come every 200 ms: from -12.8 s to 0.8 s, that is 69.
   const { traffic, pod } = deleteOnePod(30);
   expect(traffic).toMatchObject({ cut: 69, failed: 69 });
-  expect(traffic.windows[0].cause).toContain("was killed when its grace period ran out");
+  expect(traffic.windows[0]?.cause).toContain("was killed when its grace period ran out");
   expect(pod).toHaveBeenKilled();
   expect(explain(pod)).toContain("The preStop hook of container app used up the whole grace period of 30s");
 });

@@ -35,7 +35,7 @@ function deleteOnePod(lifecycle: string) {
 
   const traffic = sim.traffic("service/web", { rate: 100, requestTakes: "100ms", routingLag: "3s" });
   sim.advance("10s");
-  const [pod] = sim.workload("deployment/web").pods;
+  const pod = sim.workload("deployment/web").pods[0]!;
   sim.delete(pod);
   sim.advance("1m");
   return { traffic, pod };

@@ -40,7 +40,7 @@ function deleteOnePod(hook: string, takes: string) {
 
   const traffic = sim.traffic("service/web", { rate: 10, routingLag: "0s" });
   sim.advance("1m");
-  const [pod] = sim.workload("deployment/web").pods;
+  const pod = sim.workload("deployment/web").pods[0]!;
   sim.delete(pod);
   sim.advance("1m");
   return { traffic, pod };

@@ -39,7 +39,7 @@ function rollOut(minReadySeconds: number) {
 
   const traffic = sim.traffic("service/web", { rate: 100 });
   const web = sim.workload("deployment/web");
-  const [old] = web.pods;
+  const old = web.pods[0]!;
   sim.rolloutRestart(web);
   expect(web).toRollOutWithin("1m");
   sim.advance("1m");

@@ -23,7 +23,7 @@ spec:
 `;
 
 function loseZoneC(policy: string) {
-  const sim = new Simulation({ nodes: NODES.map((name) => ({ name, labels: { [ZONE]: name[0] } })) });
+  const sim = new Simulation({ nodes: NODES.map((name) => ({ name, labels: { [ZONE]: name.charAt(0) } })) });
   sim.behave({ listensAfter: "2s", onSigterm: { exitAfter: "1s" } });
   sim.apply(manifest(policy));
   sim.advance("1m");
