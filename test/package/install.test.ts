@@ -1,25 +1,14 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { beforeAll, describe, expect, inject, it } from "vitest";
+import { brokenLinks, pagesIn } from "../docs/pages";
+import { compile, project, RESOLUTIONS } from "./project";
 import { run, tool } from "./run";
 
 const [scratch, tarball] = [inject("scratch"), inject("tarball")];
-const TOOLS = ["vitest@4.1", "jest@30.2", "@kubernetes/client-node@1.4", "@types/node@20"];
-const RESOLUTIONS = [
-  { module: "nodenext", resolution: "nodenext" },
-  { module: "preserve", resolution: "bundler" },
-];
-
-/** A new project that has only the files of consumer/ and these packages. */
-async function project(...packages: string[]) {
-  const folder = mkdtempSync(join(scratch, "project-"));
-  cpSync("test/package/consumer", folder, { recursive: true });
-  await run(folder, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...packages);
-  return folder;
-}
 
 /** A repository of the working tree, so that changes count before they are committed. */
 async function gitUrl() {
@@ -30,11 +19,6 @@ async function gitUrl() {
   await run(folder, "git", "add", ".");
   await run(folder, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Test");
   return `git+${pathToFileURL(folder)}`;
-}
-
-async function typeErrors(folder: string, { module, resolution }: (typeof RESOLUTIONS)[number], ...rest: string[]) {
-  const flags = ["--module", module, "--moduleResolution", resolution, "--target", "es2022", "--strict", "--noEmit"];
-  return run(folder, tool("tsc"), ...flags, ...rest);
 }
 
 describe("the tarball", () => {
@@ -60,14 +44,21 @@ describe.each([
     expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 5");
   });
 
+  it("has the whole manual, and all that it links to", () => {
+    const pages = pagesIn(join(folder, "node_modules/kubelet-sim"));
+    expect(pages).toHaveLength(pagesIn(".").length);
+    expect(pages.flatMap(brokenLinks)).toEqual([]);
+  });
+
   it("runs its command", async () => {
-    const output = await run(folder, "node_modules/.bin/kubelet-sim", "run", resolve("examples/rollout.yaml"));
+    const scenario = "node_modules/kubelet-sim/examples/rollout.yaml";
+    const output = await run(folder, "node_modules/.bin/kubelet-sim", "run", scenario);
     expect(output).toContain("pod/");
   });
 
-  it.each(RESOLUTIONS)("type-checks under $resolution with no types of Node or the DOM", async (resolution) => {
+  it.each(RESOLUTIONS)("type-checks under $resolution with no types of Node or the DOM", async ({ flags }) => {
     expect(existsSync(join(folder, "node_modules/@types/node"))).toBe(false);
-    expect(await typeErrors(folder, resolution, "--lib", "es2022", "types.mts", "types.cts")).toBe("");
+    expect(await compile(folder, ...flags, "--noEmit", "--lib", "es2022", "types.mts", "types.cts")).toBe("");
   });
 
   it("bundles for a browser, and runs with no globals but the language's", async () => {
@@ -84,26 +75,5 @@ describe.each([
       sim.advance("1m");
       sim.pod("web").status`;
     expect(runInNewContext(script, { manifest: readFileSync(join(folder, "k8s/pod.yaml"), "utf8") })).toBe("Running");
-  });
-});
-
-describe("installed beside a user's tools", () => {
-  let folder: string;
-  beforeAll(async () => {
-    folder = await project(tarball, ...TOOLS);
-  });
-
-  it("passes under vitest, as ESM and as CommonJS", async () => {
-    const output = await run(folder, "node_modules/.bin/vitest", "run", "vitest", "--globals", "--reporter=json");
-    expect(JSON.parse(output)).toMatchObject({ numPassedTests: 3, success: true });
-  });
-
-  it("passes under Jest", async () => {
-    const output = await run(folder, "node_modules/.bin/jest", "--json", "jest.test");
-    expect(JSON.parse(output)).toMatchObject({ numPassedTests: 3, success: true });
-  });
-
-  it.each(RESOLUTIONS)("types the matchers, and takes a V1Pod, under $resolution", async (resolution) => {
-    expect(await typeErrors(folder, resolution, "--skipLibCheck", "vitest.test.mts", "client.mts")).toBe("");
   });
 });
