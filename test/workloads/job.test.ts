@@ -98,10 +98,26 @@ test("an Indexed Job runs each index until it succeeds", () => {
   expect(status(sim).completedIndexes).toBe("0-5");
 });
 
+test.each([
+  ["1.35", "Failed", true],
+  ["1.36", "Complete", false],
+])("on %s, a Job that is resumed after its deadline ends as %s", (kubernetesVersion, end, isExplained) => {
+  const sim = new Simulation({ kubernetesVersion });
+  sim.behave({ exit: { after: "1m", code: 0 } });
+  sim.apply(job({ activeDeadlineSeconds: 90 }));
+  sim.advance("50s");
+  sim.patch("job/batch", { spec: { suspend: true } });
+  sim.advance("1h");
+  sim.patch("job/batch", { spec: { suspend: false } });
+  sim.advance("2m");
+  expect(condition(sim, "job/batch", end).status).toBe("True");
+  expect(decisions(sim).some((message) => message.includes("resumed after its deadline"))).toBe(isExplained);
+});
+
 test("suspending a Job deletes its pods without counting them, and resuming restarts its deadline", () => {
   const sim = run(job({ activeDeadlineSeconds: 90, backoffLimit: 0 }), { after: "1m", code: 0 }, "50s");
   sim.patch("job/batch", { spec: { suspend: true } });
-  sim.advance("1h");
+  sim.advance("30s");
   expect(activePods(sim)).toEqual([]);
   expect(condition(sim, "job/batch", "Suspended").status).toBe("True");
   sim.patch("job/batch", { spec: { suspend: false } });

@@ -179,6 +179,17 @@ export const WORKLOAD_RULES = {
     gate: { name: "JobSuccessPolicy", from: "1.30", locked: "1.33" },
     evidence: "recording",
   },
+  suspendingClearsStartTime: {
+    means: "Suspending a Job clears its `startTime`. Otherwise a Job that is resumed after its deadline fails at once.",
+    since: "1.36",
+    gate: { name: "MutableSchedulingDirectivesForSuspendedJobs", from: "1.35" },
+    evidence: "source",
+  },
+  budgetWarnsOfUnmanagedPods: {
+    means: "A budget that counts replicas gets an `UnmanagedPods` Event for pods without a controller.",
+    since: "1.27",
+    evidence: "source",
+  },
   jobManagedBy: {
     means: "A Job can be left to another controller with `managedBy`.",
     since: "1.32",

@@ -1,5 +1,4 @@
 import { formatDuration, MINUTE, SECOND } from "../../../clock/duration";
-import { isConditionTrue } from "../../../objects/conditions";
 import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/pod";
 import { formatTime, parseTime } from "../../../objects/time";
 import type { Job, Pod } from "../../../objects/types";
@@ -13,6 +12,7 @@ import { JobPodCounts } from "./pod-counts";
 import { describeIndexDelay, indexDueAt, jobBackOff, ReplacementDelay } from "./replacement-delay";
 import { deadlineOf, failureOf, successOf, type JobResult } from "./result";
 import { withCounts, withUncounted } from "./status";
+import { isSuspensionChanged, RESUMED_TOO_LATE, withStartTime, withSuspension } from "./suspension";
 import { stopTracking, trackedFinalizers } from "./tracking";
 
 const BATCH_PERIOD = SECOND;
@@ -73,18 +73,20 @@ export class JobReconciler extends PodOwner<Job> {
 
   #run(): void {
     const [counts, active] = [this.#counts, this.#active];
-    const job = this.#result ? this.object : { ...this.object, status: this.#withSuspension(this.object.status) };
+    let job = withStartTime(this.object, this.clock.wallTime);
     const takeBackCounts = counts.checkpoint();
     counts.countEnded(job, active);
     this.#result ??= failureOf(job, counts, active, this.clock.wallTime) ?? successOf(job, counts, active, this.rules);
     const result = this.#result;
     let hidesActive = false;
     if (result) {
+      if (result.reason === "DeadlineExceeded" && isSuspensionChanged(job)) this.decide(RESUMED_TOO_LATE);
       counts.countTheRest(job, result.type === "Failed");
       for (const pod of active) this.deletePod(pod);
     } else if (isTerminating(job)) {
       counts.countTheRest(job, false);
     } else {
+      job = this.#noteSuspension(job);
       const wait = this.#manage();
       this.decide(wait?.why);
       this.syncAtWallTime(deadlineOf(job));
@@ -104,21 +106,11 @@ export class JobReconciler extends PodOwner<Job> {
     this.api.updateStatus(job, result ? this.#withFinalCondition(interim(), result) : interim());
   }
 
-  /** The deadline counts from `startTime`, which is set again when a Job is resumed. */
-  #withSuspension(status: JobStatus): JobStatus {
-    const { suspend = false } = this.object.spec;
-    const { wallTime } = this.clock;
-    const startTime = formatTime(wallTime);
-    if (suspend === isConditionTrue(status, "Suspended")) return suspend ? status : { startTime, ...status };
-    const [reason, message] = suspend ? ["Suspended", "Job suspended"] : ["Resumed", "Job resumed"];
-    this.event("Normal", reason, message);
-    const condition = {
-      type: "Suspended",
-      status: suspend ? "True" : "False",
-      reason: `Job${reason}`,
-      message,
-    } as const;
-    return withJobCondition(suspend ? status : { ...status, startTime }, condition, wallTime);
+  #noteSuspension(job: Job): Job {
+    if (!isSuspensionChanged(job)) return job;
+    if (job.spec.suspend) this.event("Normal", "Suspended", "Job suspended");
+    else this.event("Normal", "Resumed", "Job resumed");
+    return withSuspension(job, this.clock.wallTime, this.rules);
   }
 
   /** The two policies have always announced their result before the pods are let go. */
