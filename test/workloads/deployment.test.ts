@@ -56,6 +56,27 @@ test("scaling during a rollout is spread over the ReplicaSets by their sizes", (
   expect(sizes(sim)).toEqual([11, 7]);
 });
 
+test("unavailable old pods go in a step of their own, before those that can be spared", () => {
+  const sim = started(version(1, { replicas: 3, ...rolling(0, 2) }));
+  sim.behave({ listensAfter: "24h" });
+  sim.patch("deployment/web", { spec: { replicas: 4 } });
+  sim.advance("1m");
+  sim.apply(version(2, { replicas: 4, ...rolling(0, 2) }));
+  sim.advance("1s");
+  const steps = messages(sim, "ScalingReplicaSet").filter((message) => message.includes("down"));
+  expect(steps.map((message) => message.replace(/.* from /, ""))).toEqual(["4 to 3", "3 to 2"]);
+});
+
+test("a change of replicas that scales no ReplicaSet stops the rollout, and says so", () => {
+  const sim = started(version(1, { replicas: 2, ...rolling(1, 0) }));
+  sim.apply(version(666, { replicas: 2, ...rolling(1, 0) }));
+  sim.advance("1m");
+  sim.patch("deployment/web", { spec: { replicas: 3, strategy: { type: "Recreate", rollingUpdate: null } } });
+  sim.advance("1h");
+  expect(sizes(sim)).toEqual([2, 1]);
+  expect(decisions(sim).at(-1)).toContain("scaled no ReplicaSet");
+});
+
 test("a rollback reuses the earlier ReplicaSet, under a new revision", () => {
   const sim = started(version(1));
   for (const n of [2, 1]) {

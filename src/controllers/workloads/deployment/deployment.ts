@@ -11,7 +11,7 @@ import {
   proportionalSizes,
   shrunkenSizes,
   sizeOf,
-  type Sizes,
+  type Step,
 } from "./sizes";
 import {
   countedStatus,
@@ -27,6 +27,10 @@ import { attempt, Reconciler } from "../reconciler";
 function isReplicaSet(object: KubeObject): object is ReplicaSet {
   return object.kind === "ReplicaSet" && object.apiVersion === "apps/v1";
 }
+
+/** The controller records the new `replicas` only on a set that it scales (deployment/sync.go). */
+const STUCK_SCALING =
+  "A change of replicas scaled no ReplicaSet, so the controller still takes it for under way, and no rollout goes on until replicas change again.";
 
 export class DeploymentReconciler extends Reconciler<Deployment> {
   /** By UID, oldest first. */
@@ -73,6 +77,7 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
       this.#resize();
       this.#updateCounts();
       if (paused) this.#pruneHistory();
+      else if (this.#wasResized()) this.decide(STUCK_SCALING);
       else this.syncNow();
       return;
     }
@@ -149,7 +154,7 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
     if (oldSets.some((set) => this.#hasUnendedPods(set)))
       return this.decide("The strategy is Recreate, so no new pod starts until every old pod has ended or gone.");
     this.decide(undefined);
-    if (this.#newSet) this.#scale(this.#newSet, this.object.spec.replicas);
+    if (this.#newSet) this.#scaleIfNeeded(this.#newSet, this.object.spec.replicas);
     else this.#createNewSet();
   }
 
@@ -171,17 +176,21 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
     const newSet = this.#newSet;
     const running = this.#allSets.filter(sizeOf);
     const only = running[0] ?? newSet ?? this.#allSets.at(-1);
-    if (running.length <= 1) return only && this.#scale(only, replicas);
+    if (running.length <= 1) return only && this.#scaleIfNeeded(only, replicas);
 
     const isSaturated = newSet && sizeOf(newSet) === replicas && availableOf(newSet) === replicas;
     if (isSaturated && newSet.metadata.annotations?.[DESIRED_REPLICAS] === String(replicas))
       for (const set of this.#oldSets.filter(sizeOf)) this.#scale(set, 0);
     else if (strategy.rollingUpdate) this.#scaleAll(proportionalSizes(this.object, running));
-    else for (const set of running) this.#scale(set, sizeOf(set));
   }
 
-  #scaleAll(sizes: Sizes): void {
-    for (const [set, size] of sizes) this.#scale(set, size);
+  /** A set may come twice. */
+  #scaleAll(sizes: Iterable<Step>): void {
+    for (const [set, size] of sizes) this.#scale(this.api.latest(set) ?? set, size);
+  }
+
+  #scaleIfNeeded(set: ReplicaSet, replicas: number): void {
+    if (sizeOf(set) !== replicas) this.#scale(set, replicas);
   }
 
   #scale(set: ReplicaSet, replicas: number): void {

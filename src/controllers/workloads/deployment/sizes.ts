@@ -5,7 +5,8 @@ import { scaled } from "../templates";
 export const DESIRED_REPLICAS = "deployment.kubernetes.io/desired-replicas";
 export const MAX_REPLICAS = "deployment.kubernetes.io/max-replicas";
 
-export type Sizes = Map<ReplicaSet, number>;
+export type Step = [set: ReplicaSet, size: number];
+type Sizes = Map<ReplicaSet, number>;
 
 export function total(sets: readonly ReplicaSet[], count: (set: ReplicaSet) => number | undefined): number {
   return sets.reduce((sum, set) => sum + (count(set) ?? 0), 0);
@@ -35,22 +36,23 @@ export function newSetSize(deployment: Deployment, size: number, oldSets: readon
 }
 
 /** One step down of a rolling update: first the old pods that are not available, then as many others as can be spared. */
-export function shrunkenSizes(deployment: Deployment, newSet: ReplicaSet, oldSets: readonly ReplicaSet[]): Sizes {
-  const sizes: Sizes = new Map();
+export function shrunkenSizes(deployment: Deployment, newSet: ReplicaSet, oldSets: readonly ReplicaSet[]): Step[] {
   const floor = minAvailable(deployment);
   let budget = total(oldSets, sizeOf) + availableOf(newSet) - floor;
-  if (budget <= 0) return sizes;
+  // A set whose status has yet to catch up with the last step would be counted as too available.
+  if (budget <= 0 || oldSets.some((set) => availableOf(set) > sizeOf(set))) return [];
   let spare = Math.max(0, total([newSet, ...oldSets], availableOf) - floor);
+  const withoutUnavailable: Step[] = [];
+  const withoutSpared: Step[] = [];
   for (const set of oldSets) {
-    // Its status has yet to catch up with the last step.
-    if (availableOf(set) > sizeOf(set)) return new Map();
     const unavailable = Math.min(budget, sizeOf(set) - availableOf(set));
     const spared = Math.min(spare, sizeOf(set) - unavailable);
     budget -= unavailable;
     spare -= spared;
-    if (unavailable + spared > 0) sizes.set(set, sizeOf(set) - unavailable - spared);
+    if (unavailable > 0) withoutUnavailable.push([set, sizeOf(set) - unavailable]);
+    if (spared > 0) withoutSpared.push([set, sizeOf(set) - unavailable - spared]);
   }
-  return sizes;
+  return [...withoutUnavailable, ...withoutSpared];
 }
 
 /** Spreads a change of `replicas` over the sets of a rollout under way, by their sizes (deployment/sync.go). */
