@@ -19,6 +19,8 @@ export function budgetSelector({ apiVersion, spec: { selector } }: PodDisruption
 export class SelectedPods {
   pods = 0;
   healthy = 0;
+  /** Those without a controller. */
+  unmanaged = 0;
   /** By the UID of each controller, the name of one of its pods, and their number. */
   readonly controllers = new Map<string, { readonly name: string; pods: number }>();
 
@@ -32,7 +34,10 @@ export class SelectedPods {
     this.pods += change;
     if (isReady(pod) && !isTerminating(pod)) this.healthy += change;
     const owner = controllerOf(pod);
-    if (!owner) return;
+    if (!owner) {
+      this.unmanaged += change;
+      return;
+    }
     const entry = this.controllers.get(owner.uid) ?? { name: pod.metadata.name, pods: 0 };
     entry.pods += change;
     if (entry.pods > 0) this.controllers.set(owner.uid, entry);
@@ -69,14 +74,15 @@ function withVerdict({ clock }: Cluster, status: BudgetStatus, failure?: string)
   return withCondition(status, condition, clock.wallTime);
 }
 
+/** Whether the budget is measured against the replicas that the pods' controllers ask for. */
+export function needsScale({ spec }: PodDisruptionBudget): boolean {
+  return spec.maxUnavailable !== undefined || typeof spec.minAvailable === "string";
+}
+
 export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget, selected: SelectedPods): BudgetStatus {
   const { minAvailable, maxUnavailable } = budget.spec;
-  const needsScale = maxUnavailable !== undefined || typeof minAvailable === "string";
-  const expectedPods = needsScale
-    ? expectedScale(cluster.api, selected)
-    : minAvailable === undefined
-      ? 0
-      : selected.pods;
+  const counted = minAvailable === undefined ? 0 : selected.pods;
+  const expectedPods = needsScale(budget) ? expectedScale(cluster.api, selected) : counted;
   // An evicted pod is terminating from the same instant, so it need not be remembered in `disruptedPods`.
   const previous = { ...budget.status, disruptedPods: undefined };
   if (typeof expectedPods === "string")

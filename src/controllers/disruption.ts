@@ -1,16 +1,11 @@
 import type { Cluster } from "../apiserver/cluster";
 import { SelectorIndex } from "../apiserver/labels";
-import { budgetSelector, budgetStatus, SelectedPods } from "../apiserver/pod-disruption-budget";
+import { budgetSelector, budgetStatus, needsScale, SelectedPods } from "../apiserver/pod-disruption-budget";
+import { findCondition } from "../objects/conditions";
 import { isReady, isTerminating } from "../objects/pod";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
+import { NO_PODS, severalBudgets, uncountablePods, unmanagedPods } from "./disruption-events";
 import { WorkQueue } from "./work-queue";
-
-const NO_PODS = {
-  source: { component: "controllermanager" },
-  type: "Normal",
-  reason: "NoPods",
-  message: "No matching pods found",
-} as const;
 
 function isSameToBudgets(a: Pod, b: Pod): boolean {
   return (
@@ -44,7 +39,10 @@ export class DisruptionController {
       if (previous) this.#count(before, previous, -1);
       if (!current) return;
       const hasSameLabels = previous && previous.metadata.labels === current.metadata.labels;
-      this.#count(hasSameLabels ? before : this.#budgets.selecting(current), current, 1);
+      const after = hasSameLabels ? before : this.#budgets.selecting(current);
+      this.#count(after, current, 1);
+      const [first, second] = after;
+      if (first && second) api.events.record(current, severalBudgets(current, first));
     });
   }
 
@@ -56,12 +54,17 @@ export class DisruptionController {
   }
 
   #sync(uid: string): void {
-    const { api } = this.cluster;
+    const { api, rules } = this.cluster;
     const budget = api.byUid<PodDisruptionBudget>(uid);
     if (!budget) return;
     const selected = this.#selectedPods.get(uid) ?? new SelectedPods(api, budget);
     this.#selectedPods.set(uid, selected);
     if (selected.pods === 0) api.events.record(budget, NO_PODS);
-    api.updateStatus(budget, budgetStatus(this.cluster, budget, selected));
+    const status = budgetStatus(this.cluster, budget, selected);
+    const failure = findCondition(status, "DisruptionAllowed")?.message;
+    const hasUncountedPods = needsScale(budget) && selected.unmanaged > 0;
+    if (failure) api.events.record(budget, uncountablePods(failure));
+    else if (hasUncountedPods && rules.budgetWarnsOfUnmanagedPods) api.events.record(budget, unmanagedPods(budget));
+    api.updateStatus(budget, status);
   }
 }

@@ -23,6 +23,7 @@ const OF_PODS = new Map([
   ...all("NodeNotReady NodeControllerEviction TaintManagerEviction OutOfcpu OutOfmemory OutOfpods", ANY),
   ...all("OutOfephemeral-storage UnexpectedAdmissionError Evicted Preempting ExceededGracePeriod", ANY),
   ...all("FailedAttachVolume SuccessfulAttachVolume FailedBinding", ["placement"]),
+  ...all("MultiplePodDisruptionBudgets", []),
   ...all("ResizeStarted ResizeCompleted ResizeDeferred ResizeInfeasible ResizeError", ANY),
 ]);
 

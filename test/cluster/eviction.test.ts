@@ -6,6 +6,33 @@ const REFUSAL = "Cannot evict pod as it would violate the pod's disruption budge
 const PROBED = container({ readinessProbe: { httpGet: { port: 8080 }, periodSeconds: 1 } });
 const pods = (sim) => sim.list("pod").map(({ metadata }) => `pod/${metadata.name}`);
 
+describe("the disruption controller warns", () => {
+  function warningsAbout(manifests, kubernetesVersion = "1.34") {
+    const sim = new Simulation({ kubernetesVersion });
+    sim.apply(manifests);
+    sim.advance("5s");
+    return sim
+      .list("event")
+      .flatMap(({ type, reason, message }) => (type === "Warning" ? `${reason}: ${message}` : []));
+  }
+  const bare = () => ({ ...pod("web"), metadata: { name: "web", labels: { app: "web" } } });
+
+  it("of a pod under two budgets", () => {
+    const other = { ...budget("web", { minAvailable: 1 }), metadata: { name: "other" } };
+    expect(warningsAbout([budget("web", { minAvailable: 1 }), other, bare()])).toEqual([
+      'MultiplePodDisruptionBudgets: Pod "default"/"web" matches multiple PodDisruptionBudgets.  Chose "web" arbitrarily.',
+    ]);
+  });
+
+  it("of a pod without a controller, if the budget counts replicas", () => {
+    expect(warningsAbout([budget("web", { maxUnavailable: 1 }), bare()])).toEqual([
+      expect.stringMatching(/^UnmanagedPods: .*MatchLabels:map\[string\]string\{app: web,\}/),
+    ]);
+    expect(warningsAbout([budget("web", { minAvailable: 1 }), bare()])).toEqual([]);
+    expect(warningsAbout([budget("web", { maxUnavailable: 1 }), bare()], "1.26")).toEqual([]);
+  });
+});
+
 describe("evict", () => {
   it("spends the budget even with no time between two requests", () => {
     const sim = new Simulation();

@@ -8,6 +8,7 @@ const BLANKS: [RegExp, string][] = [
   [/Container image "[^"]+"/, "Container image IMAGE"],
   [/(failed to resolve reference "[^"]+": ).*/, "$1CAUSE"],
   [/(, available: |was using )\d+\w*/g, "$1AMOUNT"],
+  [/Chose "[^"]+" arbitrarily/, "Chose NAME arbitrarily"],
   [/(failed to drain exec process io: )+/, ""],
 ];
 
