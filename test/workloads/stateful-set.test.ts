@@ -302,3 +302,41 @@ test("a new retention policy is reported as an update of each pod", () => {
   sim.advance("1s");
   expect(messages(sim, "SuccessfulUpdate")).toEqual(["update Pod web-0 in StatefulSet web successful"]);
 });
+
+test.each([
+  ["1.36", false],
+  ["1.37", true],
+])("on %s, replacing every pod under OnDelete moves currentRevision on: %s", (kubernetesVersion, movesOn) => {
+  const spec = { replicas: 1, updateStrategy: { type: "OnDelete" } };
+  const sim = started(version(1, spec), { kubernetesVersion });
+  sim.apply(version(2, spec));
+  sim.delete("pod/web-0");
+  sim.advance("1m");
+  const { currentRevision, updateRevision } = sim.get("statefulset/web").status;
+  expect(currentRevision === updateRevision).toBe(movesOn);
+});
+
+test.each([
+  ["OrderedReady", false],
+  ["Parallel", true],
+])("under %s, scaling back up while the pod terminates saves its claim: %s", (podManagementPolicy, isSaved) => {
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+  const volumeClaimTemplates = [{ metadata: { name: "data" }, spec }];
+  const persistentVolumeClaimRetentionPolicy = { whenScaled: "Delete" };
+  const sim = new Simulation();
+  sim.behave({ onSigterm: { exitAfter: "20s" } });
+  sim.apply(
+    version(1, { replicas: 1, podManagementPolicy, volumeClaimTemplates, persistentVolumeClaimRetentionPolicy }),
+  );
+  const claim = () => sim.get("persistentvolumeclaim/data-web-0").metadata;
+  sim.advance("1m");
+  const before = claim().uid;
+  for (const replicas of [0, 1]) {
+    sim.patch("statefulset/web", { spec: { replicas } });
+    sim.advance("5s");
+  }
+  sim.advance("2m");
+  expect(sim.get("statefulset/web").status.readyReplicas).toBe(1);
+  expect(claim().deletionTimestamp).toBeUndefined();
+  expect(claim().uid === before).toBe(isSaved);
+});

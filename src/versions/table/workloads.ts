@@ -74,6 +74,11 @@ export const WORKLOAD_RULES = {
     since: "1.37",
     evidence: "source",
   },
+  statefulSetCompletesOnDelete: {
+    means: "Under `OnDelete` too, `currentRevision` moves on once every pod is updated (kubernetes#136833).",
+    since: "1.37",
+    evidence: "source",
+  },
   statefulSetEventsAreCapitalized: {
     means: "A StatefulSet's Events read `Create Pod`, not `create Pod`.",
     since: "1.35",

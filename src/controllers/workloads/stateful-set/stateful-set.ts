@@ -18,6 +18,8 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   readonly #replicas = new Replicas(this.rules);
   readonly #poll = new AvailabilityPoll();
   readonly #history = new RevisionHistory(this.api, "controller.kubernetes.io/hash");
+  /** The ordinals whose claims have not been held to the present spec's retention policy. */
+  readonly #claimsToReview = new Set<number>();
   #revisions: Revisions | undefined;
   /** The spec that the replicas were classified under. */
   #spec: StatefulSet["spec"] | undefined;
@@ -59,10 +61,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     this.#spec = spec;
     for (let nth = 0; nth < spec.replicas; nth++) this.#classify(startOf(this.object) + nth);
     for (const ordinal of known) this.#classify(ordinal);
-    for (const ordinal of pods.keys()) {
-      const hasChanged = this.#setClaimOwners(ordinal);
-      if (hasChanged && !this.#replicas.condemned.all.has(ordinal)) this.#reportUpdate(ordinal);
-    }
+    if (spec.volumeClaimTemplates) for (const ordinal of pods.keys()) this.#claimsToReview.add(ordinal);
   }
 
   #classify(ordinal: number): void {
@@ -74,6 +73,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     const { unavailable, mislabelled, needPod, pending, outdated, condemned } = this.#replicas;
     const blocking = unavailable.first;
     for (const ordinal of mislabelled) if (ordinal < (blocking ?? Infinity)) this.#restoreIdentity(ordinal);
+    this.#reviewClaims(blocking);
     if (blocking === undefined)
       return condemned.all.first === undefined ? this.#update() : this.#scaleDownInOrder(condemned.all.first);
     if (needPod.has(blocking)) return this.#fill(blocking) ? undefined : this.#describeNamesake(blocking);
@@ -96,6 +96,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     if (failed !== undefined) return this.#describeNamesake(failed);
     for (const ordinal of pending) this.#restoreClaims(ordinal);
     for (const ordinal of mislabelled) this.#restoreIdentity(ordinal);
+    this.#reviewClaims();
     for (const ordinal of [...condemned.undeleted].sort((a, b) => b - a)) this.#delete(ordinal);
     return this.#update() ?? this.#describeTerminating(unhealthy.first);
   }
@@ -208,6 +209,17 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     this.#setClaimOwners(ordinal);
   }
 
+  /** An ordered set gets no further than the replica that blocks it, so scaling back up does not save that one's claims. */
+  #reviewClaims(blocking?: number): void {
+    for (const ordinal of this.#claimsToReview) {
+      const isCondemned = this.#replicas.condemned.all.has(ordinal);
+      if (blocking !== undefined && (isCondemned || ordinal >= blocking)) continue;
+      this.#claimsToReview.delete(ordinal);
+      const hasChanged = this.#setClaimOwners(ordinal);
+      if (hasChanged && !isCondemned) this.#reportUpdate(ordinal);
+    }
+  }
+
   /** True if a claim changed. */
   #setClaimOwners(ordinal: number): boolean {
     const pod = this.#replicas.pods.get(ordinal);
@@ -257,7 +269,8 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     const isRolledOut = [pods.size, totals.count("updated"), totals.count("ready")].every(
       (count) => count === spec.replicas,
     );
-    if (isRolledOut && spec.updateStrategy.type === "RollingUpdate") this.#completeRollout();
+    const completes = spec.updateStrategy.type === "RollingUpdate" || this.rules.statefulSetCompletesOnDelete;
+    if (isRolledOut && completes) this.#completeRollout();
     this.api.updateStatus(this.object, {
       observedGeneration: metadata.generation,
       replicas: pods.size,
