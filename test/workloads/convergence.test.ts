@@ -44,8 +44,8 @@ test.each(Object.entries(WORKLOADS))("%s converges after any changes, and then r
         if (sim.get(name)) sim.delete(name);
       }
     });
-    // A create that was refused is retried up to 1,000 s later.
-    sim.advance("30m");
+    // A surge can wait for the DaemonSet's resync, every 12 h, on each node.
+    sim.advance("2d");
 
     const wanted = spec.replicas ?? NODES;
     expect(images(sim)).toEqual(Array(wanted).fill(spec.template.spec.containers[0].image));

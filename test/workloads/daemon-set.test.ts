@@ -223,3 +223,21 @@ test("a toleration of the user's keeps its place, and loses its time limit", () 
   const sim = running(daemonSet({ template: template("example/app:1", { tolerations }) }));
   expect(activePods(sim)[0].spec.tolerations.slice(0, 2)).toEqual([notReady, gpu]);
 });
+
+test("a surge whose look at minReadySeconds gave way to an earlier one waits for the resync", () => {
+  const spec = (n: number) => ({
+    template: template(`example/app:${n}`),
+    minReadySeconds: 60,
+    updateStrategy: { rollingUpdate: { maxSurge: 3, maxUnavailable: 0 } },
+  });
+  const sim = running(daemonSet(spec(1)));
+  sim.advance("2m");
+  sim.apply(daemonSet(spec(2)));
+  sim.advance("20s");
+  const late = activePods(sim).find(({ spec }) => spec.containers[0].image === "example/app:2");
+  sim.delete(`pod/${late.metadata.name}`);
+  sim.advance("1h");
+  expect(images(sim)).toContain("example/app:1");
+  sim.advance("12h");
+  expect(images(sim)).toEqual(Array(3).fill("example/app:2"));
+});
