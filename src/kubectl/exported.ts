@@ -52,13 +52,26 @@ function withStoredAddress(service: RawObject, stored: object | undefined): RawO
   return { ...service, spec: { ...(service.spec as RawObject), clusterIP, clusterIPs } };
 }
 
+const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+
+/** The affinity by which a DaemonSet ties each of its pods to one node. */
+function isTiedTo(node: string, pod: RawObject): boolean {
+  const terms = fieldAt(pod, `spec.affinity.nodeAffinity.${REQUIRED}.nodeSelectorTerms`);
+  return isEqual(terms, [{ matchFields: [{ key: "metadata.name", operator: "In", values: [node] }] }]);
+}
+
+function withoutNode(node: string, pod: RawObject): RawObject {
+  const untied = isTiedTo(node, pod) ? withoutAt(pod, "spec.affinity.nodeAffinity", [REQUIRED]) : pod;
+  return withoutAt(untied, "spec", ["nodeName"]);
+}
+
 function forPod(pod: RawObject, destination: Destination): Removed & { readonly object: RawObject } {
   const node = fieldAt(pod, "spec.nodeName");
   // With the name of a node that is not here, the pod would never start.
   const lostNode = typeof node === "string" && !destination.hasNode(node) ? node : undefined;
   const ephemeral = fieldAt(pod, "spec.ephemeralContainers");
   return {
-    object: withoutAt(pod, "spec", ["ephemeralContainers", ...(lostNode ? ["nodeName"] : [])]),
+    object: withoutAt(lostNode ? withoutNode(lostNode, pod) : pod, "spec", ["ephemeralContainers"]),
     lostNode,
     hadEphemeralContainers: Array.isArray(ephemeral) && ephemeral.length > 0,
   };

@@ -99,6 +99,12 @@ describe("a part of an export", () => {
     expect(() => running(pod({}, { ephemeralContainers }))).toThrow("cannot be set on create");
   });
 
+  it("runs a DaemonSet's pod that was tied to a node which is not here", () => {
+    const [agent] = ofKinds("Pod");
+    const sim = running(agent, { nodes: [{ name: "other" }] });
+    expect(sim.pod(agent.metadata.name).status).toBe("Running");
+  });
+
   it("keeps the pods of a controller that is not simulated", () => {
     const owner = { apiVersion: "apps.kruise.io/v1beta1", kind: "StatefulSet", name: "db" };
     const owned = pod();
