@@ -2,7 +2,7 @@ import * as z from "zod";
 import { parseDuration, type Duration } from "../clock/duration";
 import { InputError } from "../errors";
 import { parseVersion } from "../versions/version";
-import { didYouMean } from "./hints";
+import { didYouMean, hintFromText } from "./hints";
 import { formatPath } from "./plain";
 
 // What options, behaviours and scenarios have in common: they are ours, and so we word their errors.
@@ -42,12 +42,25 @@ export function versionSchema(): z.ZodType<string, string | number> {
   return parsedBy(input, (value) => parseVersion(value) && String(value).trim());
 }
 
+/** Why text may stand where another type is expected. */
+function hintForText(text: string, expected: string): string | undefined {
+  const isQuoted = expected === "boolean" ? /^(true|false)$/.test(text) : expected === "number" && /^-?\d+$/.test(text);
+  return isQuoted ? "Write it without quotes." : hintFromText(text);
+}
+
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "invalid_type" && issue.input === undefined) return "is required";
   if (issue.code === "invalid_type" && issue.input === null) return "has no value";
+  if (issue.code === "invalid_type" && typeof issue.input === "string") {
+    const hint = hintForText(issue.input, issue.expected);
+    return hint && `expected ${issue.expected}, received string. ${hint}`;
+  }
+  if (issue.code === "too_small" && issue.input === "") return "must not be empty";
   if (issue.code !== "unrecognized_keys") return undefined;
   const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
-  return `unknown field. ${didYouMean(issue.keys[0] ?? "", known) ?? `Known here: ${known.slice(0, 20).join(", ")}.`}`;
+  const [key = ""] = issue.keys;
+  const hint = hintFromText(key) ?? didYouMean(key, known) ?? `Known here: ${known.slice(0, 20).join(", ")}.`;
+  return `unknown field. ${hint}`;
 }
 
 /** A misspelt key also makes its right spelling missing, and is the better thing to name. */

@@ -154,7 +154,8 @@ export function readScenario(
       ? readYaml(input, filename)
       : [{ data: copyData(input, "the scenario"), source: undefined }];
   const [document] = documents;
-  if (!document || documents.length > 1)
+  if (!document) throw new InputError(filename ?? "", "the scenario is empty");
+  if (documents.length > 1)
     throw new InputError(filename ?? "", `a scenario is one YAML document, and this has ${documents.length}`);
   if (typeof document.data === "object" && document.data && "apiVersion" in document.data)
     throw new InputError(

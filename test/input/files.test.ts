@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { check, ManifestError, runScenario, Simulation } from "kubelet-sim";
-import { describe, expect, it } from "vitest";
+import { serve } from "kubelet-sim/server";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { folder, kubeletSim, workload, yaml } from "../cli/command";
 import { pod, thrownBy } from "../fixtures";
+import { PODS } from "../server/served";
 
 const OBJECTS = [pod({ env: [{ name: "GREETING", value: "grüß 😀" }] }), pod({}, {}, "api")];
 const CLEAN = yaml(...OBJECTS);
@@ -38,6 +40,16 @@ describe.each(ENCODINGS)("a file in %s", (_, encode) => {
     expect(check(probed, { behaviors, baseline: encode(JSON.stringify(report)) }).findings).toEqual([]);
   });
 
+  it("is read by the server, as a YAML body", async () => {
+    const sim = new Simulation();
+    const server = await serve(sim);
+    onTestFinished(() => server.close());
+    const headers = { authorization: `Bearer ${server.token}`, "content-type": "application/yaml" };
+    const { status } = await fetch(server.url + PODS, { method: "POST", headers, body: encode(yaml(OBJECTS[0])) });
+    expect(status).toBe(201);
+    expect(sim.get("pod/web").spec.containers[0].env).toEqual(OBJECTS[0].spec.containers[0].env);
+  });
+
   it("is read by the command, as manifests, a scenario, behaviours or a baseline", async () => {
     const manifests = join(folder({ "web.yaml": probed }), "web.yaml");
     const baseline = (await kubeletSim(["check", manifests, "--output", "json"])).stdout;
@@ -56,6 +68,21 @@ describe.each(ENCODINGS)("a file in %s", (_, encode) => {
 
 it("says to pass the bytes of a UTF-16 file that was read as UTF-8", () => {
   expect(() => applied(littleEndian(CLEAN).toString())).toThrow("pass its bytes");
+});
+
+it.each([
+  ["behaviors:\n  - match:\n      container:\u00a0app", /2: behaviors\[0\]\.match: .*no-break/],
+  ["behaviors:\n  - listensAfter\u00a0: 1s", /2: .*unknown field.*no-break/],
+  ["behaviors:\n  - ports: ${PORTS}", /2: .*envsubst/],
+  ['behaviors:\n  - ports: ["80"]', /2: .*without quotes/],
+  ['behaviors:\n  - match: { container: "" }', /2: .*container: must not be empty/],
+])("names the cause of a slip in a behaviour file or a scenario (%#)", (text, message) => {
+  expect(() => check(CLEAN, { behaviors: text })).toThrow(message);
+  expect(() => runScenario(`${text}\nuntil: 1s`)).toThrow(message);
+});
+
+it("says that a scenario is empty", () => {
+  expect(() => runScenario("# later\n")).toThrow("the scenario is empty");
 });
 
 describe("JSON objects one after another", () => {
