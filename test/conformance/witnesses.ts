@@ -14,6 +14,7 @@ export const WITNESSES: Readonly<Partial<Record<RuleName, string>>> = {
   schedulingGates: "start-scheduling-gate-v1.29.4",
   disruptionConditions: "node-partition-heals-v1.29.4",
   jobPodFailurePolicy: "job-fails-by-policy-v1.29.4",
+  nodeDisruptionExclusion: "node-excluded-from-disruption",
   negativeDeleteGraceBecomesOne: "stop-negative-grace-v1.22.4",
   secondDeleteIsClamped: "stop-second-delete-late-v1.33.4",
   podsHaveGeneration: "start-pod-fields-v1.33.4",

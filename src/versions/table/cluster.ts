@@ -151,7 +151,7 @@ export const CLUSTER_RULES = {
     means: "A node with the label `node.kubernetes.io/exclude-disruption` is left out of its zone's health.",
     since: "1.19",
     gate: { name: "NodeDisruptionExclusion", from: "1.16", locked: "1.21" },
-    evidence: "source",
+    evidence: "recording",
   },
   cronJobControllerV2: {
     means: "A CronJob that has missed over 100 starts goes on, and one that succeeds gets a `lastSuccessfulTime`.",
