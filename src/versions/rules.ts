@@ -55,7 +55,7 @@ function defaultsOf(version: Version): Rules {
   return rules;
 }
 
-/** The rule that a feature gate switches, if the simulator models the gate. */
+/** A rule that a feature gate switches, if the simulator models the gate. */
 export function ruleOfGate(gate: string): RuleName | undefined {
   return RULE_NAMES.find((name) => RULES[name].gate?.name === gate);
 }
@@ -63,11 +63,11 @@ export function ruleOfGate(gate: string): RuleName | undefined {
 /** As the components themselves do, this refuses a gate that the release lacks or has locked. */
 function gatedRules(version: Version, featureGates: FeatureGates): Partial<Rules> {
   const rules: Partial<Record<RuleName, boolean>> = {};
-  for (const [gateName, on] of Object.entries(featureGates)) {
-    const name = ruleOfGate(gateName);
-    const gate = name && RULES[name].gate;
-    if (!gate) continue;
-    const path = `featureGates.${gateName}`;
+  for (const name of RULE_NAMES) {
+    const { gate } = RULES[name];
+    const on = gate && featureGates[gate.name];
+    if (!gate || on === undefined) continue;
+    const path = `featureGates.${gate.name}`;
     if (!isAtLeast(version, gate.from)) throw new InputError(path, `this gate exists only from ${gate.from}`);
     if (gate.locked && isAtLeast(version, gate.locked) && !on)
       throw new InputError(path, `this gate is locked to true from ${gate.locked}`);

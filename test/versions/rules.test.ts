@@ -37,6 +37,12 @@ it("lets a gate switch its rule, but not before it exists or once it is locked",
   expect(() => on("sidecarContainers", ["1.27"], { SidecarContainers: true })).toThrow("exists only from 1.28");
 });
 
+it("lets one gate switch several rules", () => {
+  const featureGates = { MutableSchedulingDirectivesForSuspendedJobs: true };
+  const rules = rulesFor({ kubernetesVersion: "1.35", featureGates });
+  expect(rules).toMatchObject({ suspendedJobMoves: true, suspendingClearsStartTime: true });
+});
+
 it("says that it ignores a gate or a kubelet setting that it does not model", () => {
   const sim = new Simulation({
     kubelet: { featureGates: { EventedPLEG: true }, evictionHard: {}, podsPerCore: 10, cgroupDriver: "systemd" },
