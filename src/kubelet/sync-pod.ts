@@ -9,6 +9,7 @@ import { isResizing, resizeInPlace } from "./resize/actuate";
 import { isRestartingAll, removeAllContainers } from "./restart-all";
 import { startContainer } from "./start-container";
 import { observeStatus, type SyncContext } from "./sync-context";
+import { noteUnchecked } from "./unchecked";
 import { noteUnmodelled } from "./unmodelled";
 
 export type SyncResult =
@@ -34,6 +35,7 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   if (!volumes.areMounted) {
     noteAbsentObjects(context);
     noteUnmodelled(context);
+    noteUnchecked(context);
     if (!rules.probesStartAfterVolumes) prober.start();
     yield* volumes.waitUntilMounted();
     if (stopRequested.fired) return { outcome: "acted" };

@@ -64,6 +64,8 @@ const LEVELS = {
   logs: "note",
   /** Pod Security labels, NetworkPolicies and some parts of a CRD are stored, and not enforced. */
   unenforced: "note",
+  /** A pod's field depends on a node, a driver or a file that the simulator cannot see, and is assumed to work. */
+  unchecked: "note",
   /** A kubelet setting that the simulator has never heard of is taken to be newer than it, and to change nothing. */
   unknown: "note",
 } as const;

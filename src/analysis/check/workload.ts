@@ -76,7 +76,7 @@ function setupNotes({ workload, leftOut, services, simulations }: Subject): stri
 }
 
 /** The notes that tell of a likely fault in the manifest. */
-const NOTED = new Set<Assumption["kind"]>(["port", "command", "imageUser", "unenforced", "needs"]);
+const NOTED = new Set<Assumption["kind"]>(["port", "command", "imageUser", "unenforced", "unchecked", "needs"]);
 
 function reportOn(subject: Subject, { figures, notes = [] }: TrialResult, all: readonly Assumption[]): WorkloadReport {
   const { workload } = subject;

@@ -1,0 +1,2 @@
+/** The last part of a note's id, and its message. */
+export type Doubt = readonly [part: string, message: string];
