@@ -63,7 +63,7 @@ it("loses the server for as long as the Job runs, in spite of its budget", () =>
   expect(explain(pod)).toMatchInlineSnapshot(`
     "Pod web-85fbdbc7cb-bqcq9 has ended in phase Succeeded.
     It was deleted at 1m with 30s of grace, following the apply of job/report at 1m.
-    At 1m: The scheduler preempted it to make room on node-1 for pod report-tvpq2, whose priority is 1000 to its 0. That breaks the budget web, which the scheduler spares only if it can.
+    At 1m: The scheduler preempted it to make room on node-1 for pod report-tvpq2, whose priority is 1000 while its own is 0. That violates the PodDisruptionBudget web, which the scheduler respects only if it can.
     Container app got SIGTERM at 1m, and exited 0 at 1m5s."
   `);
 

@@ -21,7 +21,8 @@ function checkServed({ inPlaceResize, resizeSubresource }: Rules): void {
 export function noteAlphaResize({ assumptions, rules }: Environment): void {
   if (!rules.inPlaceResize || rules.resizeSubresource) return;
   assumptions.assume("ignored", { part: "kubelet/featureGates.InPlacePodVerticalScaling" }, () => ({
-    message: "Before 1.33 the feature gate InPlacePodVerticalScaling switches on an alpha that is not modelled.",
+    message:
+      "Before 1.33 the feature gate InPlacePodVerticalScaling switches on an alpha version that is not modelled.",
   }));
 }
 

@@ -47,7 +47,7 @@ export function outputFlag(...formats: string[]): Option {
 }
 
 export function seedFlag(): Option {
-  const description = "decides all that is random in Kubernetes (default: the scenario's)";
+  const description = "the seed for everything that is random in Kubernetes (default: the scenario's)";
   return new Option("--seed <number>", description).argParser((text) => wholeNumber(text, -(2 ** 31), 2 ** 32 - 1));
 }
 
@@ -65,11 +65,12 @@ export function speedFlag(): Option {
     if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= LIMITS.speed) return Number(text);
     throw new InvalidArgumentError(`It must be a number above 0 and up to ${LIMITS.speed}, such as 20.`);
   };
-  return new Option("--speed <factor>", "virtual seconds to a real second").default(1).argParser(parse);
+  return new Option("--speed <factor>", "simulated seconds per real second").default(1).argParser(parse);
 }
 
 export function namespaceFlag(): Option {
-  return new Option("-n, --namespace <name>", "for manifests that name none (default: default)").argParser((text) =>
-    judgedAs("namespace", text),
-  );
+  return new Option(
+    "-n, --namespace <name>",
+    "the namespace for manifests that name none (default: default)",
+  ).argParser((text) => judgedAs("namespace", text));
 }

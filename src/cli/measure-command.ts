@@ -34,23 +34,26 @@ export function addMeasureCommand(program: Command, terminal: Terminal): void {
     .command("measure")
     .summary("find out what an app does, and print its behaviour file")
     .description(
-      "Prints a behaviour file from facts: by starting and stopping a program under a light load, from an image's " +
-        "configuration, or from the status of a cluster's pods. A comment says how each value was found.",
+      "Prints a behaviour file, which describes what an app does. The values come from starting and stopping a " +
+        "program under a light load, from an image's configuration, or from the status of a cluster's pods. " +
+        "A comment says how each value was found.",
     )
     .usage("[options] [-- command...]")
-    .argument("[command...]", "the program and its arguments, which no shell reads")
-    .option("--port <number>", "where the program listens, on loopback", (text) => wholeNumber(text, 1, 65_535))
-    .option("--path <path>", "what the load asks for, with GET (default: /)")
-    .option("--tcp", "only connect, for a program that speaks no plain HTTP")
+    .argument("[command...]", "the program and its arguments, run without a shell")
+    .option("--port <number>", "the port on which the program listens, on localhost", (text) =>
+      wholeNumber(text, 1, 65_535),
+    )
+    .option("--path <path>", "the path for the GET requests that are sent as load (default: /)")
+    .option("--tcp", "only open connections, for a program that does not speak plain HTTP")
     .option("--readiness <path>", "the readiness probe's path")
     .option("--liveness <path>", "the liveness probe's path")
     .option("--startup <path>", "the startup probe's path")
-    .option("--manifest <file>", "take the port, probes, stop signal, grace period and match from this")
+    .option("--manifest <file>", "take the port, probes, stop signal, grace period and match from this manifest")
     .option("--signal <name>", "the stop signal (default: SIGTERM)", signalNamed)
-    .option("--runs <count>", "how often to measure (default: 3)", (text) => wholeNumber(text, 1, 100))
-    .option("--timeout <duration>", "give up if it is not up by then (default: 1m)", duration)
-    .option("--grace-period <duration>", "how long to wait for it to exit (default: 30s)", duration)
-    .option("--as-pid-1", "run it in a PID namespace, by way of Linux's unshare")
+    .option("--runs <count>", "how many times to measure (default: 3)", (text) => wholeNumber(text, 1, 100))
+    .option("--timeout <duration>", "how long to wait for the program to start (default: 1m)", duration)
+    .option("--grace-period <duration>", "how long to wait for the program to exit (default: 30s)", duration)
+    .option("--as-pid-1", "run the program as PID 1 of a new PID namespace, with Linux's unshare")
     .option("--image <file>", "the JSON of docker inspect, skopeo inspect --config or crane config, or -")
     .option("--pods <file>", "the output of kubectl get pods,events -o json, or -")
     .option("--workload <name>", "the workload that the behaviour is for")

@@ -109,7 +109,7 @@ export async function printBehaviorFile(
 
   const images = (await read(flags.image, readImages)) ?? [];
   if (images.length > 1 && (match || command.length > 0))
-    throw new InputError("--image", `it holds ${images.length} images, and only one can be that of the container`);
+    throw new InputError("--image", `it holds ${images.length} images, and a container has only one`);
   const ofImages = images.map((image) => describeImage(image, manifest?.hasArgs));
   const ofPods = await read(flags.pods, (text, name) => describePods(text, name, match));
   const descriptions = [...ofImages.map((each) => ({ ...each, match: match ?? each.match })), ...(ofPods ?? [])];

@@ -22,7 +22,7 @@ import { EXIT, type Terminal } from "./terminal";
 const EXIT_CODES = `
 Exit codes:
   0  clean
-  1  findings, or open guesses in a strict scenario
+  1  findings, or guesses that a strict scenario has not accepted
   2  bad input`;
 
 const CHECK_EXAMPLES = `
@@ -56,21 +56,23 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
 
   program
     .command("check")
-    .summary("try the workloads in manifests, and report what goes wrong")
+    .summary("simulate the workloads in manifests, and report what goes wrong")
     .description(
-      "Puts each workload through a start, a hang, a delete, a rollout and a drain, and prints its figures and " +
-        "findings. A warning is a finding that rests on a guess about the app.",
+      "Simulates a start, a hang, a delete, a rollout and a drain of each workload, and prints its timings and " +
+        "findings. A warning is a finding that depends on a guess about the app.",
     )
     .argument("<paths...>", "manifest files, folders to search, or - for the standard input")
-    .option("--behaviors <file>", "what the apps do, the limits to expect, and the rules to ignore")
+    .option("--behaviors <file>", "a behaviour file: what the apps do, the limits to expect, and the rules to ignore")
     .option("--baseline <file>", "an earlier --output json: report only what is new or worse")
     .option("--strict", "exit 1 for warnings too")
     .option("--strict-all", "exit 1 for warnings and notes too")
     // An optional value on --strict would swallow the path in `--strict k8s/`.
     .addOption(new Option("--strict=all").implies({ strictAll: true }).hideHelp())
     .option("-q, --quiet", "print only the findings and warnings")
-    .option("--chart <folder>", "where the Helm chart lies, for the paths of its templates")
-    .addOption(nodesFlag("how many nodes rollouts and drains have (default: one more than the pods, and at least 3)"))
+    .option("--chart <folder>", "the Helm chart's folder, so that findings can point to its templates")
+    .addOption(
+      nodesFlag("the number of nodes for rollouts and drains (default: one more than the pods, and at least 3)"),
+    )
     .addOption(namespaceFlag())
     .addOption(kubernetesVersionFlag("1.34"))
     .addOption(runtimeFlag("containerd"))
@@ -82,8 +84,8 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
 
   program
     .command("run")
-    .summary("play a scenario, and print its timeline")
-    .description("Plays a scenario, and prints its timeline or, as JSON, its trace.")
+    .summary("run a scenario, and print its timeline")
+    .description("Runs a scenario, and prints its timeline or, as JSON, its trace.")
     .argument("<scenario>", "a scenario file, or - for the standard input")
     .addOption(seedFlag())
     .addOption(kubernetesVersionFlag("the scenario's"))
@@ -96,11 +98,11 @@ function programFor(terminal: Terminal, finish: (code: number) => void): Command
     .command("serve")
     .summary("serve a simulated cluster to kubectl and other clients")
     .description(
-      "Serves a simulated cluster on loopback until it is interrupted, and prints the line that points KUBECONFIG " +
-        "at it. A scenario gives its settings, manifests and behaviours, and its steps are taken as their times come.",
+      "Serves a simulated cluster on localhost until it is interrupted, and prints the line that points KUBECONFIG " +
+        "at it. A scenario gives its settings, manifests and behaviours, and each of its steps runs when its time comes.",
     )
     .argument("[scenario]", "a scenario file, or - for the standard input")
-    .option("--behaviors <file>", "what the apps do")
+    .option("--behaviors <file>", "a behaviour file, which says what the apps do")
     .addOption(speedFlag())
     .addOption(listenPortFlag())
     .addOption(nodesFlag("how many nodes there are (default: the scenario's, or 1)"))
@@ -126,7 +128,7 @@ export async function runCommand(args: readonly string[], terminal: Terminal): P
     const message =
       error instanceof SimulationError
         ? error.message
-        : `this is a fault in kubelet-sim, and worth reporting.\n${error instanceof Error ? error.stack : error}`;
+        : `this is a bug in kubelet-sim. Please report it.\n${error instanceof Error ? error.stack : error}`;
     terminal.stderr.write(`error: ${printableLines(message)}\n`);
     return error instanceof AssumptionError ? EXIT.findings : EXIT.badInput;
   }

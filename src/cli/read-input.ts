@@ -64,7 +64,7 @@ export class InputFiles {
       else this.files.push({ name: file, text: decodeText(readFileSync(path)), found: entry !== undefined });
     } catch (error) {
       if (entry && !MANIFEST_NAME.test(entry) && (error as NodeJS.ErrnoException).code === "ENOENT")
-        return skip("a link that leads nowhere");
+        return skip("a broken symbolic link");
       this.errors.push({ file, message: unreadable(file, error).message });
     }
   }

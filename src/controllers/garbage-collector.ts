@@ -75,7 +75,8 @@ class GarbageCollector {
   #orphanDependents(owner: KubeObject): void {
     const { uid } = owner.metadata;
     const orphans = this.#api.dependentsOf(uid);
-    if (orphans.length > 0) this.#decide(owner, `It is deleted alone, and orphans ${dependents(orphans.length)}.`);
+    if (orphans.length > 0)
+      this.#decide(owner, `Only this object is deleted, which orphans ${dependents(orphans.length)}.`);
     for (const orphan of orphans) this.#setOwners(orphan, (all) => all.filter((each) => each.uid !== uid));
     this.#removeFinalizer(owner, CASCADE_FINALIZERS.orphan);
   }

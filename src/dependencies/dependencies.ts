@@ -44,7 +44,7 @@ export class Dependencies {
     // A misspelt name would otherwise be an outage that every pod survives.
     if (!this.#neededExternals.has(name))
       this.hosts.cluster.assumptions.assume("unmatched", { part: `outage/${name}` }, () => ({
-        message: `The external system ${JSON.stringify(name)} has had an outage, and no behaviour needs it.`,
+        message: `The external system ${JSON.stringify(name)} has had an outage, but no behaviour lists it in \`needs\`.`,
       }));
     this.#external(name).beginOutage(duration);
   }

@@ -286,7 +286,7 @@ export class ContainerRun {
     const { idleTimeout } = this.health;
     if (idleTimeout === undefined) return -Infinity;
     if (!this.#clients) {
-      const message = "It is taken to have no kept-alive connection to wait for. Traffic with `keepAlive` has them.";
+      const message = "It is assumed to have no kept-alive connection to wait for. Traffic with `keepAlive` has them.";
       this.spec.program.guess("sigterm", () => [message, "onSigterm: { keepsConnections: false }"], "connections");
       return -Infinity;
     }

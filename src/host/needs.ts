@@ -53,7 +53,7 @@ function noteIdleNeeds({ declared, placement: { pod, container }, guess }: Readi
   const idle = outsideNeeds(declared).find((need) => !usesOf(need).some(canFail));
   if (idle) {
     const lacks = usesOf(idle).map((use) => (use === "requests" ? "serves no request" : `has no ${use} probe`));
-    const message = `Its need ${JSON.stringify(idle)} has no effect, since it ${lacks.join(" and ")}.`;
+    const message = `The entry ${JSON.stringify(idle)} of its \`needs\` has no effect, since the container ${lacks.join(" and ")}.`;
     guess("needs", () => [message, `needs: ${JSON.stringify({ ...idle, for: ["start"] })}`]);
   }
   const unknown = neededContainers(declared).find(

@@ -44,6 +44,6 @@ export function noteUndeclaredPort(
   if (listed.length === 0 || listed.includes(port)) return;
   const own = container.ports?.map(({ containerPort }) => containerPort) ?? [];
   const what = asker === "preStop" || asker === "postStart" ? "hook" : "probe";
-  const message = `Its ${asker} ${what} asks on port ${port}, which the pod does not declare. It is taken to answer there.`;
+  const message = `Its ${asker} ${what} uses port ${port}, which the pod does not declare. The app is assumed to answer on that port.`;
   program.guess("port", () => [message, `ports: [${[...new Set([...own, port])].join(", ")}]`], asker);
 }

@@ -84,7 +84,8 @@ export class RunLog {
   #noteGaps(): void {
     if (this.program.declared.logs) return;
     const { opaque, printsMore } = this.course.script;
-    const message = "Not all that it prints is known. Its log has only the lines that its command spells out.";
+    const message =
+      "The simulator does not know everything that it prints. Its log has only the lines that are written in its command.";
     if (opaque || printsMore) this.program.guess("logs", () => [message, "logs: []"]);
   }
 }

@@ -70,7 +70,7 @@ export class Applier {
   #noteWhatWasLeftOut(object: KubeObject, { lostNode, hadEphemeralContainers, owns }: Change): void {
     if (lostNode)
       assumeAbout(this.cluster, object, "absent", `node/${lostNode}`, () => ({
-        message: `This exported pod ran on the node "${lostNode}", which is not here, and is scheduled afresh.`,
+        message: `This exported pod ran on the node "${lostNode}", which is not in the simulation, so the pod is scheduled again.`,
       }));
     if (hadEphemeralContainers)
       assumeAbout(this.cluster, object, "exported", "ephemeralContainers", () => ({
@@ -78,7 +78,7 @@ export class Applier {
       }));
     if (owns)
       assumeAbout(this.cluster, object, "exported", object.kind.toLowerCase(), () => ({
-        message: `The input also holds what this ${object.kind} owns (${countKinds(owns)}). That is not applied, but left to its controller.`,
+        message: `The input also holds what this ${object.kind} owns (${countKinds(owns)}). Those objects are not applied: its controller creates its own.`,
       }));
   }
 

@@ -9,7 +9,7 @@ export function noteAbsentObjects({ kubelet, sandbox }: PodContext): void {
   const note = (kind: string, name: string, scope: string | undefined): void => {
     if (client.wasApplied(kind, scope, name)) return;
     const part = `${scope && scope !== kubelet.namespace ? `${scope}/` : ""}${kind.toLowerCase()}/${name}`;
-    const message = `The ${kind} "${name}" was not applied, and is taken to exist.`;
+    const message = `The ${kind} "${name}" was not applied, and is assumed to exist.`;
     assumptions.assume("absent", { part }, () => ({ message }), sandbox.assumptions);
   };
 

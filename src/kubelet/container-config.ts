@@ -43,7 +43,7 @@ function runAsNonRootFault({ sandbox }: PodContext, container: Container): strin
 
   const { imageUser } = sandbox.nextBehavior(container);
   if (imageUser === undefined) {
-    const message = "It must run as non-root, and its image is taken to have a numeric user other than 0.";
+    const message = "It must run as non-root, and its image is assumed to have a numeric user other than 0.";
     sandbox.guessesAbout(container)("imageUser", () => [message, "imageUser: 1000"]);
     return undefined;
   }

@@ -11,13 +11,16 @@ export function noteUnmodelled({ kubelet, sandbox }: PodContext): void {
 
     if (hasRestartAllRule(container) && !kubelet.rules.restartAllContainers) {
       const lack = "This node's kubelet has RestartAllContainers switched off, so a real one would not get the pod.";
-      ignore("restartPolicyRules", `${lack} The rule is taken to restart "${container.name}" alone.`);
+      ignore("restartPolicyRules", `${lack} The rule is assumed to restart "${container.name}" alone.`);
     }
 
     for (const field of ["startupProbe", "livenessProbe", "readinessProbe"] as const) {
       const host = (container[field]?.httpGet ?? container[field]?.tcpSocket)?.host;
       if (host && !pod.spec.hostNetwork)
-        ignore(field, `The kubelet dials ${host} from the node's network. That is taken to reach "${container.name}".`);
+        ignore(
+          field,
+          `The kubelet connects to ${host} from the node's network. That is assumed to reach "${container.name}".`,
+        );
     }
   }
 }

@@ -12,7 +12,7 @@ const AT_ONCE = 250;
 /** For the signal that it sends itself, which as PID 1 it never gets. */
 const PACKAGE_MANAGER_WAITS = 500;
 const GO_BUILD_INFO = Buffer.from("\xff Go buildinf:", "latin1");
-const SETTLES_IT = "--as-pid-1 settles that";
+const SETTLES_IT = "use --as-pid-1 to find out";
 
 /** How the stop would have ended in a container. */
 export type Ending =
@@ -39,17 +39,17 @@ function wentOnServing({ keptAlive }: Stop): boolean {
 
 /** For a program that died of the stop signal. */
 function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Settings, all: readonly Stop[]): Ending {
-  const died = `It died of ${stopSignal} here`;
+  const died = `${stopSignal} killed it in this measurement`;
   if (stop.catchesSignal === false)
     return { kind: "unhandled", why: `${died}, as it has no handler. PID 1 of a container ignores such a signal` };
   if (launchOf(command, new Map())?.kind === "packageScript") {
     const doubt =
-      `${died}, as its script did. As PID 1 it exits 1 half a second later, and the app is killed with it. ` +
+      `${died}, and its script too. As PID 1 it exits 1 half a second later, and the app is killed with it. ` +
       "Where sh is bash or BusyBox the app gets the signal: then measure the app's own command";
     return { kind: "exits", after: after + PACKAGE_MANAGER_WAITS, code: 1, doubt };
   }
   if (isGoProgram(stop.executable))
-    return { kind: "exits", after, code: 2, doubt: `${died}. As PID 1, Go's runtime exits 2 in place of that` };
+    return { kind: "exits", after, code: 2, doubt: `${died}. As PID 1, Go's runtime exits 2 instead` };
 
   // Node catches SIGTERM and SIGINT even with no handler, only to raise them again.
   const mayLackHandler = stop.executable === undefined || /^node/.test(basename(stop.executable));
@@ -61,7 +61,7 @@ function endingBySignal(stop: Stop, after: number, { command, stopSignal }: Sett
   return {
     kind: "exits",
     after,
-    doubt: `It ends by sending itself ${stopSignal}, which PID 1 ignores. It is taken to exit 0 then, for lack of work; ${SETTLES_IT}`,
+    doubt: `It ends by sending itself ${stopSignal}, which PID 1 ignores. It is assumed to exit 0 then, as it has nothing left to do; ${SETTLES_IT}`,
   };
 }
 

@@ -29,7 +29,11 @@ function requests(boots: readonly Boot[], { path }: Settings): Partial<Observati
   const firsts = spreadOf(all.map(({ firstServedAt }) => firstServedAt));
   return {
     facts: [fact("requestTakes", formatDuration(Math.ceil(Math.max(...times))), how)],
-    remarks: isLate ? [`It served GET ${path} only after ${firsts}. The simulator takes an open port to serve.`] : [],
+    remarks: isLate
+      ? [
+          `It served GET ${path} only after ${firsts}. The simulator assumes that an app serves as soon as its port is open.`,
+        ]
+      : [],
   };
 }
 
@@ -46,8 +50,8 @@ export function describeBoot(boots: readonly Boot[], settings: Settings): Observ
 /** @param peaks In bytes, one for each start. */
 export function describeMemory(peaks: readonly number[]): Partial<Observations> {
   const known = peaks.filter((bytes) => bytes > 0);
-  if (known.length === 0) return { remarks: ["This system does not tell its memory."] };
+  if (known.length === 0) return { remarks: ["Memory use cannot be read on this system."] };
   const format = (bytes: number): string => `${Math.ceil(bytes / MEBIBYTE)}Mi`;
-  const how = `Its processes had at most ${spreadOf(known, format)} resident, in a short life under light load`;
+  const how = `Its processes had at most ${spreadOf(known, format)} resident, in a short run under light load`;
   return { facts: [fact("memory", format(Math.max(...known)), how)] };
 }

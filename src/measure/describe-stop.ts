@@ -36,7 +36,7 @@ function timesOf(stops: readonly Stop[], timeOf: (stop: Stop) => number | undefi
 function exitFacts(stops: readonly EndedStop[], { gracePeriod }: Settings): Fact[] {
   const staying = stops.find((stop) => stop.ending.kind === "stays" && !isHeld(stop));
   if (staying) {
-    const how = `With ${OVER[staying.connections]} it was still running after ${formatDuration(gracePeriod)}. This stands for never`;
+    const how = `With ${OVER[staying.connections]} it was still running after ${formatDuration(gracePeriod)}. This value means that it never exits`;
     return [fact("exitAfter", NEVER, how)];
   }
   const exits = stops.flatMap(({ ending, connections }) => (ending.kind === "exits" ? { ...ending, connections } : []));
@@ -79,7 +79,7 @@ function servingFacts(stops: readonly Stop[], { probes }: Settings): Fact[] {
   const closing = timesOf(stops, closesPortAt);
   if (closing.length > 0)
     facts.push(
-      fact("closesPort", fromWhen(Math.min(...closing)), `It took no new connection from ${inStops(closing)}`),
+      fact("closesPort", fromWhen(Math.min(...closing)), `It accepted no new connection from ${inStops(closing)}`),
     );
   return facts;
 }
@@ -90,7 +90,9 @@ function connectionFacts(stops: readonly Stop[], { gracePeriod }: Settings): Fac
   const [longest, grace] = [Math.max(...idleTimes), formatDuration(gracePeriod)];
   const held = `It still served busy kept-alive connections after ${grace}`;
   if (longest === Infinity)
-    return [fact("keepsConnections", true, `${held}, and still ran once they had been idle as long`)];
+    return [
+      fact("keepsConnections", true, `${held}, and was still running after they had been idle for the same time`),
+    ];
   return [
     fact(
       "keepsConnections",
@@ -133,7 +135,9 @@ export function describeStop(stops: readonly EndedStop[], settings: Settings): O
     ),
     ...new Set(doubts),
     ...rateLimitRemarks(stops),
-    ...(probes.readiness ? [] : ["No readiness path was given, so whether the signal fails that probe was not seen."]),
+    ...(probes.readiness
+      ? []
+      : ["No readiness path was given, so it is not known whether that probe fails after the signal."]),
   ];
   const serving = servingFacts(stops, settings);
   if (serving.length === 0 && stops.some(({ connections, exit }) => connections === "new" && !exit))

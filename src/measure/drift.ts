@@ -44,7 +44,7 @@ function declaredIn(file: string | Behavior, own: BehaviorMatch | undefined): Ru
   if (!own && matches.some((match) => !isEqual(match, matches[0])))
     throw new InputError("options.match", "is needed, since the behaviour file has entries with different matches");
   const fitting = behaviors.filter(({ match }) => !match || !own || isFor(match, own));
-  if (fitting.length === 0) throw new InputError("behaviors", `no entry fits ${JSON.stringify(own ?? {})}`);
+  if (fitting.length === 0) throw new InputError("behaviors", `no entry matches ${JSON.stringify(own ?? {})}`);
   return fitting.reduce<Behavior<number>>((merged, behavior) => merge(merged, behavior), {});
 }
 

@@ -69,7 +69,7 @@ function linesOf(facts: readonly Fact[], depth = 0): string[] {
 function entryLines({ title, match, facts, remarks }: Description): string[] {
   const head = [title, ...remarks].map(comment);
   if (facts.length === 0) return head;
-  if (!match) head.push(comment("It has no `match`, and so fits every container."));
+  if (!match) head.push(comment("It has no `match`, and so applies to every container."));
   const fields = [...(match ? [`match: ${inline(match)}`] : []), ...linesOf(facts)];
   return [...head, ...fields.map((line, index) => `${index === 0 ? "- " : "  "}${line}`)];
 }

@@ -91,7 +91,7 @@ function ports({ ExposedPorts }: ImageConfig): Partial<Observations> {
   const others = exposed.filter((port) => !isTcp(port));
   return {
     facts: numbers.length > 0 ? [fact("ports", numbers, "EXPOSE. Add any other port on which it listens")] : [],
-    remarks: others.length > 0 ? [`Left out, as no single TCP port: EXPOSE ${others.join(" ")}.`] : [],
+    remarks: others.length > 0 ? [`Left out, because only single TCP ports are used: EXPOSE ${others.join(" ")}.`] : [],
   };
 }
 

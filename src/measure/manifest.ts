@@ -47,7 +47,7 @@ function choose(all: readonly Candidate[], filename: string, match: BehaviorMatc
   if (chosen && !another) return chosen;
   if (all.length === 0) throw new InputError(filename, "this has no workload");
   const names = (chosen ? named : all).map(({ workload, container }) => `${workload.ref} (${container.name})`);
-  const problem = chosen ? "several containers fit" : `no container fits ${JSON.stringify(match)}`;
+  const problem = chosen ? "several containers match" : `no container matches ${JSON.stringify(match)}`;
   const more = names.length > MOST_NAMES ? " and more" : "";
   throw new InputError(
     filename,
@@ -63,7 +63,7 @@ function probesOf(container: Container, port: number | undefined): Pick<Manifest
     const asked = httpGet ?? tcpSocket;
     const skip = (why: string): unknown => remarks.push(`The manifest's ${kind} probe was not tried: ${why}.`);
     if (exec || grpc) skip(exec ? "it runs a command" : "it uses gRPC");
-    else if (asked && resolvePort(container, asked.port) !== port) skip(`it asks on port ${asked.port}`);
+    else if (asked && resolvePort(container, asked.port) !== port) skip(`it uses port ${asked.port}`);
     else if (httpGet?.scheme === "HTTPS") skip("it uses HTTPS");
     else if (httpGet) {
       const headers = Object.fromEntries((httpGet.httpHeaders ?? []).map(({ name, value }) => [name, value]));

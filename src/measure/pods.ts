@@ -24,15 +24,15 @@ function unfinishedBoot(group: Group): Partial<Observations> {
   const closed = group.flatMap((each) => lastRestart(each)?.closedUntil ?? []);
   const probe = container.startupProbe ?? container.livenessProbe;
   if (closed.length > 0 && probe) {
-    const how = `Its boot was never seen to end, and takes over ${formatDuration(Math.max(...closed))}. This is only long enough for the probe to give up`;
+    const how = `It was never seen to finish starting, which takes over ${formatDuration(Math.max(...closed))}. This value is just long enough for the probe to give up`;
     return { facts: [fact("listensAfter", formatDuration(givesUpAfter(probe).most), how)] };
   }
   if (roleOf(pod.spec, container.name) === "init") return {};
   const why =
     (container.readinessProbe ?? container.startupProbe)
-      ? "no pod is Ready now that became so soon after its start"
+      ? "none of the Ready pods became Ready soon after it started"
       : "it has no readiness or startup probe";
-  return { remarks: [`Its boot cannot be seen: ${why}.`] };
+  return { remarks: [`Its startup time cannot be determined: ${why}.`] };
 }
 
 function boot(group: Group): Partial<Observations> {
@@ -50,7 +50,7 @@ function boot(group: Group): Partial<Observations> {
   // The upper bound would have `check` report kills, where the cluster shows nothing of the kind.
   const killer = startupProbe ?? livenessProbe;
   if (killer && least === 0 && most > givesUpAfter(killer).least)
-    return { remarks: [`Its boot is left out, as the bounds are too wide. ${how}.`] };
+    return { remarks: [`Its startup time is left out, as the possible range is too wide. ${how}.`] };
   return { facts: [fact("listensAfter", formatDuration(most), how)] };
 }
 
@@ -66,8 +66,11 @@ function restarts(group: Group): Partial<Observations> {
     each.status.restartCount > 1 && lastRestart(each)?.cause === own.cause;
   const isDown = ({ status }: ExportedContainer): boolean => status.state.waiting !== undefined;
   if (group.every(isLooping) && group.some(isDown))
-    return { remarks, facts: [fact("exit", exit, `${source}. Each pod keeps ending so, and so every run does`)] };
-  return { remarks, facts: [fact("runs", [{ exit }], `${source}. Only the first run is taken to end so`)] };
+    return {
+      remarks,
+      facts: [fact("exit", exit, `${source}. Each pod keeps ending this way, so every run is assumed to`)],
+    };
+  return { remarks, facts: [fact("runs", [{ exit }], `${source}. Only the first run is assumed to end this way`)] };
 }
 
 /** A Job's pod, for one, is not restarted, and so has its end in `state`. */
@@ -115,7 +118,7 @@ export function describePods(text: string, filename: string, only?: BehaviorMatc
   const all = exportedContainers(objectsIn(text, filename), rules);
   if (all.length === 0) throw new InputError(filename, NO_PODS);
   const groups = all.filter(([first]) => isChosen(first, only));
-  if (groups.length === 0) throw new InputError(filename, `no container fits ${JSON.stringify(only)}`);
+  if (groups.length === 0) throw new InputError(filename, `no container matches ${JSON.stringify(only)}`);
 
   const firsts = all.map(([first]) => first);
   return groups.map((group) => {

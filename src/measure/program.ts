@@ -76,7 +76,7 @@ export async function describeProgram(settings: Settings): Promise<Description> 
     if (isWorthTrying("keptAlive", seen, settings)) await runOnce(settings, seen, title, "keptAlive");
   }
   const stops = seen.stops.map((stop) => ({ ...stop, ending: endingOf(stop, settings, seen.stops) }));
-  const how = `${settings.asPid1 ? " as PID 1" : ""}, at its worst in ${counted(settings.runs, "run")}`;
+  const how = `${settings.asPid1 ? " as PID 1" : ""}, the worst of ${counted(settings.runs, "run")}`;
   return {
     title: `Measured from ${JSON.stringify(settings.command)}${how}.`,
     match: settings.match,

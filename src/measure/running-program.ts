@@ -30,7 +30,7 @@ function cannotRun(settings: Settings, { errno = 0, message }: NodeJS.ErrnoExcep
   const where = settings.cwd ? ` in ${settings.cwd}` : "";
   const cause = getSystemErrorMap().get(errno)?.[1] ?? message;
   const hint = /[\s=]/.test(program)
-    ? ". No shell reads the command: give each word by itself, and set variables outside it"
+    ? ". The command is run without a shell: pass each argument separately, and set variables in the environment"
     : "";
   return new MeasureError(`${JSON.stringify(program)} cannot be run${where}: ${cause}${hint}`);
 }

@@ -18,7 +18,7 @@ function whyTooSmall(limit: Quantity | undefined): string | undefined {
   if (!limit || limit.nanos >= FLOOR.nanos) return undefined;
   const text = formatQuantity(limit);
   const slip = text.endsWith("m") ? ` ("m" is a thousandth of a byte, and "Mi" a mebibyte)` : "";
-  return `its memory limit of ${text} is too small to start in${slip}`;
+  return `its memory limit of ${text} is too small for a container to start${slip}`;
 }
 
 /** As a clause, if the limit is too small. */

@@ -46,7 +46,7 @@ export function checkServed(apiVersion: string, kind: string, rules: Rules): Man
   const served = acceptedVersions(kind, rules);
   if (served) {
     if (served.includes(apiVersion)) return undefined;
-    return { path: "apiVersion", message, fix: `This version of Kubernetes has it as "${served[0]}".` };
+    return { path: "apiVersion", message, fix: `This version of Kubernetes serves it as "${served[0]}".` };
   }
   // The groups with a dot in their name gain kinds with every release.
   if (group.includes(".") || builtInKinds().includes(kind)) return undefined;

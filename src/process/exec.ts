@@ -91,10 +91,10 @@ function afterItsOwnActs(reading: Reading, first: Script, { age, history }: Surr
 
 export function guessHook({ guess }: Reading, hook: HookKind, takes: number): void {
   const time = takes === Infinity ? "1h" : formatDuration(takes);
-  const when = takes > 0 ? `after ${time}, the part that can be read` : "at once";
+  const when = takes > 0 ? `after ${time}, the time of the part that the simulator can read` : "at once";
   guess(
     "hook",
-    () => [`Its ${hook} hook is taken to succeed ${when}.`, `hooks: { ${hook}: { takes: "${time}" } }`],
+    () => [`Its ${hook} hook is assumed to succeed ${when}.`, `hooks: { ${hook}: { takes: "${time}" } }`],
     hook,
   );
 }

@@ -87,7 +87,8 @@ function isSameStop(one: Script, other: Script): boolean {
 function withGuesses(reading: Reading, history: History, script: Script): Script {
   const { commands, declared, guess } = reading;
   const isDeclared = history.signals.some(({ signal }) => declaredFor(signal, declared));
-  const unread = "The signal is taken to reach the app, though what its script does with it could not be read.";
+  const unread =
+    "The signal is assumed to reach the app, though the simulator could not tell what the script does with it.";
   const reachesApp = script.heard.length > 0 && history.signals.some(({ to }) => to === "main");
   if (isDeclared && reachesApp && commands.mayHideShell) guess("signal", () => [unread, 'onSigterm: "ignore"']);
   if (!commands.mainIsReadable) return script;
@@ -95,7 +96,8 @@ function withGuesses(reading: Reading, history: History, script: Script): Script
 
   // With no app in the command, what is declared can only be about the command itself.
   if (isDeclared && !commands.play("main", reading.image()).opaque) {
-    const message = "Its declared reaction is taken to hold, though its script by itself would stop otherwise.";
+    const message =
+      "It is assumed to react to the signal as its behaviour says, though its script alone would react differently.";
     const endsAlike = script.wasSignaled ? script.takes === app.takes : app.takes === Infinity;
     if (commands.line("main").launches && !endsAlike) guess("signal", () => [message, 'onSigterm: "ignore"']);
     return app;

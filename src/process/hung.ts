@@ -36,12 +36,12 @@ export function whenHung(reading: Reading, probe: ProbeKind, moment: Moment): Wh
   const guess = (what: string, field: WhenHung): void =>
     reading.guess(
       "hang",
-      () => [`Its exec ${probe} probe is taken to ${what}.`, `probes: { ${probe}: { whenHung: "${field}" } }`],
+      () => [`Its exec ${probe} probe is assumed to ${what}.`, `probes: { ${probe}: { whenHung: "${field}" } }`],
       probe,
     );
   const text = commands.line(probe).argv.join(" ");
   if (!asksApp && WATCHES_HEARTBEAT.test(text)) {
-    guess("watch a heartbeat, and to fail as soon as the process hangs", "fails");
+    guess("check a heartbeat, and to fail as soon as the process hangs", "fails");
     return "fails";
   }
   if (!asksApp && !mayHideQuestion(text) && !mayServeFiles(placement.container)) return "passes";

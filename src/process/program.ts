@@ -59,14 +59,14 @@ export class Program extends Reading {
     }
     if (!this.#isOneOff()) {
       const message =
-        "It is taken to keep running, though its image, by its name, only starts a shell that exits at once.";
+        "It is assumed to keep running, though its image's name suggests that it only starts a shell that exits at once.";
       if (this.commands.mayRunOnlyShell) this.guess("command", () => [message, 'entrypoint: ["sh"]']);
       return undefined;
     }
     const after = (script?.takes ?? 0) + ONE_OFF_TAKES;
     const time = formatDuration(after);
     this.guess("exit", () => [
-      `It is taken to exit ${script?.exitCode ?? 0} after ${time}.`,
+      `It is assumed to exit ${script?.exitCode ?? 0} after ${time}.`,
       `exit: { after: "${time}" }`,
     ]);
     return { after, code: script?.exitCode ?? 0 };

@@ -50,7 +50,10 @@ export function declaredFor(
 
 function guessAtDrain({ declared, guess }: Reading, behavior: SignalBehavior<number> | undefined): void {
   if (behavior === "drain" && declared.requestTakes === undefined)
-    guess("sigterm", () => ["It drains, and is taken to have no request to finish.", 'requestTakes: "1s"']);
+    guess("sigterm", () => [
+      "It finishes its requests before it exits, and is assumed to have none in flight.",
+      'requestTakes: "1s"',
+    ]);
 }
 
 /** Says what is guessed of the app's reaction to a signal that has reached it. */
@@ -60,12 +63,12 @@ export function guessAtReaction(reading: Reading, signal: string): void {
   const atOnce = '{ exitAfter: "0s" }';
   const key = /^\w+$/.test(signal) ? signal : JSON.stringify(signal);
   const fields = signal === "SIGTERM" ? `onSigterm: ${atOnce}` : `onSignal: { ${key}: ${atOnce} }`;
-  if (!behavior) return guess("sigterm", () => [`It is taken to exit 0 as soon as it gets ${signal}.`, fields]);
+  if (!behavior) return guess("sigterm", () => [`It is assumed to exit 0 as soon as it gets ${signal}.`, fields]);
   guessAtDrain(reading, behavior);
   if (signal === "SIGTERM" || declared.onSignal?.[signal]) return;
   // Whoever names the signal in the manifest may have meant `onSigterm` for it. Whoever declares it has `onSignal`.
   const kind = signal === declared.stopSignal ? "sigterm" : "signal";
-  guess(kind, () => [`It is taken to react to ${signal} as it does to SIGTERM.`, fields]);
+  guess(kind, () => [`It is assumed to react to ${signal} as it does to SIGTERM.`, fields]);
 }
 
 /** What the app does as its preStop hook begins, if that is declared to tell it to stop. */

@@ -75,12 +75,12 @@ export class Reading {
     const isSettled = declared.missingPrograms !== undefined || declared.shell === "bash";
     const runsBash = programOf(commands.line(use).argv) === "bash";
     if (runsBash && !isSettled && /busybox|alpine/.test(placement.container.image)) {
-      const message = "Its image is taken to have bash, though Alpine and BusyBox come without it.";
+      const message = "Its image is assumed to have bash, though Alpine and BusyBox come without it.";
       this.guess("command", () => [message, 'missingPrograms: ["bash"]'], part);
     }
     const file = commands.neverMade.get(use)?.find((path) => !commands.files.followed.has(path));
     if (file && !this.declaresFailures(use)) {
-      const message = `Its ${use} probe is taken to pass, though it looks at ${file}, which none of its commands makes.`;
+      const message = `Its ${use} probe is assumed to pass, though it looks at ${file}, which none of its commands creates.`;
       this.guess("command", () => [message, `probes: { ${use}: { failing: [{ from: "0s" }] } }`], part);
     }
   }
@@ -100,7 +100,7 @@ export class Reading {
 
   guessShell(): void {
     const { shell } = this;
-    const what = shell === "none" ? "the image is taken to have no shell" : `\`sh\` is taken to be ${shell}`;
+    const what = shell === "none" ? "the image is assumed to have no shell" : `\`sh\` is taken to be ${shell}`;
     this.guess("shell", () => [`Going by the image's name, ${what}.`, `shell: "${shell}"`]);
   }
 
@@ -108,7 +108,7 @@ export class Reading {
   guessBareArgs(): void {
     const { exit, onSigterm } = this.declared;
     if (!this.commands.hasBareArgs || (exit && onSigterm)) return;
-    const message = "Its `args` are taken to be the whole command line, as if the image had no entry point.";
+    const message = "Its `args` are assumed to be the whole command line, as if the image had no entry point.";
     this.guess("args", () => [message, "entrypoint: []"]);
   }
 }

@@ -141,7 +141,7 @@ function followContainer(lanes: ContainerLanes, record: TraceRecord & AboutConta
       lane.marks.push({ kind, at, title }, ...(deadline ? [deadline] : []));
       lane.leave(at);
       if (deadline && deadline.at > at)
-        lane.spans.push({ kind: "spare", from: at, to: deadline.at, label: "grace to spare" });
+        lane.spans.push({ kind: "spare", from: at, to: deadline.at, label: "unused grace" });
       return;
     }
     case "probe.finished":

@@ -42,7 +42,7 @@ const spanStyles = {
   hung: { legend: "hung", fill: "#ffebe9", stroke: red, texture: RISING + FALLING },
   hook: { legend: "hook", fill: "#f1e5ff", stroke: purple, texture: "M3 0v6" },
   stopping: { legend: "stopping", fill: "#ffe7d1", stroke: orange, texture: FALLING },
-  spare: { legend: "grace to spare", fill: "none", stroke: faint, isDashed: true, isThin: true },
+  spare: { legend: "unused grace", fill: "none", stroke: faint, isDashed: true, isThin: true },
   backOff: { legend: "back-off", fill: "#ffebe9", stroke: red, isDashed: true, texture: "M3 2v2" },
   probing: { legend: "probe under way", fill: paper, stroke: faint, isThin: true },
   down: { legend: "off, or cut off", fill: "#424a53", stroke: ink, texture: FALLING, isDark: true },

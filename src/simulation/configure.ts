@@ -93,7 +93,7 @@ export function noteIgnoredSettings({ assumptions }: Cluster, options: KubeletOp
   for (const field of Object.keys(options)) {
     if (IGNORED_KUBELET_FIELDS.includes(field)) ignore(field, `The kubelet setting ${field} is not modelled.`);
     if (isKnownKubeletField(field)) continue;
-    const message = `The kubelet setting ${field} is unknown. It is taken to be newer than kubelet-sim, and to change nothing.`;
+    const message = `The kubelet setting ${field} is unknown. It is assumed to be newer than kubelet-sim, and to change nothing.`;
     assumptions.assume("unknown", { part: `kubelet/${field}` }, () => ({ message }));
   }
   for (const gate of Object.keys(options.featureGates ?? {}))

@@ -57,11 +57,11 @@ export class Engine {
   checkUsable(): void {
     if (this.#brokenBy) {
       const why = this.#brokenBy instanceof Error ? this.#brokenBy.message : String(this.#brokenBy);
-      throw new UsageError(`This simulation cannot go on after an earlier fault: ${why}`, { cause: this.#brokenBy });
+      throw new UsageError(`This simulation cannot continue after an earlier error: ${why}`, { cause: this.#brokenBy });
     }
     if (this.#state === "firing")
       throw new UsageError(
-        "A behaviour function, admission hook or runtime adapter cannot take steps. Use a listener.",
+        "A behaviour function, admission hook or runtime adapter cannot change the simulation. Use a listener.",
       );
   }
 

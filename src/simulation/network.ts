@@ -58,7 +58,7 @@ export class Network {
     const { name, namespace } = balancer.settings;
     const subject = { part: `loadBalancer/${namespace === usual ? "" : `${namespace}/`}${name}` };
     assumptions.assume("unmatched", subject, () => ({
-      message: `A load balancer was declared for service/${name}, and the namespace "${namespace}" has had no such Service.`,
+      message: `A load balancer was declared for service/${name}, and the namespace "${namespace}" has never had such a Service.`,
     }));
     api.of("Service").watch((previous, current) => {
       if (!previous && current && balancer.isFor(current)) assumptions.retract("unmatched", subject);

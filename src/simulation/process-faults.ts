@@ -30,7 +30,7 @@ export function noteRunningMatches(hosts: Hosts, name: string, { match }: Behavi
       const run = sandbox.running.find(({ spec }) => fits(match, sandbox.placementOf(spec.container)));
       if (!run) continue;
       const { pod, container } = run.spec.about;
-      const message = `The behaviour fits ${pod}/${container}, which is already running. It governs only runs that start from now on. To have running processes fail for a while, declare what they need, and call outage().`;
+      const message = `The behaviour matches ${pod}/${container}, which is already running. It applies only to containers that start from now on. To make running processes fail for a while, declare their \`needs\`, and call outage().`;
       assumptions.assume("running", { part: name }, () => ({ message }), sandbox.assumptions);
     }
   }

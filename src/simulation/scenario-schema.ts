@@ -169,8 +169,7 @@ export function readScenario(
     for (const [index, step] of (scenario.steps ?? []).entries()) {
       const path = `steps[${index}]`;
       const { at } = parseSettings(stepSchemas()[verbOf(step, path)], step, path) as { at: number };
-      if (at > until)
-        throw new InputError(`${path}.at`, `${step.at} is after \`until\`, so the step would never be taken`);
+      if (at > until) throw new InputError(`${path}.at`, `${step.at} is after \`until\`, so the step would never run`);
     }
     return { scenario, source: document.source };
   });

@@ -115,7 +115,8 @@ export class Simulation {
 
   /** Consents to guesses, those still to be made included. An id can be a glob, such as `"boot:*"`. */
   accept(...ids: readonly string[]): void {
-    if (ids.some((id) => typeof id !== "string")) throw new InputError("ids", 'must be texts, such as "boot:web/app"');
+    if (ids.some((id) => typeof id !== "string"))
+      throw new InputError("ids", 'must be strings, such as "boot:web/app"');
     for (const id of ids) this.#world.cluster.assumptions.accept(id);
   }
 
@@ -218,7 +219,9 @@ export class Simulation {
     const { cluster } = this.#world;
     const object = resolve(cluster, workload, optionsOf("get", options).namespace);
     if (!RESTARTABLE.has(object.kind))
-      throw new UsageError(`Cannot restart ${referenceTo(object)}: only a Deployment, StatefulSet or DaemonSet rolls.`);
+      throw new UsageError(
+        `Cannot restart ${referenceTo(object)}: only a Deployment, StatefulSet or DaemonSet can be restarted.`,
+      );
     if ((object as ObjectOf<"deployment">).spec.paused)
       throw new UsageError(`Cannot restart ${referenceTo(object)}: it is paused.`);
     this.#patch("rolloutRestart", object, restartPatch(cluster.clock.wallTime), "strategic");

@@ -27,7 +27,7 @@ export class TrafficGuesses {
     const { add, remove } = typeof stated === "number" ? { add: stated, remove: stated } : stated;
     const guess = (part: string, change: string, lag: string): void =>
       this.assume("routingLag", part, () => ({
-        message: `The proxy is taken to learn at once of ${change}.`,
+        message: `The proxy is assumed to learn at once of ${change}.`,
         declare: this.#call(`routingLag: ${lag}`),
       }));
     if (add === undefined && remove === undefined) guess("", "each change to the endpoints", '"1s"');
@@ -44,14 +44,14 @@ export class TrafficGuesses {
     this.assume("readinessGate", "", () => ({
       message:
         `A pod has the readiness gate ${gate}, and this traffic goes through no load balancer. ` +
-        "Its routingLag counts from Ready: it adds to the wait for the gate, and would be the same without the gate.",
+        "The routingLag starts when the pod is Ready, so it is added to the wait for the gate. The gate does not shorten it.",
       declare: `sim.loadBalancer("${service}", { readinessGate: "${gate}", registersAfter: "25s", deregistersAfter: "5s" })`,
     }));
   }
 
   instantRequests({ spec }: ContainerRun): void {
     this.assume("routing", "requestTakes", () => ({
-      message: `Requests are taken to be answered at once, so none was in flight when "${spec.container.name}" stopped answering.`,
+      message: `Requests are assumed to be answered at once, so none was in flight when "${spec.container.name}" stopped answering.`,
       declare: this.#call('requestTakes: "1s"'),
     }));
   }
@@ -59,8 +59,8 @@ export class TrafficGuesses {
   evenArrivals({ spec }: ContainerRun): void {
     this.assume("routing", "keepAlive", () => ({
       message:
-        `Requests are taken to arrive evenly, which decides how many connections "${spec.container.name}" keeps as its port closes. ` +
-        "A real one may keep fewer, and refuse what those would have carried.",
+        `Requests are assumed to arrive evenly, which decides how many connections "${spec.container.name}" keeps as its port closes. ` +
+        "A real app may keep fewer, and refuse the requests that the other connections would have carried.",
     }));
   }
 

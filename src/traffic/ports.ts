@@ -32,7 +32,7 @@ function servingContainer(spec: PodSpec, port: IntOrString | undefined, assume: 
   const isPlain = port === undefined ? likely.length === 1 || spec.containers.length === 1 : likely.length === 1;
   if (!isPlain)
     assume("routing", "container", () => ({
-      message: `${port === undefined ? "No port was named" : `No container declares the port ${port}`}, so "${container.name}" is taken to serve the requests.`,
+      message: `${port === undefined ? "No port was named" : `No container declares the port ${port}`}, so "${container.name}" is assumed to serve the requests.`,
     }));
   return container;
 }

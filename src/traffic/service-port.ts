@@ -48,7 +48,7 @@ export class ChosenPort {
     const leadsElsewhere = ({ port = 0 }): boolean => (ownerOf(spec, port)?.name ?? container) !== container;
     if (this.wanted === undefined && targets.some(leadsElsewhere))
       assume("routing", "port", () => ({
-        message: `The Service's ports lead to different containers, and requests are taken to go to its first, ${chosen?.port}.`,
+        message: `The Service's ports lead to different containers, and requests are assumed to go to its first, ${chosen?.port}.`,
         declare: `sim.traffic("service/${this.service.metadata.name}", { ...options, port: ${chosen?.port} })`,
       }));
     return server;

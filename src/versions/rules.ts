@@ -33,7 +33,7 @@ export function parseKubernetesVersion(text: unknown): Version {
   if (version.major === 1 && version.minor >= OLDEST_MINOR && version.minor <= NEWEST_MINOR) return version;
   const problem = `${text} is outside the range 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;
   const isNewer = version.major === 1 && version.minor > NEWEST_MINOR && version.minor <= NEWEST_MINOR + MINORS_AHEAD;
-  const advice = `. To go on with the newest rules that kubelet-sim knows, give "1.${NEWEST_MINOR}" as the version: what has changed since is then left out`;
+  const advice = `. To go on with the newest rules that kubelet-sim knows, give "1.${NEWEST_MINOR}" as the version: later changes in Kubernetes are then not simulated`;
   throw new InputError("kubernetesVersion", isNewer ? problem + advice : problem);
 }
 

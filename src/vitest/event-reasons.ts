@@ -55,7 +55,7 @@ export function questionsBehind(reason: string, isPod: boolean, hasIt: boolean):
   if (questions) return isPod || hasIt ? questions : [...questions, "rollout"];
   if (hasIt) return [...ANY, "rollout"];
   const hint = OF_WORKLOADS.has(reason)
-    ? "Ask its workload."
+    ? "Check the Events of its workload."
     : (STATUSES.get(reason) ?? didYouMean(reason, known.keys()) ?? `The reasons are: ${[...known.keys()].join(", ")}.`);
   const subject = isPod ? "a pod" : "a workload";
   throw new InputError(

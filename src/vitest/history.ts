@@ -166,7 +166,7 @@ export function toHaveBeenKilled(this: MatcherState, received: unknown): Matcher
 export function toHaveEvent(this: MatcherState, received: unknown, reason: string): MatcherResult {
   const subject = asHandle("toHaveEvent", received);
   if (typeof reason !== "string" || reason === "")
-    throw new InputError("reason", 'must be a text, such as "Unhealthy"');
+    throw new InputError("reason", 'must be a string, such as "Unhealthy"');
   const isLive = subject.events.some((event) => event.reason === reason);
   const evidence = isLive ? new Evidence(subject.simulation) : wholeEvidence("toHaveEvent", subject);
   const traced = evidence.familyOf(subject.object).flatMap((member) => evidence.eventsOf(member));

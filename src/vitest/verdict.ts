@@ -69,7 +69,10 @@ export function conclude({ isNot }: MatcherState, evidence: Evidence, verdict: V
     const lead = `${claim}, but the answer rests on guesses:`;
     const settle = describeGuesses(guesses).split("\n").map(printable);
     const comesFirst = guesses.some(({ declare }) => /^sim\.(behave|apply)\(/.test(declare));
-    if (comesFirst) settle.push("Declare before you apply the manifests: what has already started does not change.");
+    if (comesFirst)
+      settle.push(
+        "Add these lines before you apply the manifests. They do not change a container that has already started.",
+      );
     error.message = [lead, ...settle, "", `With those guesses, ${printable(found)}.`, ...diagnosis()].join("\n");
     // Some reporters print the stack, whose first lines are the message.
     Error.captureStackTrace?.(error, conclude);

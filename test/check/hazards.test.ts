@@ -49,7 +49,7 @@ describe("a pod that has started", () => {
     [{ exit: { after: "3d" } }, "exits 0 (Completed) 72h after its start"],
     [{ memory: growing("512Mi", "12h") }, "OOMKilled"],
     [{ disk: growing("2Gi", "2h") }, "is evicted"],
-    [{ probes: { liveness: { failing: [{ from: "1h", to: "62m" }] } } }, "liveness probe has the container killed"],
+    [{ probes: { liveness: { failing: [{ from: "1h", to: "62m" }] } } }, "killed by its liveness probe"],
     [{ probes: { readiness: { hanging: [{ from: "20m" }] } } }, "stops being Ready"],
   ])("is watched until %j shows", (behavior, evidence) => {
     const result = checked(web, behavior);

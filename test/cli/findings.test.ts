@@ -85,7 +85,7 @@ describe("figures", () => {
     [{ pod: { terminationGracePeriodSeconds: 1e9 } }, "longer than a day"],
     [{ paused: true }, "it is paused"],
     [{ replicas: 100_000 }, "more than 1000 pods"],
-    [{ pod: { readinessGates: [{ conditionType: "example.com/lb" }] } }, "example.com/lb is taken to be open"],
+    [{ pod: { readinessGates: [{ conditionType: "example.com/lb" }] } }, "example.com/lb is assumed to be True"],
   ])("come with a note for %j", async (spec, note) => {
     const { found, notes } = await check(workload(spec));
     expect([found, notes[0]]).toEqual([[], expect.stringContaining(note)]);
@@ -96,7 +96,7 @@ describe("a start", () => {
   it("finds a boot that the liveness probe cuts short", async () => {
     const result = await check(workload({ app: { livenessProbe: http() } }), { behaviors: [{ listensAfter: "45s" }] });
     expect(result).toMatchObject({ code: 1, found: ["finding killed-while-starting"], lines: ["livenessProbe:"] });
-    expect(result.findings[0].evidence).toContain("needs 45s to boot");
+    expect(result.findings[0].evidence).toContain("needs 45s to start up");
   });
 
   it.each([
@@ -126,10 +126,10 @@ describe("a start", () => {
 describe("what a command shows", () => {
   const ports = [{ containerPort: 8080 }];
 
-  it("is that a program written as one word never starts", async () => {
+  it("is that a program written as a single argument never starts", async () => {
     const { found, findings } = await check(workload({ app: { command: ["server --port 80"] } }));
     expect(found).toEqual(["finding start-fails"]);
-    expect(findings[0].evidence).toContain('"server --port 80" is written as one word');
+    expect(findings[0].evidence).toContain('"server --port 80" is written as a single argument');
   });
 
   it("is that pgrep never restarts a hung process", async () => {

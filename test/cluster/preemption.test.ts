@@ -165,10 +165,10 @@ describe("a budget", () => {
     const sim = cluster();
     play(sim, [pod("guarded", sized(4)), budget("guarded", { minAvailable: 1 })], pod("high", sized(2, 10)));
     expect(explain(sim.pod("guarded"))).toContain(
-      "At 3s: The scheduler preempted it to make room on node-1 for pod high, whose priority is 10 to its 0. " +
-        "That breaks the budget guarded, which the scheduler spares only if it can.",
+      "At 3s: The scheduler preempted it to make room on node-1 for pod high, whose priority is 10 while its own is 0. " +
+        "That violates the PodDisruptionBudget guarded, which the scheduler respects only if it can.",
     );
-    expect(explain(sim.pod("high"))).toContain("nominated it to node-1 in the place of pod guarded.");
+    expect(explain(sim.pod("high"))).toContain("nominated it to node-1, and preempted pod guarded.");
   });
 });
 

@@ -295,7 +295,7 @@ describe("explain", () => {
 
   it("names a circle", () => {
     const sim = chain([readinessNeeds("web", "api"), readinessNeeds("api", "web")], ["web", "api"]);
-    expect(explain(sim.pod("web"))).toContain("pod web waits for it in turn: the needs go round in a circle.");
+    expect(explain(sim.pod("web"))).toContain("pod web waits for it in turn: the dependencies form a cycle.");
   });
 
   it("tells what took a Service down, once it is up again", () => {

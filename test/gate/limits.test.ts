@@ -52,9 +52,9 @@ describe("a time limit", () => {
     expect(found(web, { readyWithin: "30s" }, { behaviors: [], accept: ["boot:*"] })).toEqual([]);
   });
 
-  it("cannot be judged where the trial gave no figure", () => {
+  it("cannot be checked where the trial gave no figure", () => {
     expect(judge(workload({ app, paused: true }), { rollsOutWithin: "1h" })).toMatchObject([
-      { id: "limit-unproven", evidence: expect.stringContaining("cannot be judged") },
+      { id: "limit-unproven", evidence: expect.stringContaining("cannot be checked") },
     ]);
   });
 

@@ -46,7 +46,7 @@ describe("the output of kubectl get all", () => {
     const sim = runScenario({ steps, until: "1m" });
     expect([podsOf(sim), recordsOf(sim, "request.refused")]).toEqual([PODS, []]);
     const { stdout } = await kubeletSim(["run", "-"], { input: yaml({ manifests, until: "1m" }) });
-    expect(stdout).toContain("left to its controller");
+    expect(stdout).toContain("its controller creates its own");
   });
 
   it("is checked as its outermost workloads", () => {

@@ -150,7 +150,9 @@ describe("a memory limit", () => {
   it("that is too small stops the sandbox, and explain names the slip", () => {
     const { web } = started(pod(limited("128m")));
     expect(web.status).toBe("ContainerCreating");
-    expect(explain(web)).toContain('its memory limit of 128m is too small to start in ("m" is a thousandth of a byte');
+    expect(explain(web)).toContain(
+      'its memory limit of 128m is too small for a container to start ("m" is a thousandth of a byte',
+    );
   });
 
   it("stops only its container, where another leaves the pod room", () => {

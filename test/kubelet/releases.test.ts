@@ -54,7 +54,7 @@ describe("after a boot", () => {
   it("a pod under Never gets no sandbox for a container under OnFailure, and costs nothing", () => {
     const { sim, web } = rebooted(pod({ restartPolicy: "OnFailure" }, { restartPolicy: "Never" }));
     expect([web.phase, web.restarts]).toEqual(["Running", 0]);
-    expect(explain(web)).toContain("a pod whose restartPolicy is Never gets no other");
+    expect(explain(web)).toContain("a pod whose restartPolicy is Never does not get a new sandbox");
     const fired = sim.eventsFired;
     sim.advance("1h");
     expect(sim.eventsFired).toBe(fired);
@@ -65,7 +65,7 @@ describe("after a boot", () => {
     const { sim, web } = rebooted(pod({}, { containers }));
     expect(recordsOf(sim, "container.started", { restartCount: 1 })).toHaveLength(2);
     expect(web.container("app").state.terminated.exitCode).toBe(255);
-    expect(explain(web)).toContain("Container once had ended for good, and runs again in a new sandbox");
+    expect(explain(web)).toContain("Container once had already finished, but runs again in a new sandbox");
   });
 });
 

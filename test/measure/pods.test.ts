@@ -38,15 +38,15 @@ describe.each([true, false])("with events: %s", (events) => {
     ["oom", "ran out of memory, with a limit of 32Mi"],
     [
       "slow-killed",
-      "liveness probe had it killed before it was listening",
+      "liveness probe failed, and it was killed before it was listening",
       "Most likely its liveness probe never passed",
     ],
     [
       "slow-startup",
-      "startup probe had it killed before it was listening",
+      "startup probe failed, and it was killed before it was listening",
       "Most likely its startup probe never passed",
     ],
-    ["fails-later", 'Its liveness probe failed, and had it killed: "Liveness probe failed: HTTP', UNKNOWN],
+    ["fails-later", 'Its liveness probe failed, and the kubelet killed it: "Liveness probe failed: HTTP', UNKNOWN],
     ["crash", "It failed by itself"],
     ["crash-late", "It failed by itself", UNKNOWN],
     ["crash-137", UNKNOWN],
@@ -84,7 +84,7 @@ test("a pod that became Ready after days shows no boot", async () => {
   const pod = podNamed("boot-13");
   pod.status.containerStatuses[0].state.running.startedAt = "2020-01-01T00:00:00Z";
   const text = await printed([pod]);
-  expect([behaviorsIn(text), text]).toEqual([[], expect.stringContaining("became so soon after its start")]);
+  expect([behaviorsIn(text), text]).toEqual([[], expect.stringContaining("became Ready soon after it started")]);
 });
 
 test("a long initial delay is not taken for a boot that the liveness probe would end", async () => {
@@ -180,7 +180,7 @@ test("a field of a later release is no error", async () => {
 test.each([
   [[], [], "this has no pod"],
   [[workload()], [], "this has no pod"],
-  [exported("boots"), ["--workload", "wbe"], 'no container fits {"workload":"wbe"}'],
+  [exported("boots"), ["--workload", "wbe"], 'no container matches {"workload":"wbe"}'],
 ])("refuses input with nothing to read (%#)", async (items, flags, message) => {
   expect(await measurePods(items, ...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });

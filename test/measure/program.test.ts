@@ -46,7 +46,7 @@ describe("the stop", () => {
       command: ["sh", "-c", '"$@"; exit', "sh", ...options.command],
     });
     expect(behavior.onSigterm).toBe("ignore");
-    expect(text).toContain("It died of SIGTERM here, as it has no handler");
+    expect(text).toContain("SIGTERM killed it in this measurement, as it has no handler");
   });
 
   test("a handler that ends by raising the signal is no missing handler", async () => {
@@ -175,7 +175,7 @@ describe("what cannot be measured", () => {
 
   test("a command line in one word, which no shell reads", async () => {
     const attempt = measure({ ...(await serverOptions("exits")), command: ["true; true"] });
-    await expect(attempt).rejects.toThrow(/"true; true" cannot be run: no such file.*No shell/);
+    await expect(attempt).rejects.toThrow(/"true; true" cannot be run: no such file.*without a shell/);
   });
 
   test("a program that exits, whose output is quoted as text", async () => {

@@ -123,6 +123,8 @@ describe("drift", () => {
     ]);
     expect(from(file, {}, { match: { workload: "web" } })).toEqual(["listensAfter: declared 9s, measured 2s"]);
     expect(() => from(file)).toThrow("options.match: is needed");
-    expect(() => from("[{ match: { workload: api } }]", {}, { match: { workload: "web" } })).toThrow("no entry fits");
+    expect(() => from("[{ match: { workload: api } }]", {}, { match: { workload: "web" } })).toThrow(
+      "no entry matches",
+    );
   });
 });

@@ -114,7 +114,7 @@ describe("decoding", () => {
   it.each([
     [pod({ env: [{ name: "A", value: 1 }] }), /env\[0\].value of type string\n.*quotes/],
     [pod({ command: "sleep 1" }), /must be a list/],
-    [pod({ resources: { limits: { memory: "1GB" } } }), /"1GB" is no quantity/],
+    [pod({ resources: { limits: { memory: "1GB" } } }), /"1GB" is not a quantity/],
     [pod({}, { terminationGracePeriodSeconds: "30s" }), /whole number/],
     [workload("Deploymnet"), /Did you mean "Deployment"/],
     [{ ...cronJob(), apiVersion: "batch/v1beta1" }, /no matches for kind "CronJob"[^]*"batch\/v1"/],

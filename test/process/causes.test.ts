@@ -25,7 +25,7 @@ it.for([
   ["nothing in the pod listens on port 8080", { readinessProbe: http() }],
   ['the image has no program "curl"', { command: ["curl"] }],
   ['the image has no program "curl"', { readinessProbe: exec({}, ["curl"]) }],
-  ['"app -v" is written as one word', { command: ["app -v"] }],
+  ['"app -v" is written as a single argument', { command: ["app -v"] }],
   ["curl: not found", { command: sh("curl") }],
   ["did not wait for it", { command: sh("app &") }],
   ["/tmp/x does not exist", { command: sh("sleep 99; touch /tmp/x"), readinessProbe: exec({}, sh("test -f /tmp/x")) }],

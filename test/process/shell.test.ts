@@ -352,7 +352,7 @@ describe("an image whose name does not say what it is built on", () => {
     ["hashicorp/vault:1.20-ubi", "bash"],
     ["grafana/grafana:12.0.0-ubuntu", "dash"],
     ["bitnami/consul:1", "dash"],
-  ])("%s is taken to have %s", ([name, shell]) => expect(guessShell(name)).toBe(shell));
+  ])("%s is assumed to have %s", ([name, shell]) => expect(guessShell(name)).toBe(shell));
 });
 
 describe("a script that is sound under bash", () => {

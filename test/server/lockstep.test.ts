@@ -215,7 +215,7 @@ describe("a run that can make no progress fails with the reason", () => {
       while (!isDone) await sleep(1);
     };
     await expect(server.run(outside)).rejects.toThrow(
-      /(another process or thread|a child process).*Serve with a speed/,
+      /(another process or thread|a child process).*Use the speed option/,
     );
   });
 

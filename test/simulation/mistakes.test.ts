@@ -106,7 +106,7 @@ describe("a fault in a listener", () => {
     let count = 0;
     sim.on("object.modified", () => void sim.patch(web, { metadata: { labels: { count: `${count++}` } } }));
     expect(() => sim.patch(web, { metadata: { labels: { go: "on" } } })).toThrow(LimitError);
-    expect(() => sim.advance("1s")).toThrow(/cannot go on after an earlier fault/);
+    expect(() => sim.advance("1s")).toThrow(/cannot continue after an earlier error/);
   });
 
   it("is a callback that keeps asking for no delay", () => {

@@ -13,7 +13,7 @@ describe("nothing passes", () => {
     ["CrashLoopBackOff", 'Its Event is "BackOff"'],
     ["OOMKilled", "toHaveBeenKilled"],
     ["NodeNotRedy", 'Did you mean "NodeNotReady"'],
-    ["FailedCreate", "Ask its workload"],
+    ["FailedCreate", "Check the Events of its workload"],
     ["NetworkNotReady", "The reasons are: "],
   ])("on the absence of an Event %s, which a pod never has", (reason, hint) => {
     const error = thrownBy(() => expect(ran(podOf(), quick).pod("web")).not.toHaveEvent(reason));
@@ -135,6 +135,6 @@ describe("the line that declares a guess settles it", () => {
   it("if it comes first, as the message says", () => {
     const error = thrownBy(() => expect(ran(pod(probed)).pod("web")).toBeReady());
     expect(error).toBeInstanceOf(AssumptionError);
-    expect(error.message).toContain("Declare before you apply the manifests");
+    expect(error.message).toContain("Add these lines before you apply the manifests");
   });
 });

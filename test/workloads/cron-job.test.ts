@@ -99,7 +99,7 @@ test("up to 1.20 it stops for good instead, until it is given a deadline", () =>
 
 test("office hours that are resumed at 21:00 start nothing until the morning", () => {
   const sim = resumed("21h", { schedule: "0 9-17 * * *" });
-  expect(decisions(sim).at(-1)).toMatch(/^No missed run is made up for/);
+  expect(decisions(sim).at(-1)).toMatch(/^No missed run is started late/);
   sim.advance("12h");
   expect(createdAt(sim, "Job")).toEqual([33 * HOUR]);
   expect(lastRun(resumed("17h30m", { schedule: "0 9-17 * * *" }))).toBe("2025-01-01T17:00:00Z");

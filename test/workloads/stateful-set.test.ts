@@ -264,7 +264,7 @@ test("a Parallel set creates in batches, and finishes the one in which a name is
   sim.advance("1m");
   expect(names(sim, "pod").sort()).toEqual(["web-0", "web-1", "web-2"]);
   expect(messages(sim, "FailedCreate")).toEqual([]);
-  expect(decisions(sim).at(-1)).toMatch(/^Pod web-1 is not the StatefulSet's/);
+  expect(decisions(sim).at(-1)).toMatch(/^Pod web-1 does not belong to the StatefulSet/);
 });
 
 test("a revision is pruned when the last pod that had it goes", () => {

@@ -6,12 +6,12 @@ import type { Findings } from "./trial";
 
 /** The notes of the simulator that can tell of a fault in the input, each with its rule and what settles it. */
 const NOTES: Readonly<Partial<Record<AssumptionKind, readonly [FindingId, string]>>> = {
-  port: ["port-undeclared", "Declare the port in the manifest, or give the app's `ports` in its behaviour."],
+  port: ["port-undeclared", "Declare the port in the manifest, or set `ports` in the app's behaviour."],
   absent: ["object-not-in-input", "Add it to the input, or accept the note."],
-  signal: ["signal-assumed", "Give the app's `onSignal` and `entrypoint` in its behaviour."],
-  command: ["command-assumed", "Give it a command, or the image's `entrypoint` in its behaviour."],
-  imageUser: ["image-user-assumed", "Set `runAsUser`, or give the `imageUser` in its behaviour."],
-  needs: ["need-without-effect", "Fix the need's name or its `for`."],
+  signal: ["signal-assumed", "Set `onSignal` and `entrypoint` in the app's behaviour."],
+  command: ["command-assumed", "Give the container a command, or set the image's `entrypoint` in its behaviour."],
+  imageUser: ["image-user-assumed", "Set `runAsUser`, or set `imageUser` in the app's behaviour."],
+  needs: ["need-without-effect", "In the behaviour's `needs`, fix the entry's name or its `for`."],
   usage: ["usage-unbounded", "Give the container a limit."],
   unenforced: ["policy-unenforced", "Check the policy with another tool, and accept the note."],
 };
@@ -35,7 +35,7 @@ export function judgeScheduling(workload: Workload, assumptions: readonly Assump
     {
       id: "scheduling-guessed",
       ...about(workload),
-      evidence: `Its figures hold only if its pods are scheduled as was guessed. ${guesses.map(({ message }) => message).join(" ")}`,
+      evidence: `Its figures are correct only if the guess about how its pods are scheduled is right. ${guesses.map(({ message }) => message).join(" ")}`,
       fix: "Add what is missing to the input or, if the guess is right, list it under `accept` in the behaviour file.",
       guesses: guesses.map(({ id }) => id),
     },

@@ -28,7 +28,7 @@ export interface Omissions {
 
 const KUSTOMIZATION = /(^|\/)kustomization(\.ya?ml)?$/i;
 const CHART = /(^|\/)Chart\.ya?ml$/;
-const BUILD_IT = "pass the output of `kustomize build` to check what it makes";
+const BUILD_IT = "pass the output of `kustomize build` to check what it renders";
 
 /** Any other error is a fault of ours, and is thrown on. */
 export function describeError(error: unknown, file: string | undefined): Omission {
@@ -82,7 +82,7 @@ function whyNoManifest(file: InputFile): string | undefined {
 function whyToolFile({ name }: InputFile, patches: ReadonlySet<string>): string | undefined {
   if (KUSTOMIZATION.test(name)) return `a kustomization: ${BUILD_IT}`;
   if (patches.has(name)) return `a patch of a kustomization: ${BUILD_IT}`;
-  return CHART.test(name) ? "a Helm chart: pass the output of `helm template` to check what it makes" : undefined;
+  return CHART.test(name) ? "a Helm chart: pass the output of `helm template` to check what it renders" : undefined;
 }
 
 /** The objects in all the files. One bad file costs no other its check. */

@@ -50,7 +50,7 @@ function runTrials(subject: Subject): TrialResult {
 
   const deadline = isBatch(workload) ? atWorst(subject, tryDeadline) : NOTHING;
   if (isHook(workload))
-    return together(start, ...boots, deadline, { ...NOTHING, notes: ["It is a hook, and runs to its end."] });
+    return together(start, ...boots, deadline, { ...NOTHING, notes: ["It is a hook, and runs to completion."] });
   return together(
     start,
     ...boots,
@@ -69,9 +69,9 @@ function setupNotes({ workload, leftOut, services, simulations }: Subject): stri
   const strays = leftOut.map(({ ref }) => ref).join(", ");
   return [
     ...(strays ? [`Left out, as they are in another folder and name no namespace (see --namespace): ${strays}.`] : []),
-    ...(readinessGates ?? []).map(({ conditionType }) => `The readiness gate ${conditionType} is taken to be open.`),
-    ...(schedulingGates ?? []).map(({ name }) => `The scheduling gate ${name} is taken to be open.`),
-    ...[...needed].map((service) => `It needs ${service}, which is taken to be up.`),
+    ...(readinessGates ?? []).map(({ conditionType }) => `The readiness gate ${conditionType} is assumed to be True.`),
+    ...(schedulingGates ?? []).map(({ name }) => `The scheduling gate ${name} is assumed to have been removed.`),
+    ...[...needed].map((service) => `It needs ${service}, which is assumed to be up.`),
   ];
 }
 

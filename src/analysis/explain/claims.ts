@@ -35,9 +35,9 @@ function volumesOnOffer(evidence: Evidence, claim: PersistentVolumeClaim): strin
   const lines: string[] = [];
   if (!volumeName)
     lines.push(
-      `Nothing provisions for its claim ${claim.metadata.name}. Available in its class: ${available || "no volume"}.`,
+      `Nothing provisions a volume for its claim ${claim.metadata.name}. Available in its class: ${available || "no volume"}.`,
     );
-  if (released) lines.push(`A Released volume takes no new claim until its claimRef is removed: ${released}.`);
+  if (released) lines.push(`A Released volume cannot be bound again until its claimRef is removed: ${released}.`);
   return lines;
 }
 

@@ -105,7 +105,8 @@ function ending(evidence: Evidence, run: Run, name: string): string[] {
   lines.push(...preStop(run, name));
   if (!signal) return exit ? [...lines, sentence(`${name} ${exitOf(exit)}`)] : lines;
   const due = when({ at: signal.killAt });
-  const pending = signal.killAt > evidence.simulation.now ? `SIGKILL is due ${due}` : `has outlived SIGKILL ${due}`;
+  const pending =
+    signal.killAt > evidence.simulation.now ? `SIGKILL is due ${due}` : `is still running after SIGKILL ${due}`;
   const outcome = exit ? exitOf(exit) : pending;
   return [
     ...lines,
@@ -122,7 +123,9 @@ function running(evidence: Evidence, pod: Pod, run: Run, container: Container): 
     explainProbe(run, probe, (container[`${probe}Probe`]?.periodSeconds ?? 0) * SECOND, evidence.simulation.now),
   );
   if (began && !lastOf(run, "hook.finished"))
-    lines.push(`Its postStart hook has run since ${formatDuration(began.at)}, and holds up the pod's sync.`);
+    lines.push(
+      `Its postStart hook has run since ${formatDuration(began.at)}, and the kubelet does nothing else for the pod until it ends.`,
+    );
   const delay = (container.readinessProbe?.initialDelaySeconds ?? 0) * SECOND;
   if (run[0] && run[0].at + delay > evidence.simulation.now && !isReady(pod))
     lines.push(`Its readiness probe waits for an initialDelaySeconds of ${formatDuration(delay)}.`);
@@ -166,7 +169,7 @@ export function explainContainer(evidence: Evidence, pod: Pod, container: Contai
   const cannotBeCreated = status?.state.waiting?.reason === "CreateContainerConfigError";
   if (backOff && !cannotBeCreated && !pod.metadata.deletionTimestamp)
     lines.push(
-      `The kubelet backs off for ${formatDuration(backOff.delay)}, and restarts it at its first sync from ${formatDuration(backOff.until)} on.`,
+      `The kubelet backs off for ${formatDuration(backOff.delay)}, and restarts it at the first pod sync after ${formatDuration(backOff.until)}.`,
     );
   return lines;
 }

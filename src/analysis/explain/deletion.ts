@@ -19,7 +19,7 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
   if (!isTerminating(object)) {
     const namespace = api.of("Namespace").get("", object.metadata.namespace ?? "");
     const story = namespace && explainDeletion(evidence, namespace);
-    return story && [`${title} will go with its Namespace, in which nothing new can be made.`, ...story];
+    return story && [`${title} will be deleted with its Namespace, in which nothing new can be created.`, ...story];
   }
 
   const deletion = evidence.versionsOf(object).find((version) => isTerminating(version.object));
@@ -38,7 +38,7 @@ export function explainDeletion(evidence: Evidence, subject: KubeObject): string
     ...(isClaim(object) ? whoKeepsClaim(evidence, object) : []),
     ...(pod ? explainPod(evidence, pod) : []),
     ...(isNamespace(object) && holders.length > 0
-      ? ["The Namespace goes only at a pass of the namespace controller that finds it empty."]
+      ? ["The Namespace is removed only when the namespace controller next checks it and finds it empty."]
       : []),
   ];
 }

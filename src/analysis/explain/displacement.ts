@@ -48,7 +48,7 @@ function nodesUnderPressure(evidence: Evidence, { spec }: Pod): string[] {
   const lines = nodes.flatMap((node) => {
     const shortage = SHORTAGES.get(forbiddingTaint(spec, node)?.key ?? "");
     if (!shortage) return [];
-    return `Node ${node.metadata.name} is tainted for ${shortage} pressure, until evictionPressureTransitionPeriod after the shortage.`;
+    return `Node ${node.metadata.name} is tainted for ${shortage} pressure, until evictionPressureTransitionPeriod has passed since the shortage ended.`;
   });
   return lines.slice(0, MOST_NODES);
 }

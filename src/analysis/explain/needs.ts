@@ -56,7 +56,7 @@ function whyDown(evidence: Evidence, down: Down, chain: Chain): string[] {
       : [`, because its pods do not listen on its targetPort, ${service.spec.ports?.[0]?.targetPort}`];
 
   const { name, uid } = provider.metadata;
-  if (chain.pods.includes(uid)) return [`, because pod ${name} waits for it in turn: the needs go round in a circle`];
+  if (chain.pods.includes(uid)) return [`, because pod ${name} waits for it in turn: the dependencies form a cycle`];
   if (chain.followed.has(`${namespace}/${subject}`)) return [];
   chain.followed.add(`${namespace}/${subject}`);
   const [state = "", ...details] = chain.explain(provider);

@@ -46,9 +46,11 @@ function domainsOf({ nodes, placed }: Surroundings, pod: Pod, constraint: Topolo
 
 function explainSpread(around: Surroundings, pod: Pod, constraint: TopologySpreadConstraint): string[] {
   const { topologyKey, maxSkew, minDomains = 1 } = constraint;
-  const title = `Its spread by ${topologyKey}`;
+  const title = `Its topology spread constraint for ${topologyKey}`;
   if (!around.nodes.some((node) => hasLabels(node, [topologyKey])))
-    return [`${title} needs nodes with that label, and there are none. The option nodes takes labels.`];
+    return [
+      `${title} needs nodes with that label, and there are none. Give the nodes labels in the simulation's \`nodes\` option.`,
+    ];
   const domains = domainsOf(around, pod, constraint);
   const [emptiest] = domains;
   if (!emptiest) return [];
@@ -85,7 +87,9 @@ function explainNomination({ placed }: Surroundings, pod: Pod): string[] {
   if (leaving.length === 0) return [];
   const seconds = Math.max(...leaving.map(({ metadata }) => metadata.deletionGracePeriodSeconds ?? 0));
   const grace = formatDuration(seconds * SECOND);
-  return [`It preempts no more while it waits for ${namesOf(leaving)} to leave ${node}, with up to ${grace} of grace.`];
+  return [
+    `It preempts no other pod while it waits for ${namesOf(leaving)} to leave ${node}, with up to ${grace} of grace.`,
+  ];
 }
 
 export function explainPlacement({ simulation }: Evidence, pod: Pod): string[] {

@@ -103,13 +103,13 @@ function whyItStays(evidence: Evidence, pod: Pod): string[] {
   const lines = isTerminal(pod) ? [] : lostNode(evidence, pod);
   if (!isTerminating(pod) && isReady(pod) && lastOf(evidence.about(pod), "pod.stopping")?.reason === "NodeShutdown")
     lines.push(
-      "A node's shutdown does not delete its pods, so a Service sends to this one for as long as it is Ready.",
+      "A node's shutdown does not delete its pods, so a Service sends requests to this one for as long as it is Ready.",
     );
   lines.push(...explainPlacement(evidence, pod));
   lines.push(...whyNoRoomYet(evidence, pod), ...explainClaims(evidence, pod), ...explainResize(evidence, pod));
   lines.push(...explainStuckRestarts(evidence, pod), ...unfinished(pod), ...explainGates(evidence.simulation, pod));
   if (isTerminating(pod) && pod.metadata.finalizers?.length)
-    lines.push(`Its object is held by the finalizers ${pod.metadata.finalizers.join(", ")}.`);
+    lines.push(`Its deletion is blocked by the finalizers ${pod.metadata.finalizers.join(", ")}.`);
   if (isTerminating(pod) && isReady(pod))
     lines.push(
       "Deletion alone never clears Ready, but a Service's endpoint stops being ready as soon as its pod is terminating.",

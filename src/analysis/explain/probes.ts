@@ -79,7 +79,7 @@ export function explainProbe(run: readonly TraceRecord[], probe: ProbeKind, peri
   const [last, slow] = [failures.at(-1), results.findLast(({ took, timeout }) => took > timeout)];
   const lines: string[] = [];
   if (last) {
-    const verb = last.result === "error" ? "errored, which counts towards no threshold," : "failed";
+    const verb = last.result === "error" ? "errored, which counts as neither a success nor a failure," : "failed";
     const held = last.took === last.timeout && `, cut off at its timeout of ${formatDuration(last.timeout)}`;
     const isOver = !slow && now > last.at + period + last.timeout && ", and not since";
     lines.push(sentence(`its ${probe} probe ${verb} ${timesOf(failures)}`, held, aside(last), isOver));

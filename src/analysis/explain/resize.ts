@@ -10,7 +10,10 @@ const TYPES = [RESIZE_PENDING, RESIZE_IN_PROGRESS];
 /** By the condition's reason. */
 const STATES = new Map([
   ["Deferred", { state: "deferred", outlook: "The kubelet tries again when another pod gives up room on the node." }],
-  ["Infeasible", { state: "infeasible", outlook: "The kubelet does not try again, and the pod keeps what it has." }],
+  [
+    "Infeasible",
+    { state: "infeasible", outlook: "The kubelet does not try again, and the pod keeps its current resources." },
+  ],
   ["Error", { state: "failing", outlook: "The kubelet tries again at each sync." }],
 ]);
 

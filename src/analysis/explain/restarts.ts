@@ -28,7 +28,7 @@ function deniedSandbox({ spec }: Pod, { status }: Sandbox): string[] {
   });
   if (!due) return [];
   return [
-    `Container ${due.name} would restart, but its sandbox has stopped, and a pod whose restartPolicy is Never gets no other.`,
+    `Container ${due.name} would restart, but its sandbox has stopped, and a pod whose restartPolicy is Never does not get a new sandbox.`,
   ];
 }
 
@@ -41,7 +41,7 @@ function frozenStatus(pod: Pod, sandbox: Sandbox): string[] {
   });
   if (!revived) return [];
   return [
-    `Container ${revived.name} had ended for good, and runs again in a new sandbox. A status that says so is refused, so the pod's status is stale until it ends.`,
+    `Container ${revived.name} had already finished, but runs again in a new sandbox. The API server refuses a status that says so, so the pod's status is stale until the container ends.`,
   ];
 }
 

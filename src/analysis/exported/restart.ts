@@ -88,10 +88,10 @@ function probeVerdict(run: Run, cause: "startup" | "liveness", killedAt: number)
   if (gaveUpAtOnce && failure?.message.includes("connection refused"))
     return {
       cause,
-      why: `Its ${cause} probe had it killed before it was listening${said}.`,
+      why: `Its ${cause} probe failed, and it was killed before it was listening${said}.`,
       closedUntil: givesUpAfter(probe).least,
     };
-  return { cause, why: `Its ${cause} probe failed, and had it killed${said}.` };
+  return { cause, why: `Its ${cause} probe failed, and the kubelet killed it${said}.` };
 }
 
 function byEvents(run: Run): Verdict | undefined {
@@ -103,7 +103,7 @@ function byEvents(run: Run): Verdict | undefined {
       return { cause: "postStart", why: "Its postStart hook failed, and the kubelet killed it." };
     if (reason === "Killing" && /definition changed|resize/.test(message))
       return { cause: "changed", why: "The kubelet restarted it, since its image or its resources were changed." };
-    if (reason === "SandboxChanged") return { cause: "node", why: "Its pod's sandbox had died, and was made anew." };
+    if (reason === "SandboxChanged") return { cause: "node", why: "Its pod's sandbox had died, and was recreated." };
   }
   return undefined;
 }
@@ -147,7 +147,7 @@ function byTiming(run: Run): Verdict {
   if (killers.length === 0 && signal)
     return {
       cause: "unknown",
-      why: `The cause is unknown: that code means ${signal}, but no probe or hook was behind it.`,
+      why: `The cause is unknown: that code means ${signal}, but no probe or hook caused it.`,
     };
   if (killers.length === 0)
     return { cause: "exit", why: exitCode === 0 ? "It ended by itself, with no error." : "It failed by itself." };
@@ -155,7 +155,7 @@ function byTiming(run: Run): Verdict {
   const cause = run.container.startupProbe ? "startup" : "liveness";
   const probe = run.container[`${cause}Probe`];
   if (probe && fitsProbe(run, probe)) {
-    const why = `Most likely its ${cause} probe never passed, and had it killed: that is just when the probe gives up`;
+    const why = `Most likely its ${cause} probe never passed, and the kubelet killed it: it ended just when the probe gives up`;
     const grace = exitCode === SIGKILL ? ", plus the grace period" : "";
     return { cause, why: `${why}${grace}.`, closedUntil: givesUpAfter(probe).least };
   }
@@ -163,7 +163,7 @@ function byTiming(run: Run): Verdict {
   const other = signal ? `something else sent ${signal}` : "it ended by itself";
   return {
     cause: "unknown",
-    why: `The cause is unknown: its ${suspects} may have had it killed, or ${other}. Its Events from that time would tell.`,
+    why: `The cause is unknown: its ${suspects} may have caused it to be killed, or ${other}. Its Events from that time would show which.`,
   };
 }
 
@@ -178,7 +178,7 @@ export function lastRestart(exported: ExportedContainer): Restart | undefined {
       exitCode: NaN,
       ranFor: undefined,
       cause: "unknown",
-      why: "The cause is unknown: its status no longer has the run that ended.",
+      why: "The cause is unknown: its status no longer describes the run that ended.",
     };
 
   // A process that never started has the time 0.

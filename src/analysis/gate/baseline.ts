@@ -82,7 +82,7 @@ export function doubtsAbout(baseline: Baseline, settings: CheckSettings, shared:
     shared === 0 && workloads.length > 0 && "has none of these workloads, so no figure was compared",
     hadErrors && "had errors in its input, so an old finding may seem new",
   ];
-  const fix = "Make the baseline again, from the same chart or folder and with the same flags.";
+  const fix = "Create a new baseline, from the same chart or folder and with the same flags.";
   return doubts
     .filter((doubt) => doubt !== false)
     .map((doubt) => ({

@@ -54,7 +54,7 @@ function fixFor(match: BehaviorMatch, others: readonly BehaviorMatch[], all: rea
     if (correction && !correction.isSwap && hasTwin(correction.match, others, workload)) continue;
     if (correction) return `Fix its names, or remove it. Did you mean ${JSON.stringify(correction.match)}?`;
     if (isNamedBy(match, workload))
-      return `It names ${workload.ref}, but the rest does not fit. Fix that, or give the namespace with --namespace.`;
+      return `It names ${workload.ref}, but the rest of the match does not apply to it. Fix that, or give the namespace with --namespace.`;
   }
   return undefined;
 }
@@ -95,7 +95,7 @@ function wordsForIdleAccept(text: string): Pick<Finding, "evidence" | "fix"> | u
   if (/[:*?]/.test(text)) return undefined;
   return {
     evidence: `${quoted} under \`accept\` does nothing: the id of a guess is its kind, a colon and its subject.`,
-    fix: 'Give a whole id, such as "boot:web/app", or all of a kind, such as "boot:*".',
+    fix: 'Give a whole id, such as "boot:web/app", or a pattern for one kind, such as "boot:*".',
   };
 }
 

@@ -26,7 +26,7 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
   readyWithin: {
     rule: "ready-too-slow",
     figures: ["readyAfter"],
-    fix: "Shorten the delays and periods of the startup and readiness probes, or the boot.",
+    fix: "Shorten the delays and periods of the startup and readiness probes, or make the app start faster.",
   },
   stopsWithin: {
     rule: "stop-too-slow",
@@ -36,12 +36,12 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
   rollsOutWithin: {
     rule: "rollout-too-slow",
     figures: ["rolloutTakes"],
-    fix: "Replace more pods at a time, with `maxSurge` or `maxUnavailable`, or have each be Ready sooner.",
+    fix: "Replace more pods at a time, with `maxSurge` or `maxUnavailable`, or make each pod Ready sooner.",
   },
   minReady: {
     rule: "too-few-ready",
     figures: ["rolloutFewestReady", "drainFewestReady"],
-    fix: "Run more replicas, roll out by RollingUpdate with a lower `maxUnavailable`, and give drains a disruption budget.",
+    fix: "Run more replicas, use RollingUpdate with a lower `maxUnavailable`, and add a PodDisruptionBudget for drains.",
   },
   survivesRoutingLag: {
     rule: "lag-not-survived",
@@ -85,10 +85,10 @@ function whyNever(name: FigureName, { workload, report }: TriedWorkload): string
   const { kind, draft, podSpec } = workload;
   const has = (figure: FigureName): boolean => report.figures.some((each) => each.name === figure);
   const disruption = disruptionOf(name);
-  if (podSpec.restartPolicy !== "Always" || isHook(workload)) return "it runs to an end";
+  if (podSpec.restartPolicy !== "Always" || isHook(workload)) return "it runs to completion";
   if (!disruption) return undefined;
   if (fieldAt(draft, "spec.replicas") === 0) return "it has no replicas";
-  if (disruption === "drain" && kind === "DaemonSet") return "a drain spares its pods";
+  if (disruption === "drain" && kind === "DaemonSet") return "a drain does not evict its pods";
   if (disruption === "rollout" && (kind === "Pod" || kind === "ReplicaSet")) return `a ${kind} has no rollout`;
   if (disruption === "rollout" && fieldAt(draft, "spec.updateStrategy.type") === "OnDelete")
     return "its strategy is OnDelete";
@@ -146,16 +146,19 @@ function judge(bound: Bound, tried: TriedWorkload): Verdict | undefined {
   const missing = names.filter((name) => !figureFor(name, tried.report.figures));
   const due = missing.filter((name) => !whyNever(name, tried));
   if (due.length > 0) {
-    const evidence = `The limit ${limit} cannot be judged: the trials gave no ${due.join(" or ")}.`;
-    return unproven(evidence, "Mend what kept the trial from its end. The workload's findings and notes say what.");
+    const evidence = `The limit ${limit} cannot be checked: the simulations gave no ${due.join(" or ")}.`;
+    return unproven(
+      evidence,
+      "Fix what kept the simulation from finishing. The workload's findings and notes give the cause.",
+    );
   }
   if (figures.length === 0 && bound.isNamed) {
     const reasons = new Set(missing.map((name) => whyNever(name, tried)));
-    return unproven(`The limit ${limit} cannot be judged: ${[...reasons].join(", and ")}.`, "Remove the limit.");
+    return unproven(`The limit ${limit} cannot be checked: ${[...reasons].join(", and ")}.`, "Remove the limit.");
   }
   const guesses = [...new Set(figures.flatMap((figure) => figure.guesses))];
   if (guesses.length === 0) return undefined;
-  const evidence = `The limit ${limit} is met, but only on a guess. ${describe(figures)}.`;
+  const evidence = `The limit ${limit} is met, but only if a guess is right. ${describe(figures)}.`;
   return unproven(evidence, "Declare what the app does under `behaviors`, or accept the guess.", guesses);
 }
 

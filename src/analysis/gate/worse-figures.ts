@@ -53,7 +53,7 @@ export function worseFigures(tried: TriedWorkload, earlier: EarlierWorkload): Fi
       (guess) => !then.guesses.includes(guess) && !(isBestCase(guess) && FIGURES[name].worseIf === "more"),
     );
     const level = guesses.length > 0 ? "warning" : "finding";
-    const [evidence, fix] = [evidenceFor(now, then), "Undo the change or, if it is meant, make the baseline again."];
+    const [evidence, fix] = [evidenceFor(now, then), "Undo the change or, if it is intended, create a new baseline."];
     return [
       { id: "figure-worse", level, file, line, workload, namespace, container, figure: name, evidence, fix, guesses },
     ];

@@ -25,7 +25,7 @@ function globalDefault({ api }: Cluster): PriorityClass | undefined {
 function guessPriority(cluster: Cluster, pod: Pod, name: string): Priority {
   const value = priorityOf(pod);
   assumeAbout(cluster, pod, "priorityClass", name, () => ({
-    message: `The PriorityClass "${name}" was not applied. It is taken to exist, with the value ${value}.`,
+    message: `The PriorityClass "${name}" was not applied. It is assumed to exist, with the value ${value}.`,
     declare: `sim.apply({ apiVersion: "scheduling.k8s.io/v1", kind: "PriorityClass", metadata: { name: ${JSON.stringify(name)} }, value: ${value} })`,
   }));
   return { value, preemptionPolicy: pod.spec.preemptionPolicy };

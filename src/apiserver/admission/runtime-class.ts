@@ -30,7 +30,7 @@ export function runtimeClass(cluster: Cluster): AdmissionPlugin {
     const stored: RuntimeClass | undefined = cluster.api.of("RuntimeClass").get("", name);
     if (!stored) {
       assumeAbout(cluster, object, "absent", `runtimeclass/${name}`, () => ({
-        message: `The RuntimeClass "${name}" was not applied. It is taken to exist, and to add no overhead.`,
+        message: `The RuntimeClass "${name}" was not applied. It is assumed to exist, and to add no overhead.`,
       }));
     } else if (stored.scheduling) {
       assumeAbout(cluster, object, "scheduling", "runtimeClassName", () => ({

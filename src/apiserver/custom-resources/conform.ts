@@ -37,7 +37,7 @@ export function versionFor({ spec }: Definition, { apiVersion }: Draft): Defined
 
 function notServed({ spec }: Definition, { kind, apiVersion }: Draft, source?: Source): ManifestError {
   const served = spec.versions?.find((version) => version.served);
-  const fix = served && `Its definition has it as "${spec.group}/${served.name}".`;
+  const fix = served && `Its CustomResourceDefinition serves it as "${spec.group}/${served.name}".`;
   return badRequest(
     { path: "apiVersion", message: `no matches for kind "${kind}" in version "${apiVersion}"`, fix },
     source,

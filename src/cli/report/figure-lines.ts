@@ -30,7 +30,7 @@ function costLines(what: Disruption, figures: readonly Figure[], indent: string)
   if (downtime && amountOf(downtime) > 0) parts.push(timed(downtime, "serves nothing for", "never serves again"));
   if (failing && amountOf(failing) > 0 && failing.milliseconds !== downtime?.milliseconds)
     parts.push(timed(failing, "fails requests for", "never stops failing requests"));
-  if (lag?.milliseconds === 0) parts.push("loses requests to any routing lag");
+  if (lag?.milliseconds === 0) parts.push("loses requests with any routing lag");
   else if (lag) parts.push(timed(lag, "survives a routing lag of", "survives any routing lag"));
 
   const all = [fewest, downtime, failing, lag].flatMap((figure) => figure ?? []);

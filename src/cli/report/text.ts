@@ -83,7 +83,7 @@ function skippedLines(skipped: readonly Omission[], paint: Paint): string[] {
 function summaryLines(report: CheckReport, workloads: readonly WorkloadReport[], paint: Paint): string[] {
   const shown = [...workloads.flatMap(({ figures }) => figures), ...report.findings];
   const hint =
-    "To settle a guess, say what the app does in a file for --behaviors, which kubelet-sim measure can write. --output json lists each guess.";
+    "To replace a guess with a fact, describe the app in a behaviour file and pass it with --behaviors. kubelet-sim measure can write that file. --output json lists each guess.";
   return [
     ...(shown.some(({ guesses }) => guesses.length > 0) ? [paint("dim", hint)] : []),
     paint("bold", summaryOf(report)),

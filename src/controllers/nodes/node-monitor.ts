@@ -142,7 +142,7 @@ export class NodeMonitor {
     if (cluster.clock.now < this.#lostAt(observed)) return this.#followReadiness(observed);
 
     const silence = formatDuration(cluster.clock.now - (cluster.api.heartbeats.silentSince(name) ?? 0));
-    const message = `The node has not renewed its lease for ${silence}, and is taken to be lost.`;
+    const message = `The node has not renewed its lease for ${silence}, and is assumed to be lost.`;
     cluster.trace.record({ type: "controller.decided", subject: `node/${name}`, message });
     const lost = markUnknown(cluster, observed);
     cluster.clock.because(this.#unhealthy.get(name)?.cause, () => {

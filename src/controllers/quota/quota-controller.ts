@@ -202,7 +202,7 @@ export class QuotaController {
       const storageClass = storageResource(name)?.storageClass;
       if (!storageClass) continue;
       assumeAbout(this.cluster, quota, "ignored", name, () => ({
-        message: `The claim "${claim.metadata.name}" names no class, and no default StorageClass was applied before it. It is taken not to be of the class "${storageClass}", which the quota "${quota.metadata.name}" limits.`,
+        message: `The claim "${claim.metadata.name}" names no class, and no default StorageClass was applied before it. It is assumed not to be of the class "${storageClass}", which the quota "${quota.metadata.name}" limits.`,
       }));
     }
   }

@@ -76,10 +76,10 @@ function decide({ trace }: Cluster, { metadata: { namespace, name } }: Pod, mess
 }
 
 function describeVictim(preemptor: Pod, { pod, breaks }: Victim, node: string): string {
-  const priorities = `whose priority is ${priorityOf(preemptor)} to its ${priorityOf(pod)}`;
+  const priorities = `whose priority is ${priorityOf(preemptor)} while its own is ${priorityOf(pod)}`;
   const why = `The scheduler preempted it to make room on ${node} for ${nameFor(pod, preemptor)}, ${priorities}.`;
   if (!breaks) return why;
-  return `${why} That breaks the budget ${breaks.metadata.name}, which the scheduler spares only if it can.`;
+  return `${why} That violates the PodDisruptionBudget ${breaks.metadata.name}, which the scheduler respects only if it can.`;
 }
 
 function nameInEvent({ metadata: { namespace, name, uid } }: Pod, rules: Rules): string {
@@ -91,7 +91,7 @@ function nameInEvent({ metadata: { namespace, name, uid } }: Pod, rules: Rules):
 export function preempt(cluster: Cluster, preemptor: Pod, { node, victims }: Candidate): void {
   const { api, clock, rules } = cluster;
   const names = victims.map(({ pod }) => nameFor(preemptor, pod)).join(", ");
-  decide(cluster, preemptor, `No node had room, so the scheduler nominated it to ${node} in the place of ${names}.`);
+  decide(cluster, preemptor, `No node had room, so the scheduler nominated it to ${node}, and preempted ${names}.`);
 
   const { cause } = clock;
   for (const victim of victims) {

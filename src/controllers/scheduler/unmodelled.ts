@@ -12,12 +12,12 @@ const FEATURES: readonly Feature[] = [
   {
     part: "schedulerName",
     isUsed: ({ schedulerName }) => schedulerName && schedulerName !== "default-scheduler",
-    message: "The pod names another scheduler, which is taken to place it as the default one would.",
+    message: "The pod names another scheduler, which is assumed to place it as the default one would.",
   },
   {
     part: "resourceClaims",
     isUsed: ({ resourceClaims }) => resourceClaims?.length,
-    message: "The pod's resource claims are taken to be met on any node.",
+    message: "The pod's resource claims are assumed to be met on any node.",
   },
 ];
 

@@ -33,8 +33,8 @@ export function doubtAttachLimit(
   const { name } = node.metadata;
   const message =
     limit === undefined
-      ? `Node ${name} is taken to have room for more than ${COMMON_LIMIT} attached volumes.`
-      : `Node ${name} takes ${limit} attached volumes, and the pod is placed there as if it had no limit.`;
+      ? `Node ${name} is assumed to have room for more than ${COMMON_LIMIT} attached volumes.`
+      : `Node ${name} allows ${limit} attached volumes, but the pod is placed there as if it had no limit.`;
   const kind = limit === undefined ? "volume" : "scheduling";
   for (const pod of pods) assumeAbout(cluster, pod, kind, "attachLimit", () => ({ message }));
 }

@@ -79,12 +79,12 @@ export function noteAssumedDisk({ api, assumptions }: Cluster, pod: Pod, volume:
     const disk = "a disk that is attached to one node at a time, and stays in its zone";
     note(
       `storageclass/${name ?? "default"}`,
-      `${which} was not applied, and is taken to give a ReadWriteOnce claim ${disk}.`,
+      `${which} was not applied, and is assumed to give a ReadWriteOnce claim ${disk}.`,
     );
   } else if (driver && !api.of("CSIDriver").get("", driver)) {
     note(
       `csidriver/${driver}`,
-      `The CSIDriver "${driver}" was not applied, and is taken to attach its volumes to nodes.`,
+      `The CSIDriver "${driver}" was not applied, and is assumed to attach its volumes to nodes.`,
     );
   }
 }
@@ -94,6 +94,6 @@ export function noteAssumedZone(cluster: Cluster, pod: Pod, volume: PersistentVo
   const name = classOf(volume) ?? "";
   if (cluster.api.of("StorageClass").get("", name)?.volumeBindingMode !== "Immediate") return;
   assumeAbout(cluster, pod, "volume", "zone", () => ({
-    message: `The StorageClass "${name}" does not wait for a pod, and its disk is taken to be in the zone that suits the pod.`,
+    message: `The StorageClass "${name}" does not wait for a pod, and its disk is assumed to be in the zone that suits the pod.`,
   }));
 }

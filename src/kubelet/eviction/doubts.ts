@@ -11,7 +11,7 @@ const EXAMPLES = { memory: 'memory: "100Mi"', disk: 'disk: "100Mi"' } as const;
 export function guessNoUse(sandbox: Sandbox, resource: UsedResource): void {
   for (const { spec } of sandbox.running) {
     if (spec.program.declared[resource] !== undefined) continue;
-    const message = `Its node ran low on ${RESOURCE_NAMES[resource]}, and it is taken to use none.`;
+    const message = `Its node ran low on ${RESOURCE_NAMES[resource]}, and it is assumed to use none.`;
     sandbox.guessesAbout(spec.container)("memory", () => [message, EXAMPLES[resource]], resource);
   }
 }
@@ -20,7 +20,7 @@ export function guessNoUse(sandbox: Sandbox, resource: UsedResource): void {
 export function noteNoUse(sandbox: Sandbox, resource: UsedResource): void {
   for (const { spec } of sandbox.running) {
     if (spec.program.declared[resource] !== undefined) continue;
-    const message = `It is taken to use no ${RESOURCE_NAMES[resource]}, so its node may really run low sooner.`;
+    const message = `It is assumed to use no ${RESOURCE_NAMES[resource]}, so its node may really run low sooner.`;
     sandbox.guessesAbout(spec.container)("usage", () => [message, EXAMPLES[resource]], resource);
   }
 }
@@ -32,7 +32,7 @@ export function noteUnboundedUse(sandbox: Sandbox, resource: UsedResource): void
     const limit = resources.limits?.[name] ?? sandbox.allocated.resources?.limits?.[name];
     if (spec.program.declared[resource] === undefined || limit !== undefined) continue;
     sandbox.assume("usage", { container: spec.container.name, part: resource }, () => ({
-      message: `It has no ${name} limit, and its node states no allocatable ${name}, so nothing bounds its use.`,
+      message: `It has no ${name} limit, and its node has no allocatable ${name} set, so nothing limits its use.`,
       declare: `new Simulation({ nodes: [{ allocatable: { "${name}": "8Gi" } }] })`,
     }));
   }
@@ -42,10 +42,10 @@ export function noteUnboundedUse(sandbox: Sandbox, resource: UsedResource): void
 function dangerOf(volume: Volume | undefined, resource: UsedResource): string | undefined {
   const emptyDir = getField(volume, "emptyDir");
   const isInMemory = getField(emptyDir, "medium") === "Memory";
-  if (resource === "memory") return isInMemory ? "Its files would count as memory, and outlast a restart." : undefined;
+  if (resource === "memory") return isInMemory ? "Its files would count as memory, and survive a restart." : undefined;
   const hasLimit = getField(emptyDir, "sizeLimit") !== undefined;
   if (isInMemory) return "What is written there would count as memory, and not as disk.";
-  return hasLimit ? "Passing its sizeLimit would have the pod evicted." : undefined;
+  return hasLimit ? "The pod would be evicted if the volume exceeded its sizeLimit." : undefined;
 }
 
 /** A behaviour cannot say what a process writes to a volume, and its author may have meant `disk` for that. */
@@ -60,7 +60,7 @@ export function noteEmptyDirs(sandbox: Sandbox): void {
       const [danger] = declared.flatMap((resource) => dangerOf(volume, resource) ?? []);
       if (!danger) continue;
       sandbox.assume("volume", { container: spec.container.name, part: name }, () => ({
-        message: `The emptyDir "${name}" is taken to stay empty. ${danger}`,
+        message: `The emptyDir "${name}" is assumed to stay empty. ${danger}`,
       }));
     }
   }

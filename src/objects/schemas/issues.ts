@@ -13,7 +13,7 @@ function jsonTypeOf(value: unknown): string {
 
 function fixFor(expected: string, value: unknown): string | undefined {
   if (value === null) return "An item of the list is empty.";
-  if (expected === "quantity") return `${show(value)} is no quantity: write one like "500m", "2" or "128Mi".`;
+  if (expected === "quantity") return `${show(value)} is not a quantity: write one like "500m", "2" or "128Mi".`;
   if (expected === "time") return 'Write a time like "2024-01-01T00:00:00Z".';
   if (expected === "array") return 'It must be a list: start each item with "- ".';
   if (expected === "object" && Array.isArray(value)) return 'It must be a mapping, not a list: remove the "- ".';
@@ -23,7 +23,7 @@ function fixFor(expected: string, value: unknown): string | undefined {
   if (expected === "string" && isRecord(value)) return 'Quote it: a ": " in a value starts a mapping.';
   if (expected === "string") return "It must be one string, in quotes.";
   if (expected === "boolean") return "Write true or false, without quotes.";
-  return `${show(value)} is no ${expected}: write a whole number, without quotes or a unit.`;
+  return `${show(value)} is not a valid ${expected}: write a whole number, without quotes or a unit.`;
 }
 
 function valueAt(object: unknown, path: readonly PropertyKey[]): unknown {

@@ -33,13 +33,13 @@ export function slipIn(argv: readonly string[]): string | undefined {
   const [first] = argv;
   if (first === undefined) return undefined;
   const name = JSON.stringify(first);
-  if (isOneWord(argv)) return `${name} is written as one word, and no program has that name`;
+  if (isOneWord(argv)) return `${name} is written as a single argument, and no program has that name`;
   if (first === "") return "the first word of the command is empty";
   if (first.startsWith("-")) return `${name} is an option, and the command names no program before it`;
-  if (/^\w+=/.test(first)) return `${name} sets a variable only in a shell, and the command runs in none`;
-  if (/^CMD(-SHELL)?$/.test(first)) return `${name} is a word of Docker's health checks, and no program`;
+  if (/^\w+=/.test(first)) return `${name} sets a variable only in a shell, and the command does not run in a shell`;
+  if (/^CMD(-SHELL)?$/.test(first)) return `${name} is a keyword of Docker's HEALTHCHECK, not a program`;
   const isShellWord = /^(cd|source|\.|exit|exec|export|eval|set|unset|trap|if|for|while|until)$/.test(first);
-  return isShellWord ? `${name} is built into a shell, and the command runs in none` : undefined;
+  return isShellWord ? `${name} is built into a shell, and the command does not run in a shell` : undefined;
 }
 
 export function failNotFound(shell: ShellState, name: Value): void {

@@ -43,7 +43,7 @@ export class Clients {
     if (!this.connections.areAtRest) return "a connection";
     if (this.connections.strangers > this.#strangersBefore)
       throw new UsageError(
-        "A client in another process or thread has connected, and lockstep cannot wait for it. Serve with a speed.",
+        "A client in another process or thread has connected, and lockstep cannot wait for it. Use the speed option instead of timers.",
       );
     return pendingWork(this.#childrenBefore);
   }
@@ -51,7 +51,7 @@ export class Clients {
   #refuseStall(what: string): never {
     const [at, waited] = [formatDuration(this.clock.now), formatDuration(STALL.realMs)];
     throw new TimeoutError(
-      `Time cannot move: at ${at}, ${what} has been pending for ${waited} of real time. Serve with a speed.`,
+      `Time cannot move: at ${at}, ${what} has been pending for ${waited} of real time. Use the speed option instead of timers.`,
     );
   }
 }

@@ -16,10 +16,10 @@ import type { Time } from "./time";
 
 const REAL_TIMERS_HINT =
   "Lockstep cannot wait for node:timers/promises, AbortSignal.timeout, node:crypto, node:zlib, import() or a client in " +
-  "another process. For those, serve with a speed.";
+  "another process. For those, use the speed option instead of timers.";
 
 const TO_ANOTHER_SERVER =
-  "to another server in lockstep, whose time stands still during this run. Serve several clusters with a speed.";
+  "to another server in lockstep, whose time stands still during this run. To serve several clusters, use the speed option instead of timers.";
 
 function areInstalled(timers: FakeTimers): boolean {
   try {
@@ -139,7 +139,7 @@ export class Lockstep implements Time {
     if (hasEndedInTime && !isStuck) return;
 
     const why = isStuck
-      ? ", and nothing is left to happen: no request is under way, no fake timer is set, and the cluster is at rest"
+      ? ", and nothing is left to happen: no request is under way, no fake timer is set, and the cluster is idle"
       : ` within ${formatDuration(within)}`;
     const lines = [`${failure}${why}. At ${formatDuration(this.simulation.now)}:`, ...describeWaiting(cluster)];
     throw new TimeoutError(`${lines.join("\n  ")}\n${REAL_TIMERS_HINT}`);
@@ -201,7 +201,7 @@ export class Lockstep implements Time {
     if (gap === 0) return;
     const moved = gap > 0 ? "The fake timers were" : "The simulation was";
     throw new UsageError(
-      `${moved} advanced by ${formatDuration(Math.abs(gap))} during a run. Leave time to the server.`,
+      `${moved} advanced by ${formatDuration(Math.abs(gap))} during a run. Let only the server advance time.`,
     );
   }
 }

@@ -38,7 +38,8 @@ export const API_RULES = {
     evidence: "recording",
   },
   droppedSleepTakesItsHook: {
-    means: "Where `sleep` is off, its hook is dropped too. Otherwise the empty hook is refused.",
+    means:
+      "If the `sleep` action is disabled, a hook that uses it is dropped. Without this rule, the empty hook is refused.",
     since: "1.30",
     evidence: "source",
   },
@@ -49,7 +50,7 @@ export const API_RULES = {
     evidence: "recording",
   },
   sleepRefusalNamesGate: {
-    means: "Where a sleep of 0 is not allowed, the refusal of a sleep names the gate that allows it.",
+    means: "If a sleep of 0 seconds is not allowed, the validation error names the feature gate that allows it.",
     since: "1.32",
     evidence: "recording",
   },
@@ -65,13 +66,13 @@ export const API_RULES = {
     evidence: "recording",
   },
   schedulingGates: {
-    means: "Scheduling gates hold a pod back.",
+    means: "A pod with `schedulingGates` is not scheduled.",
     since: "1.27",
     gate: { name: "PodSchedulingReadiness", from: "1.26", locked: "1.30" },
     evidence: "recording",
   },
   podLevelResources: {
-    means: "A pod can state resources of its own.",
+    means: "A pod can have pod-level `resources`.",
     since: "1.34",
     gate: { name: "PodLevelResources", from: "1.32" },
     evidence: "recording",
@@ -101,17 +102,18 @@ export const API_RULES = {
     evidence: "source",
   },
   budgetsProtectOnlyRunningPods: {
-    means: "A pod that is Pending or terminating can be evicted whatever its budget says.",
+    means: "A pod that is Pending or terminating can be evicted whatever its PodDisruptionBudget says.",
     since: "1.19",
     evidence: "source",
   },
   unreadyPodsEvictFreely: {
-    means: "An unready pod can be evicted under a spent budget, if that has the healthy pods that it needs.",
+    means:
+      "An unready pod can be evicted when its PodDisruptionBudget allows no disruptions, if the budget has enough healthy pods.",
     since: "1.20",
     evidence: "source",
   },
   unhealthyPodEvictionPolicy: {
-    means: "A budget can have an `unhealthyPodEvictionPolicy`.",
+    means: "A PodDisruptionBudget can have an `unhealthyPodEvictionPolicy`.",
     since: "1.27",
     gate: { name: "PDBUnhealthyPodEvictionPolicy", from: "1.26", locked: "1.31" },
     evidence: "source",
@@ -135,7 +137,7 @@ export const API_RULES = {
     evidence: "source",
   },
   suspendedJobMoves: {
-    means: "Where a suspended Job's pods go can be changed after it has run too, once it has no active pod.",
+    means: "The scheduling fields of a suspended Job can be changed even after it has run, once it has no active pod.",
     since: "1.36",
     gate: { name: "MutableSchedulingDirectivesForSuspendedJobs", from: "1.35" },
     evidence: "source",
@@ -199,7 +201,7 @@ export const API_RULES = {
     evidence: "source",
   },
   restartsShowAge: {
-    means: "The RESTARTS column says how long ago.",
+    means: "The RESTARTS column says how long ago the last restart was.",
     since: "1.22",
     evidence: "recording",
   },
@@ -236,13 +238,14 @@ export const API_RULES = {
     evidence: "recording",
   },
   orderedNamespaceDeletion: {
-    means: "A terminating Namespace loses its pods first, and all else only when they have gone.",
+    means: "In a terminating Namespace, the pods are deleted first, and other objects only when the pods have gone.",
     since: "1.33",
     gate: { name: "OrderedNamespaceDeletion", from: "1.30", locked: "1.34" },
     evidence: "source",
   },
   resizeSubresource: {
-    means: "In-place resize has its present API. Before this, its gate switched on an alpha that is not modelled.",
+    means:
+      "In-place resize has its present API. Before this, its feature gate switched on an alpha version that is not modelled.",
     since: "1.33",
     evidence: "recording",
   },
@@ -252,29 +255,30 @@ export const API_RULES = {
     evidence: "recording",
   },
   podLevelResize: {
-    means: "A pod that states resources of its own can be resized, and every pod's status has `resources`.",
+    means: "A pod with pod-level `resources` can be resized, and every pod's status has `resources`.",
     since: "1.36",
     gate: { name: "InPlacePodLevelResourcesVerticalScaling", from: "1.35" },
     evidence: "source",
   },
   podLevelResizeRefusalNamesGate: {
-    means: "Where a pod with resources of its own cannot be resized, the refusal names the gate that allows it.",
+    means: "If a pod with pod-level `resources` cannot be resized, the error names the feature gate that allows it.",
     since: "1.35",
     evidence: "source",
   },
   initContainerResize: {
-    means: "An init container that is no sidecar can be resized.",
+    means: "An init container that is not a sidecar can be resized.",
     since: "1.36",
     gate: { name: "InPlacePodVerticalScalingInitContainers", from: "1.36" },
     evidence: "source",
   },
   infeasibleResizeIsRefused: {
-    means: "A resize to more than the node's allocatable is refused, and not left to the kubelet to call infeasible.",
+    means:
+      "A resize to more than the node's allocatable is refused by the API server, instead of being marked infeasible by the kubelet.",
     since: "1.36",
     evidence: "source",
   },
   resizePolicyKnowsInitContainers: {
-    means: "The `resizePolicy` of an init container that is no sidecar may not be `RestartContainer`.",
+    means: "The `resizePolicy` of an init container that is not a sidecar may not be `RestartContainer`.",
     since: "1.36",
     evidence: "source",
   },

@@ -2,12 +2,12 @@ import type { RuleTable } from "../rule";
 
 export const CLUSTER_RULES = {
   longerNodeMonitorGrace: {
-    means: "A silent node is given 50 s, not 40 s.",
+    means: "A node that stops reporting is marked as lost after 50 s, not 40 s.",
     since: "1.32",
     evidence: "recording",
   },
   noExecuteTaintOnSameTick: {
-    means: "A node is queued for its NoExecute taint on the tick that finds it lost.",
+    means: "A node is queued for its NoExecute taint in the same pass of the node controller that finds it lost.",
     since: "1.34",
     evidence: "recording",
   },
@@ -28,17 +28,17 @@ export const CLUSTER_RULES = {
     evidence: "source",
   },
   quotaNamesContainers: {
-    means: "A quota's `must specify` refusal names the containers.",
+    means: "A quota's `must specify` error names the containers.",
     since: "1.24",
     evidence: "recording",
   },
   quotaFollowsScopeChanges: {
-    means: "A pod that gains `activeDeadlineSeconds` makes its namespace's quotas recount.",
+    means: "A pod that gains `activeDeadlineSeconds` causes the usage of its namespace's quotas to be recalculated.",
     since: "1.33",
     evidence: "recording",
   },
   schedulerExplainsPreemption: {
-    means: "`FailedScheduling` says why preemption would not help, and calls a taint untolerated.",
+    means: "`FailedScheduling` says why preemption would not help, and uses the words `untolerated taint`.",
     since: "1.24",
     evidence: "recording",
   },
@@ -48,7 +48,8 @@ export const CLUSTER_RULES = {
     evidence: "recording",
   },
   schedulerReportsUnnamedNodes: {
-    means: "To a pod that names its node, as a DaemonSet's does, the other nodes \"didn't satisfy plugin(s)\".",
+    means:
+      "For a pod whose affinity names its node, as a DaemonSet's does, `FailedScheduling` says that the other nodes \"didn't satisfy plugin(s)\".",
     since: "1.32",
     evidence: "source",
   },
@@ -58,12 +59,12 @@ export const CLUSTER_RULES = {
     evidence: "recording",
   },
   schedulerCallsClaimInUse: {
-    means: "`FailedScheduling` calls a ReadWriteOncePod claim already in use.",
+    means: "`FailedScheduling` says that a ReadWriteOncePod claim is already in use.",
     since: "1.34",
     evidence: "recording",
   },
   schedulerRetriesLessOften: {
-    means: "A waiting pod that nothing wakes is retried every 5 min, not every minute.",
+    means: "If nothing in the cluster changes, an unschedulable pod is retried every 5 min, not every minute.",
     since: "1.24",
     evidence: "source",
   },
@@ -131,7 +132,7 @@ export const CLUSTER_RULES = {
     evidence: "recording",
   },
   preemptionSkipsTerminating: {
-    means: "A victim that is already terminating gets no condition and no Event.",
+    means: "A preempted pod that is already terminating gets no condition and no Event.",
     since: "1.35",
     evidence: "source",
   },
@@ -154,13 +155,14 @@ export const CLUSTER_RULES = {
     evidence: "recording",
   },
   cronJobControllerV2: {
-    means: "A CronJob that has missed over 100 starts goes on, and one that succeeds gets a `lastSuccessfulTime`.",
+    means:
+      "A CronJob that has missed over 100 starts keeps starting Jobs, and one that succeeds gets a `lastSuccessfulTime`.",
     since: "1.21",
     gate: { name: "CronJobControllerV2", from: "1.20", locked: "1.22" },
     evidence: "source",
   },
   cronJobKeepsToSchedule: {
-    means: "The start that a CronJob makes up for is a time of its schedule, and not an estimate.",
+    means: "When a CronJob starts a missed run, it uses an exact time from its schedule, not an estimate.",
     since: "1.27.4",
     backports: ["1.25.12", "1.26.7"],
     evidence: "source",

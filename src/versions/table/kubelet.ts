@@ -7,7 +7,7 @@ export const KUBELET_RULES = {
     evidence: "recording",
   },
   preStopCountsAgainstGrace: {
-    means: "Time in a preStop hook comes off the grace period of a terminating pod.",
+    means: "Time spent in a preStop hook is subtracted from the grace period of a terminating pod.",
     since: "1.17",
     except: [["1.22", "1.28"]],
     evidence: "recording",
@@ -19,7 +19,7 @@ export const KUBELET_RULES = {
     evidence: "recording",
   },
   stoppedPodsGetTerminalPhase: {
-    means: "A deleted pod becomes Succeeded or Failed, by its exit codes, before it goes.",
+    means: "A deleted pod becomes Succeeded or Failed, depending on its exit codes, before it is removed.",
     since: "1.27",
     evidence: "recording",
   },
@@ -75,12 +75,12 @@ export const KUBELET_RULES = {
     evidence: "source",
   },
   backOffRequeuesWhenDue: {
-    means: "A pod in back-off syncs again when the wait is about over, not every 10 to 15 s.",
+    means: "A pod in back-off syncs again when the back-off is nearly over, not every 10 to 15 s.",
     since: "1.35",
     evidence: "source",
   },
   relistOnDemand: {
-    means: "A sync that acted has the runtime relisted at once.",
+    means: "After a pod sync that changed something, the kubelet relists the runtime's containers at once.",
     since: "1.36",
     gate: { name: "PLEGOnDemandRelist", from: "1.36", locked: "1.37" },
     evidence: "recording",
@@ -160,7 +160,7 @@ export const KUBELET_RULES = {
     evidence: "source",
   },
   shutdownWaitsWholeShare: {
-    means: "Critical pods wait for the whole share of the other pods.",
+    means: "In a node shutdown, critical pods are stopped only after the whole period for the other pods has passed.",
     since: "1.17",
     until: "1.23",
     evidence: "recording",
@@ -194,7 +194,7 @@ export const KUBELET_RULES = {
     evidence: "what-if",
   },
   shutdownLeavesPodsToRestart: {
-    means: "A shutdown stops its pods, and leaves them to restart in place after the boot.",
+    means: "A shutdown stops its pods, and leaves them to restart in place after the node boots.",
     evidence: "what-if",
   },
   unprivilegedPortSysctlIsSafe: {
@@ -250,12 +250,12 @@ export const KUBELET_RULES = {
     evidence: "source",
   },
   resizeReportsCompletion: {
-    means: "A finished resize makes a `ResizeCompleted` Event.",
+    means: "A finished resize emits a `ResizeCompleted` Event.",
     since: "1.34",
     evidence: "recording",
   },
   resizeReportsEachStep: {
-    means: "A resize also makes an Event when it starts, waits or fails.",
+    means: "A resize also emits an Event when it starts, waits or fails.",
     since: "1.35",
     evidence: "source",
   },

@@ -2,7 +2,7 @@ import type { RuleTable } from "../rule";
 
 export const PROBE_RULES = {
   execProbeTimeout: {
-    means: "An exec probe that times out has failed. Otherwise the attempt is discarded.",
+    means: "An exec probe that times out counts as a failure. Without this rule, the attempt is discarded.",
     since: "1.20",
     gate: { name: "ExecProbeTimeout", from: "1.20", locked: "1.35" },
     evidence: "recording",
@@ -38,7 +38,7 @@ export const PROBE_RULES = {
     evidence: "recording",
   },
   probesAlwaysJitter: {
-    means: "Every probe worker starts after a random part of its period, not only on a young kubelet.",
+    means: "Every probe worker starts after a random part of its period, not only on a kubelet that has just started.",
     since: "1.17",
     until: "1.21",
     evidence: "recording",
@@ -54,12 +54,12 @@ export const PROBE_RULES = {
     evidence: "recording",
   },
   triggerResetsTicker: {
-    means: "A probe that a sync triggered starts the period anew.",
+    means: "A probe that a pod sync triggered restarts the probe's period.",
     since: "1.32",
     evidence: "recording",
   },
   startupSuccessHolds: {
-    means: "A startup probe that has passed is held until the container is replaced.",
+    means: "A startup probe that has passed does not run again until the container is replaced.",
     since: "1.32",
     evidence: "source",
   },
@@ -93,7 +93,7 @@ export const PROBE_RULES = {
     evidence: "recording",
   },
   sidecarProbesSurviveRestart: {
-    means: "Under `restartPolicy: Never`, a sidecar's probe workers outlive its exit.",
+    means: "Under `restartPolicy: Never`, a sidecar's probe workers keep running after it exits.",
     since: "1.34.2",
     backports: ["1.33.6"],
     evidence: "source",
@@ -113,7 +113,7 @@ export const PROBE_RULES = {
   },
   kubeletRestartLosesSidecarStartup: {
     means:
-      "After a kubelet restart, a crashed app never restarts beside a last sidecar that has a startup probe (kubernetes#136910).",
+      "After a kubelet restart, a crashed container never restarts if the pod's last sidecar has a startup probe (kubernetes#136910).",
     since: "1.35",
     until: "1.35.4",
     evidence: "source",

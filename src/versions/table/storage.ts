@@ -19,12 +19,12 @@ export const STORAGE_RULES = {
     evidence: "recording",
   },
   statefulSetRestoresClaims: {
-    means: "A StatefulSet makes a missing claim again for a pod that is Pending. Before, the pod has to be deleted.",
+    means: "A StatefulSet recreates a missing claim for a pod that is Pending. Before, the pod has to be deleted.",
     since: "1.27",
     evidence: "source",
   },
   claimTemplatesAreValidated: {
-    means: "A StatefulSet with an invalid claim template is refused. Before, it is only its claims that are.",
+    means: "A StatefulSet with an invalid claim template is refused. Before, only its claims are refused.",
     since: "1.34",
     evidence: "source",
   },
@@ -35,7 +35,7 @@ export const STORAGE_RULES = {
   },
   schedulerNamesVolumeAffinity: {
     means:
-      'A node out of a volume\'s reach "didn\'t match PersistentVolume\'s node affinity", and "had" no "conflict".',
+      '`FailedScheduling` says that a node "didn\'t match PersistentVolume\'s node affinity", instead of "had volume node affinity conflict".',
     since: "1.33",
     evidence: "recording",
   },

@@ -92,7 +92,8 @@ export const WORKLOAD_RULES = {
     evidence: "recording",
   },
   daemonSetWakesOnlyForWork: {
-    means: "A new `NoSchedule` taint does not wake a DaemonSet, whose status shows it only after the next sync.",
+    means:
+      "A new `NoSchedule` taint does not trigger a sync of a DaemonSet, whose status shows it only after the next sync.",
     since: "1.34",
     evidence: "source",
   },
@@ -149,7 +150,7 @@ export const WORKLOAD_RULES = {
   },
   jobTracksWithFinalizers: {
     means:
-      "A finalizer keeps a Job's pod until it is counted. Without it a deleted pod is no failure, and a removed one is forgotten.",
+      "A finalizer keeps a Job's pod until it is counted. Without it, a deleted pod does not count as a failure, and a removed pod is not counted at all.",
     since: "1.23",
     except: [["1.23.7", "1.25"]],
     gate: { name: "JobTrackingWithFinalizers", from: "1.22", locked: "1.26" },
@@ -168,7 +169,8 @@ export const WORKLOAD_RULES = {
     evidence: "recording",
   },
   jobKnowsFailIndex: {
-    means: "A `FailIndex` rule is not refused as unsupported. It is dropped while `backoffLimitPerIndex` is.",
+    means:
+      "A `FailIndex` rule is not refused as unsupported. It is dropped as long as `backoffLimitPerIndex` is dropped.",
     since: "1.28",
     evidence: "source",
   },
@@ -191,7 +193,7 @@ export const WORKLOAD_RULES = {
     evidence: "source",
   },
   budgetWarnsOfUnmanagedPods: {
-    means: "A budget that counts replicas gets an `UnmanagedPods` Event for pods without a controller.",
+    means: "A PodDisruptionBudget that counts replicas gets an `UnmanagedPods` Event for pods without a controller.",
     since: "1.27",
     evidence: "source",
   },

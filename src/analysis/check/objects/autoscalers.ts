@@ -21,7 +21,7 @@ export function checkReplicas(workload: Workload, inventory: Inventory): Finding
       id: "replicas-beside-autoscaler",
       level: "warning",
       ...about(workload, "spec.replicas"),
-      evidence: `Each apply sets the replicas back to ${replicas}, from as many as the ${maxReplicas} that ${autoscaler.ref} may have chosen.`,
+      evidence: `Each apply sets the replicas back to ${replicas}, although ${autoscaler.ref} may have scaled them up to ${maxReplicas}.`,
       fix: "Remove `replicas`, and leave the count to the autoscaler.",
       guesses: [],
     },

@@ -11,11 +11,11 @@ const FIXES: Readonly<Record<Cause, string>> = {
   oom: "Raise its memory limit, or find what uses the memory.",
   exit: "See what it printed, with `kubectl logs --previous`.",
   start: "Fix its command, or the image.",
-  startup: "Give the startup probe more time than the boot needs, or fix its port or path.",
-  liveness: "If it was still booting, add a startupProbe. If not, see why the probe failed.",
+  startup: "Give the startup probe more time than the app needs to start, or fix its port or path.",
+  liveness: "If the app was still starting, add a startupProbe. If not, see why the probe failed.",
   postStart: "Fix the hook, which may have run before the app was up.",
   node: "Look at the node. The pod is not at fault.",
-  changed: "Nothing is wrong, if that change was meant.",
+  changed: "Nothing is wrong, if that change was intended.",
   unknown: "Add the Events, with `kubectl get pods,events -o json`, and see `kubectl logs --previous`.",
 };
 

@@ -68,7 +68,8 @@ export function checkBudget(budget: Entry, owners: PodOwners): Finding[] {
       id: "budget-selects-nothing",
       level: "warning",
       ...about(budget, "spec.selector"),
-      evidence: "Its selector fits the pods of no workload in the input, so it holds back no drain.",
+      evidence:
+        "Its selector does not match the pods of any workload in the input, so it does not protect them in a drain.",
       fix: "Give it the labels of the pod template, and the namespace of the workload.",
       guesses: [],
     },
@@ -85,7 +86,7 @@ export function checkService(service: Entry, owners: PodOwners): Finding[] {
         id: "service-selects-nothing",
         level: "note",
         ...about(service, "spec.selector"),
-        evidence: "Its selector fits the pods of no workload in the input.",
+        evidence: "Its selector does not match the pods of any workload in the input.",
         fix: "Give it the labels of the pod template, unless its pods or their labels come from elsewhere.",
         guesses: [],
       },

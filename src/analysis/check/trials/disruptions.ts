@@ -16,7 +16,8 @@ function obstacleTo(subject: Subject, workloads: readonly Workload[]): string | 
 
 function tryDrainAfresh(subject: Subject, underBudget: readonly Workload[]): TrialResult {
   const trial = new FullSizeTrial(subject, underBudget);
-  if (!trial.comesUp()) return untried("drain", `not all the pods under its budget become Ready: ${trial.awaited}`);
+  if (!trial.comesUp())
+    return untried("drain", `not all the pods under its PodDisruptionBudget become Ready: ${trial.awaited}`);
   trial.settle();
   return tryDrain(trial);
 }

@@ -17,12 +17,12 @@ function judgeBlock(trial: FullSizeTrial, names: readonly string[], refusal: str
     names.length > 1
       ? [`the budgets ${names.join(" and ")} select the same pod`, "Let only one budget select each pod."]
       : failure
-        ? [`the budget ${budget.name} cannot be worked out: ${failure}`, "Use a whole number for minAvailable."]
+        ? [`the budget ${budget.name} cannot be calculated: ${failure}`, "Use a whole number for minAvailable."]
         : stranded
           ? [`the budget ${budget.name} ${counts}, as the replacement has no node to go to`, "Add a node."]
           : [
               `the budget ${budget.name} ${counts}`,
-              "Run more replicas than the budget wants, or set `maxUnavailable: 1`.",
+              "Run more replicas than the PodDisruptionBudget requires, or set `maxUnavailable: 1`.",
             ];
   const field = names.length > 1 ? "selector" : spec.maxUnavailable === undefined ? "minAvailable" : "maxUnavailable";
   return [

@@ -68,12 +68,12 @@ function blame(trial: Trial, { service, port }: Required<Route>, window: Failure
     return {
       container,
       place: trial.locate("readinessProbe", container),
-      fix: "Add a readinessProbe that asks the port which serves the requests, so that a pod gets none until it listens.",
+      fix: "Add a readinessProbe on the port that serves the requests, so that a pod gets no requests until it listens.",
     };
   return {
     container,
     place: trial.locate("lifecycle", container),
-    fix: "Have the app finish its requests before it exits, or add a preStop sleep that outlasts the longest request.",
+    fix: "Have the app finish its requests before it exits, or add a preStop sleep that is longer than the longest request.",
   };
 }
 

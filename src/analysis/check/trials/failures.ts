@@ -21,7 +21,7 @@ function startOf({ starts }: History, container: string): TraceRecord<"container
 
 export function fixForBoot(probe: "startup" | "liveness"): string {
   const room = probe === "startup" ? "Raise its failureThreshold" : "Add a startupProbe";
-  return `${room}, so that failureThreshold × periodSeconds is well over the boot.`;
+  return `${room}, so that failureThreshold × periodSeconds is well over the app's startup time.`;
 }
 
 export function judgeKill(
@@ -36,17 +36,17 @@ export function judgeKill(
   const last = history.probes.findLast((each) => each.container === container && each.probe === probe);
   const isBooting = last !== undefined && !last.because && last.at - last.took < listensAt;
   const why = isBooting
-    ? `, and it needs ${formatDuration(listensAt - startedAt)} to boot.`
+    ? `, but it needs ${formatDuration(listensAt - startedAt)} to start up.`
     : `: ${last?.because ?? last?.output}`;
   const id = stage === "starting" ? "killed-while-starting" : "fails-while-running";
   const fix =
     stage === "starting"
       ? "Fix the probe's command or port, or raise its timeoutSeconds."
-      : "If the app recovers by itself, raise the probe's failureThreshold to outlast that.";
+      : "If the app recovers by itself, raise the probe's failureThreshold to give it time to recover.";
   return [
     trial.finding(id, trial.locate(`${probe}Probe`, container), {
       container,
-      evidence: `The ${probe} probe has the container killed ${formatDuration(at - startedAt)} after its start${why}`,
+      evidence: `The container is killed by its ${probe} probe ${formatDuration(at - startedAt)} after its start${why}`,
       fix: isBooting ? fixForBoot(probe) : fix,
       guesses: trial.guesses(["shell", "args"], container),
     }),
@@ -59,7 +59,7 @@ function fixForExit({ exitCode, reason }: Ending, stage: Stage): string {
   if (reason === "OOMKilled") return "Raise its memory limit, or have the app use less.";
   if (exitCode === 0)
     return "Keep its process in the foreground, or move work that ends to an init container or a Job.";
-  return stage === "starting" ? "Fix its command." : "Fix the crash. Each one makes the next restart wait longer.";
+  return stage === "starting" ? "Fix its command." : "Fix the crash. Each crash makes the next restart wait longer.";
 }
 
 export function judgeExit(trial: Trial, ending: Ending, history: History, stage: Stage): Findings {

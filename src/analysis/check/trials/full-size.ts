@@ -93,7 +93,7 @@ export class FullSizeTrial extends Trial {
     if (!isPlaced)
       this.#guessAtScheduling(
         "podAffinity",
-        "The pods that it must be near are not in the input, and are taken to be on every node.",
+        "The pods that its affinity requires are not in the input, and are assumed to be on every node.",
       );
     // An autoscaler has its say only once time moves.
     this.sim.advance(SECOND);
@@ -142,7 +142,7 @@ export class FullSizeTrial extends Trial {
     if (this.#waitForDisk() && this.sim.list("persistentvolume").some(isOfAssumedClass))
       this.#guessAtScheduling(
         "volume",
-        "The StorageClass of its claim is not in the input, and is taken to give a disk that attaches to one node at a time.",
+        "The StorageClass of its claim is not in the input, and is assumed to give a disk that attaches to one node at a time.",
       );
     return this.guesses(["autoscaler", "scheduling"]);
   }

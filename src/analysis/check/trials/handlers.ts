@@ -10,7 +10,8 @@ function withoutId(message: string): string {
 }
 
 export function judgeHook(trial: Trial, { container, hook, error = "" }: TraceRecord<"hook.finished">): Findings {
-  const consequence = hook === "preStop" ? "so the stop goes on without it" : "so the kubelet kills the container";
+  const consequence =
+    hook === "preStop" ? "so the kubelet stops the container without it" : "so the kubelet kills the container";
   return [
     trial.finding("hook-fails", trial.locate(`lifecycle.${hook}`, container), {
       container,
@@ -34,7 +35,7 @@ function judgeProbe(trial: Trial, record: TraceRecord<"probe.finished">): Findin
         evidence:
           `${when} ${probe} probe takes ${formatDuration(took)} despite its timeout of ${formatDuration(timeout)}: ` +
           `a child of its command keeps the output open, and ${trial.sim.settings.runtime} waits for that.`,
-        fix: "Run the command without a shell, start it with `exec`, or bound each child with `timeout`.",
+        fix: "Run the command without a shell, start it with `exec`, or limit each child process with `timeout`.",
         guesses,
       }),
     ];

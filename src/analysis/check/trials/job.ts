@@ -78,8 +78,8 @@ export function tryDeadline(subject: Subject): TrialResult {
   const progress =
     (spec?.completions ?? 1) > 1 ? `, with ${status?.succeeded ?? 0} of ${spec?.completions} completions` : "";
   const finding = trial.finding("job-deadline-exceeded", locate(workload.source, deadline.path), {
-    evidence: `It is still at work after ${formatDuration(deadline.seconds * SECOND)}${progress}, and fails with DeadlineExceeded.`,
-    fix: "Raise activeDeadlineSeconds. A Job's covers all its pods, with their init containers and retries.",
+    evidence: `It is still running after ${formatDuration(deadline.seconds * SECOND)}${progress}, and fails with DeadlineExceeded.`,
+    fix: "Raise activeDeadlineSeconds. A Job's deadline covers all its pods, including their init containers and retries.",
     guesses: trial.guesses(["shell", "args", "exit"]),
   });
   return { figures: [], findings: [finding] };

@@ -18,8 +18,8 @@ export function tryOutage(subject: Subject, { name, livenessProbe }: Container):
   const lasts = formatDuration(failureThreshold * periodSeconds * SECOND);
   const finding = trial.finding("outage-restarts-pods", trial.locate("livenessProbe", name), {
     container: name,
-    evidence: `If ${dependency.about.subject} is down for ${lasts}, the liveness probe has this container killed in every pod, and again after each restart.`,
-    fix: "Have the liveness probe ask only whether the process itself is stuck. Check what it needs in the readiness probe, if at all.",
+    evidence: `If ${dependency.about.subject} is down for ${lasts}, the liveness probe fails, and this container is killed in every pod, and again after each restart.`,
+    fix: "Make the liveness probe check only whether the process itself is stuck. Check its dependencies in the readiness probe, if at all.",
     guesses: [],
   });
   return { figures: [], findings: [finding] };

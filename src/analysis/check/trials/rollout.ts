@@ -33,7 +33,7 @@ function watchDeadline(trial: FullSizeTrial): Findings {
     findings.push(
       trial.finding("progress-deadline-exceeded", locate(source, "spec.progressDeadlineSeconds"), {
         evidence: `A rollout makes no progress for ${deadline}, so \`kubectl rollout status\` fails, though the rollout ends later: ${trial.awaited}`,
-        fix: "Raise progressDeadlineSeconds over the time that a new pod needs to be Ready, and an old one to stop.",
+        fix: "Raise progressDeadlineSeconds above the time that a new pod needs to become Ready and an old pod needs to stop.",
         guesses: trial.guesses(["shell", "args", "autoscaler", "scheduling"]),
       }),
     );
@@ -47,10 +47,10 @@ function judgeStall(trial: FullSizeTrial): TrialResult {
   const awaited = trial.awaited;
   const field = kind === "Deployment" ? "spec.strategy" : "spec.updateStrategy";
   const stall = trial.finding("rollout-stalls", locate(source, field), {
-    evidence: `${trial.onNodes}, a rollout comes to a halt: ${awaited}`,
+    evidence: `${trial.onNodes}, a rollout gets stuck: ${awaited}`,
     fix: /Multi-Attach|ReadWriteOncePod/.test(awaited)
       ? "The old pod holds the volume. Use `strategy: { type: Recreate }`, or a StatefulSet."
-      : "Let an old pod go first, with `maxUnavailable: 1`, or make room for one more pod.",
+      : "Let an old pod stop first, with `maxUnavailable: 1`, or make room for one more pod.",
     guesses,
   });
   return { figures: [figure("rolloutTakes", Infinity, guesses)], findings: [stall] };

@@ -31,7 +31,7 @@ function judgePort(trial: Trial, service: Entry, { port, targetPort }: ServicePo
   const listed = containers.flatMap(({ ports = [] }) => ports.map(({ containerPort }) => containerPort));
   if (!owner && listed.length > 0)
     assumeAbout(worldOf(sim).cluster, pod.object, "port", `${service.ref}/${port}`, () => ({
-      message: `${service.ref} sends requests to port ${targetPort}, which the pod does not declare. It is taken to answer there.`,
+      message: `${service.ref} sends requests to port ${targetPort}, which the pod does not declare. The app is assumed to answer on that port.`,
     }));
   return [];
 }

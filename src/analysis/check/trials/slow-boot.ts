@@ -25,7 +25,7 @@ function judgeBoot(trial: Trial, { name, startupProbe }: Container, boot: number
   return [
     trial.finding("killed-while-starting", trial.locate(`${probe}Probe`, name), {
       container: name,
-      evidence: `It needs ${formatDuration(boot)} to boot. Depending on when the first ${probe} probe comes, it is killed if it needs over ${formatDuration(slowest)}.`,
+      evidence: `It needs ${formatDuration(boot)} to start up. Depending on when the first ${probe} probe comes, it is killed if it needs over ${formatDuration(slowest)}.`,
       fix: fixForBoot(probe),
       guesses: trial.guesses(["shell", "args", "hook"], name, "postStart"),
     }),

@@ -26,7 +26,7 @@ import { judgeServicePorts } from "./service-ports";
 /** By what the evidence says. The first that fits counts. */
 const FIXES: readonly (readonly [RegExp, string])[] = [
   [/SysctlForbidden/, "Remove the sysctl, or allow it on the nodes with allowedUnsafeSysctls."],
-  [/forbidden/, "Fit the pods' resources to the namespace's quota and limit range, or widen those."],
+  [/forbidden/, "Keep the pods' resources within the namespace's ResourceQuota and LimitRange, or raise those limits."],
   [
     /Multi-Attach|ReadWriteOncePod/,
     "Give each pod a claim of its own, as a StatefulSet does, or use a ReadWriteMany one.",
@@ -136,7 +136,7 @@ function watchItRun(trial: Trial, pod: PodHandle, watch: Watch): TrialResult {
   const unready = trial.finding("fails-while-running", trial.locate("readinessProbe", container), {
     container,
     evidence: `The pod stops being Ready, and nothing restarts it: ${because ?? output}`,
-    fix: "Fix what fails the readiness probe, or add a liveness probe if a restart would cure it.",
+    fix: "Fix what fails the readiness probe, or add a liveness probe if a restart would fix it.",
     guesses: trial.guesses(["shell", "args"], container),
   });
   return { figures: [], findings: [unready], notes };

@@ -21,7 +21,7 @@ const PASS_IT_ON =
 function adviceToHandle(signal: string): string {
   return (
     `Add a handler for ${signal} that finishes the app's work and exits: PID 1 gets only the signals that it handles. ` +
-    "A shell passes none on, so in a script start the app with `exec`, " +
+    "A shell does not forward signals, so in a script start the app with `exec`, " +
     `or use \`trap 'exit 0' ${signal.replace(/^SIG/, "")}\`, run it with \`&\`, and \`wait\`.`
   );
 }
@@ -95,7 +95,7 @@ function judgeSigkill(trial: Trial, stop: Stop): Findings {
     trial.finding("killed-while-stopping", trial.locate("terminationGracePeriodSeconds"), {
       container: name,
       evidence: `The process is still shutting down when it is killed, ${left} after ${signal.signal} (exit 137).`,
-      fix: "Raise terminationGracePeriodSeconds to cover the preStop hook and the whole shutdown. If the app never exits, no period will do: have its handler exit.",
+      fix: "Raise terminationGracePeriodSeconds to cover the preStop hook and the whole shutdown. If the app never exits, no grace period is long enough: make its signal handler exit.",
       guesses,
     }),
   ];
@@ -110,7 +110,7 @@ function judgeEarlyExit(trial: Trial, { container, signal, exit, premises }: Sto
   return [
     trial.finding("killed-while-stopping", trial.locate(commandField(container), name), {
       container: name,
-      evidence: `The app needs ${formatDuration(exitAfter)} after ${signal.signal}, and does not get it: ${SHELL_FAULTS[signal.shell]}.`,
+      evidence: `The app needs ${formatDuration(exitAfter)} after ${signal.signal}, and does not get that time: ${SHELL_FAULTS[signal.shell]}.`,
       fix: PASS_IT_ON,
       guesses: [...trial.guesses(["shell", "args"], name), ...premises],
     }),

@@ -266,7 +266,7 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
     if (this.#totals.count("blocked") > 0) return "A node's new pod is created only once its terminating one has gone.";
     if (this.#heldBack.size > 0) return "A node's pods keep failing, so the last is replaced only after a back-off.";
     if (this.#surges && this.#due.size > 0 && this.#totals.count("busy") > 0)
-      return "An old pod goes at the first sync after its successor is available. If nothing else changes, that can be hours later.";
+      return "An old pod is deleted at the controller's first sync after the new pod is available. If nothing else changes, that can be hours later.";
     if (this.#outdated.size + this.#retiring.size === 0) return undefined;
     return this.object.spec.updateStrategy.type === "OnDelete"
       ? "The update strategy is OnDelete, so a pod gets the new template only when it is deleted."

@@ -30,7 +30,7 @@ function isReplicaSet(object: KubeObject): object is ReplicaSet {
 
 /** The controller records the new `replicas` only on a set that it scales (deployment/sync.go). */
 const STUCK_SCALING =
-  "A change of replicas scaled no ReplicaSet, so the controller still takes it for under way, and no rollout goes on until replicas change again.";
+  "A change of replicas scaled no ReplicaSet, so the controller still treats the scaling as in progress. No rollout continues until replicas change again.";
 
 export class DeploymentReconciler extends Reconciler<Deployment> {
   /** By UID, oldest first. */

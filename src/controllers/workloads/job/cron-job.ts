@@ -171,7 +171,8 @@ export class CronJobReconciler extends Reconciler<CronJob> {
   }
 
   #explainNoStart(missedInTime: number): void {
-    if (missedInTime > 0) return this.decide("No missed run is made up for, because the last is too long ago.");
+    if (missedInTime > 0)
+      return this.decide("No missed run is started late, because the last one was due too long ago.");
     const { latest } = this.#missedSince(this.#lastRun);
     if (latest === undefined) return;
     this.decide(`The run due at ${formatTime(latest)} is skipped, because its starting deadline has passed.`);

@@ -249,7 +249,7 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
   #describeNamesake(ordinal: number): string | undefined {
     const name = podName(this.object, ordinal);
     if (!this.api.pods.get(this.object.metadata.namespace, name)) return undefined;
-    return `Pod ${name} is not the StatefulSet's, and has the name that it needs. It tries again, ever less often.`;
+    return `Pod ${name} does not belong to the StatefulSet, but has the name that the StatefulSet needs. The controller retries with a growing delay.`;
   }
 
   #describeTerminating(ordinal: number | undefined): string | undefined {
