@@ -16,6 +16,13 @@ function isSameToBudgets(a: Pod, b: Pod): boolean {
   );
 }
 
+/** Upstream picks by the order of a Go map, which mostly gives the one that came first. */
+function oldestOf(budgets: readonly PodDisruptionBudget[]): PodDisruptionBudget | undefined {
+  if (budgets.length < 2) return budgets[0];
+  const keyOf = ({ metadata }: PodDisruptionBudget): string => `${metadata.creationTimestamp} ${metadata.name}`;
+  return budgets.reduce((oldest, budget) => (keyOf(budget) < keyOf(oldest) ? budget : oldest));
+}
+
 /** Keeps the status of each PodDisruptionBudget. */
 export class DisruptionController {
   /** By the budget's UID. There is none from a change of the budget's spec until its next sync. */
@@ -41,16 +48,16 @@ export class DisruptionController {
       const hasSameLabels = previous && previous.metadata.labels === current.metadata.labels;
       const after = hasSameLabels ? before : this.#budgets.selecting(current);
       this.#count(after, current, 1);
-      const [first, second] = after;
-      if (first && second) api.events.record(current, severalBudgets(current, first));
+      const chosen = oldestOf(after);
+      if (chosen && after.length > 1) api.events.record(current, severalBudgets(current, chosen));
     });
   }
 
   #count(budgets: readonly PodDisruptionBudget[], pod: Pod, change: number): void {
-    for (const { metadata } of budgets) {
-      this.#selectedPods.get(metadata.uid)?.count(pod, change);
-      this.#queue.add(metadata.uid);
-    }
+    for (const { metadata } of budgets) this.#selectedPods.get(metadata.uid)?.count(pod, change);
+    // Of several budgets only one hears of the pod, and the status of the others goes stale (disruption.go).
+    const chosen = oldestOf(budgets);
+    if (chosen) this.#queue.add(chosen.metadata.uid);
   }
 
   #sync(uid: string): void {

@@ -15,10 +15,10 @@ describe("the disruption controller warns", () => {
       .list("event")
       .flatMap(({ type, reason, message }) => (type === "Warning" ? `${reason}: ${message}` : []));
   }
-  const bare = () => ({ ...pod("web"), metadata: { name: "web", labels: { app: "web" } } });
+  const bare = () => pod("web");
 
   it("of a pod under two budgets", () => {
-    const other = { ...budget("web", { minAvailable: 1 }), metadata: { name: "other" } };
+    const other = budget("web", { minAvailable: 1 }, "whole-team");
     expect(warningsAbout([budget("web", { minAvailable: 1 }), other, bare()])).toEqual([
       'MultiplePodDisruptionBudgets: Pod "default"/"web" matches multiple PodDisruptionBudgets.  Chose "web" arbitrarily.',
     ]);
@@ -31,6 +31,13 @@ describe("the disruption controller warns", () => {
     expect(warningsAbout([budget("web", { minAvailable: 1 }), bare()])).toEqual([]);
     expect(warningsAbout([budget("web", { maxUnavailable: 1 }), bare()], "1.26")).toEqual([]);
   });
+});
+
+it("keeps the status of only the first of two budgets that select the same pods", () => {
+  const sim = new Simulation();
+  sim.apply([budget("web", { minAvailable: 1 }), budget("web", { minAvailable: 1 }, "whole-team"), pod("web")]);
+  sim.advance("1m");
+  expect(sim.list("pdb").map(({ status }) => status.currentHealthy)).toEqual([1, 0]);
 });
 
 describe("evict", () => {
