@@ -79,3 +79,15 @@ it("replaces a deleted slice, and leaves none behind a deleted Service", () => {
   sim.advance("1s");
   expect(slices(sim)).toEqual([]);
 });
+
+it("lists a pod that ended after it turned unready, until the Service is next synced", () => {
+  const sim = new Simulation();
+  sim.behave({ match: { pod: "once" }, exit: { after: "5s", code: 1 } });
+  sim.apply([service("web"), pod("once", { restartPolicy: "Never" }, { app: "web" })]);
+  sim.advance("1m");
+  expect(sim.pod("once").phase).toBe("Failed");
+  expect(conditions(sim)).toMatchObject([{ ready: false }]);
+  sim.apply(pod("web"));
+  sim.advance("1m");
+  expect(conditions(sim)).toMatchObject([{ ready: true }]);
+});

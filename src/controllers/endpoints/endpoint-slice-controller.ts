@@ -21,6 +21,12 @@ function isSameEndpoint(a: Pod, b: Pod): boolean {
   return a.status.podIP === b.status.podIP && isTerminal(a) === isTerminal(b) && isReady(a) === isReady(b);
 }
 
+/** The controller does not watch the phase, so a pod that ends after it turned unready stays listed (controller_utils.go). */
+function wakesController(a: Pod, b: Pod): boolean {
+  if (a.metadata.labels !== b.metadata.labels || isTerminating(b)) return true;
+  return a.status.podIP !== b.status.podIP || isReady(a) !== isReady(b);
+}
+
 /** Keeps each Service's EndpointSlices. Those of a deleted Service go with their owner. */
 export class EndpointSliceController {
   readonly #tracked = new Map<string, Tracked>();
@@ -43,7 +49,7 @@ export class EndpointSliceController {
     });
     api.pods.watch((previous, current) => {
       if (this.#tracked.size === 0 || (previous && current && isSameEndpoint(previous, current))) return;
-      if (current?.status.podIP) this.#onPod(current);
+      if (current?.status.podIP) this.#onPod(current, !previous || wakesController(previous, current));
       if (previous?.status.podIP && (!current?.status.podIP || previous.metadata.labels !== current.metadata.labels))
         this.#onPod(previous);
     });
@@ -68,12 +74,12 @@ export class EndpointSliceController {
     this.#queue.add(tracked);
   }
 
-  #onPod(pod: Pod): void {
+  #onPod(pod: Pod, wakes: boolean = true): void {
     for (const service of this.#services.selecting(pod)) {
       const tracked = this.#tracked.get(service.metadata.uid);
       if (!tracked) continue;
       tracked.changedPods.add(pod.metadata.uid);
-      this.#queue.add(tracked);
+      if (wakes) this.#queue.add(tracked);
     }
   }
 
