@@ -27,6 +27,7 @@ import { alreadyExists, notFound } from "./refusals";
 import { noteAlphaResize } from "./resize";
 import { checkResourceVersion, review, withServerFields, type Reviewed, type WriteRequest } from "./review";
 import { Store } from "./store";
+import { asNewVolume, isVolume, withPhaseTime } from "./volume-phase";
 
 /** A write to an object leaves its status alone, and one to `status` all else. `*` is both in one write. */
 export type Subresource = "status" | "*";
@@ -234,6 +235,7 @@ export class ApiServer {
     let object = this.#admission.admit({ ...draft, metadata });
     if (isPod(object)) object = asNewPod(object, this.#cluster.clock.wallTime);
     else if (isNamespace(object)) object = asNewNamespace(object);
+    else if (isVolume(object)) object = asNewVolume(this.#cluster, object);
     else this.#learnKind(object);
     if (this.#store.isDryRun) this.#cluster.assumptions.release(metadata.uid);
     return this.#store.add(object) as T;
@@ -246,7 +248,8 @@ export class ApiServer {
 
   /** The `status` subresource. */
   updateStatus<T extends KubeObject & { readonly status: unknown }>(object: T, status: T["status"]): T {
-    return this.#store.replaceStatus(this.#liveOf(object), status);
+    const live = this.#liveOf(object);
+    return this.#store.replaceStatus(live, withPhaseTime(this.#cluster, live.object, status));
   }
 
   /** The `binding` subresource. It places a pod, which is no change of its generation. */

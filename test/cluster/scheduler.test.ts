@@ -145,3 +145,14 @@ describe("what is not modelled", () => {
     expect(assumed(sim, "scheduling")).toEqual(["scheduling:web/schedulerName", "scheduling:web/resourceClaims"]);
   });
 });
+
+it.each([
+  ["1.18", "didn't match node selector."],
+  ["1.20", "didn't match Pod's node affinity."],
+  ["1.21", "didn't match Pod's node affinity/selector."],
+])("on %s, a node that the pod does not select %s", (kubernetesVersion, wording) => {
+  const sim = new Simulation({ kubernetesVersion });
+  sim.apply(pod("web", { nodeSelector: { disk: "ssd" } }));
+  sim.advance("1s");
+  expect(whyPending(sim, "web")).toContain(wording);
+});

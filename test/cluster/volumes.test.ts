@@ -280,3 +280,15 @@ describe.each(["OrderedReady", "Parallel"])("a claim of a Pending pod of a State
     expect(stuck.phase).toBe(phase);
   });
 });
+
+it.each([
+  ["1.28", undefined],
+  ["1.29", "2025-01-01T00:10:00Z"],
+])("on %s, a volume that is bound after ten minutes has the phase time %s", (kubernetesVersion, time) => {
+  const sim = new Simulation({ kubernetesVersion });
+  sim.apply(volume("disk"));
+  sim.advance("10m");
+  sim.apply(claim({ storageClassName: "" }));
+  sim.advance("1m");
+  expect(sim.get("persistentvolume/disk").status).toEqual({ phase: "Bound", lastPhaseTransitionTime: time });
+});

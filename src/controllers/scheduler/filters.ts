@@ -35,6 +35,13 @@ function describeTaint({ key, value = "" }: Taint, rules: Rules): string {
     : `node(s) had taint {${key}: ${value}}, that the pod didn't tolerate`;
 }
 
+function describeMismatch(rules: Rules): string {
+  if (rules.nodeMismatchNamesBoth) return NODE_MISMATCH;
+  return rules.nodeMismatchNamesAffinity
+    ? "node(s) didn't match Pod's node affinity"
+    : "node(s) didn't match node selector";
+}
+
 /** Whether every term of the pod's node affinity names its nodes, as a DaemonSet's do, and none names this one. */
 function namesOtherNodes({ affinity }: PodSpec, { metadata }: Node): boolean {
   const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
@@ -49,7 +56,7 @@ export function checkNode(spec: PodSpec, node: Node, rules: Rules): Rejection | 
   if (node.spec.unschedulable && !isTolerated(spec, CORDON)) return unsuitable("node(s) were unschedulable");
   const taint = forbiddingTaint(spec, node);
   if (taint) return unsuitable(describeTaint(taint, rules));
-  return matchesNodeAffinity(spec, node) ? undefined : unsuitable(NODE_MISMATCH);
+  return matchesNodeAffinity(spec, node) ? undefined : unsuitable(describeMismatch(rules));
 }
 
 export function checkPorts(ports: readonly ContainerPort[], info: NodeInfo): Rejection | undefined {

@@ -24,7 +24,12 @@ export function podResources({ spec, status }: Pod, previous: PodStatus): Partia
 
   const limits = listOf(podLimits(spec), (name) => CGROUP_RESOURCES.includes(name) && isLimited(spec, name));
   const requests = listOf(podRequests(spec), (name) => CGROUP_RESOURCES.includes(name));
-  // No cgroup holds a memory request, so the one that was shown stays, even after a resize.
-  const memory = previous.phase === "Running" ? previous.resources?.requests?.memory : undefined;
-  return { allocatedResources, resources: { limits, requests: memory ? { ...requests, memory } : requests } };
+  // What the cgroup does not hold stays as it was shown: a memory request, and a limit that only some containers have.
+  const shown = previous.phase === "Running" ? previous.resources : undefined;
+  const memory = shown?.requests?.memory;
+  const resources = {
+    limits: shown?.limits ? { ...shown.limits, ...limits } : limits,
+    requests: memory ? { ...requests, memory } : requests,
+  };
+  return { allocatedResources, resources };
 }

@@ -1,4 +1,4 @@
-import { choice, flag, opaque, resourceList, text, textMap, textOrEmpty, texts } from "./fields";
+import { choice, flag, opaque, resourceList, text, textMap, textOrEmpty, texts, time } from "./fields";
 import {
   conditions,
   kubeObject,
@@ -73,7 +73,10 @@ export const persistentVolume = kubeObject({
     nodeAffinity: struct({ required: struct({ nodeSelectorTerms: ifZero(nodeTerms, []) }) }),
     ...unread("volumeAttributesClassName", text),
   }),
-  status: status({ phase: choice<"Pending" | "Available" | "Bound" | "Released" | "Failed">("Pending") }),
+  status: status({
+    phase: choice<"Pending" | "Available" | "Bound" | "Released" | "Failed">("Pending"),
+    lastPhaseTransitionTime: time,
+  }),
 });
 export interface PersistentVolume extends TypeOf<typeof persistentVolume> {}
 

@@ -77,6 +77,12 @@ export const API_RULES = {
     gate: { name: "PodLevelResources", from: "1.32" },
     evidence: "recording",
   },
+  volumesHavePhaseTime: {
+    means: "A PersistentVolume's status has `lastPhaseTransitionTime`.",
+    since: "1.29",
+    gate: { name: "PersistentVolumeLastPhaseTransitionTime", from: "1.28", locked: "1.31" },
+    evidence: "recording",
+  },
   podsGetTopologyLabels: {
     means: "A pod gets the `topology.kubernetes.io` zone and region labels of its node.",
     since: "1.35",
@@ -258,7 +264,7 @@ export const API_RULES = {
     means: "A pod with pod-level `resources` can be resized, and every pod's status has `resources`.",
     since: "1.36",
     gate: { name: "InPlacePodLevelResourcesVerticalScaling", from: "1.35" },
-    evidence: "source",
+    evidence: "recording",
   },
   podLevelResizeRefusalNamesGate: {
     means: "If a pod with pod-level `resources` cannot be resized, the error names the feature gate that allows it.",

@@ -42,6 +42,16 @@ export const CLUSTER_RULES = {
     since: "1.24",
     evidence: "recording",
   },
+  nodeMismatchNamesAffinity: {
+    means: "`FailedScheduling` says `Pod's node affinity`, not `node selector`.",
+    since: "1.20",
+    evidence: "source",
+  },
+  nodeMismatchNamesBoth: {
+    means: "`FailedScheduling` says `Pod's node affinity/selector`.",
+    since: "1.21",
+    evidence: "source",
+  },
   schedulerHidesTaints: {
     means: "`FailedScheduling` does not name the untolerated taint.",
     since: "1.34",

@@ -55,13 +55,13 @@ export const KUBELET_RULES = {
     means: "A container's status lists its `volumeMounts`.",
     since: "1.31",
     gate: { name: "RecursiveReadOnlyMounts", from: "1.30", locked: "1.33" },
-    evidence: "source",
+    evidence: "recording",
   },
   pulledEventNamesAccess: {
     means: "The `Pulled` Event for an image on the node adds that the pod can access it.",
     since: "1.35",
     gate: { name: "KubeletEnsureSecretPulledImages", from: "1.33" },
-    evidence: "source",
+    evidence: "recording",
   },
   crashLoopBackOffMax: {
     means: "`crashLoopBackOff.maxContainerRestartPeriod` caps the back-off.",

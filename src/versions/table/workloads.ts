@@ -190,12 +190,12 @@ export const WORKLOAD_RULES = {
     means: "Suspending a Job clears its `startTime`. Otherwise a Job that is resumed after its deadline fails at once.",
     since: "1.36",
     gate: { name: "MutableSchedulingDirectivesForSuspendedJobs", from: "1.35" },
-    evidence: "source",
+    evidence: "recording",
   },
   budgetWarnsOfUnmanagedPods: {
     means: "A PodDisruptionBudget that counts replicas gets an `UnmanagedPods` Event for pods without a controller.",
     since: "1.27",
-    evidence: "source",
+    evidence: "recording",
   },
   jobManagedBy: {
     means: "A Job can be left to another controller with `managedBy`.",

@@ -233,13 +233,13 @@ export class DeploymentReconciler extends Reconciler<Deployment> {
   }
 
   #updateCounts(): void {
-    this.api.updateStatus(this.object, countedStatus(this.object, this.#allSets, this.#newSet, this.clock.wallTime));
+    this.api.updateStatus(this.object, countedStatus(this.object, this.#allSets, this.#newSet, this.cluster));
   }
 
   #updateProgress(): void {
     const { wallTime } = this.clock;
     const newSet = this.#newSet;
-    const counted = countedStatus(this.object, this.#allSets, newSet, wallTime);
+    const counted = countedStatus(this.object, this.#allSets, newSet, this.cluster);
     const judged = this.#refusals > 0 ? counted : withProgress(this.object, counted, newSet, wallTime);
     const status = withReplicaFailure(judged, newSet ? [newSet, ...this.#oldSets] : this.#oldSets, wallTime);
     this.api.updateStatus(this.object, status);

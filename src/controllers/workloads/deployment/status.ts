@@ -2,6 +2,7 @@ import { SECOND } from "../../../clock/duration";
 import { findCondition, transitionTime, withoutCondition } from "../../../objects/conditions";
 import { formatTime, parseTime } from "../../../objects/time";
 import type { Condition, Deployment, ReplicaSet } from "../../../objects/types";
+import type { ControlPlane } from "../../control-plane";
 import { availableOf, minAvailable, sizeOf, total } from "./sizes";
 
 type Status = Deployment["status"];
@@ -54,10 +55,10 @@ export function countedStatus(
   deployment: Deployment,
   sets: readonly ReplicaSet[],
   newSet: ReplicaSet | undefined,
-  wallTime: number,
+  { clock: { wallTime }, rules }: ControlPlane,
 ): Status {
   const available = total(sets, availableOf);
-  const countsTerminating = sets.some(({ status }) => status.terminatingReplicas !== undefined);
+  const terminating = total(sets, ({ status }) => status.terminatingReplicas);
   const status: Status = {
     observedGeneration: deployment.metadata.generation,
     replicas: total(sets, ({ status }) => status.replicas) || undefined,
@@ -65,7 +66,7 @@ export function countedStatus(
     readyReplicas: total(sets, ({ status }) => status.readyReplicas) || undefined,
     availableReplicas: available || undefined,
     unavailableReplicas: Math.max(0, total(sets, sizeOf) - available) || undefined,
-    terminatingReplicas: countsTerminating ? total(sets, ({ status }) => status.terminatingReplicas) : undefined,
+    terminatingReplicas: rules.countsTerminatingReplicas ? terminating : undefined,
     conditions: deployment.status.conditions,
     collisionCount: deployment.status.collisionCount,
   };
