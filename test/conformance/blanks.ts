@@ -3,7 +3,7 @@ const BLANKS: [RegExp, string][] = [
   [/[0-9a-f]{8}-[0-9a-f-]{27}/g, "UID"],
   [/ "[0-9a-f]{64}"/g, ""],
   [/\d+\.\d+\.\d+\.\d+:\d+(\/[\w/]*)?/g, "ADDRESS"],
-  [/-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b/g, "-RANDOM"],
+  [/-[bcdfghjklmnpqrstvwxz2456789]{5,10}(?![a-z0-9])/g, "-RANDOM"],
   [/\/puppet \w+ \w+|\/bin\/\w+/g, "COMMAND"],
   [/Container image "[^"]+"/, "Container image IMAGE"],
   [/(failed to resolve reference "[^"]+": ).*/, "$1CAUSE"],

@@ -7,8 +7,8 @@ export type Field = [path: string, value: string];
 
 /** These describe the lab's images and runtime. */
 export const MACHINE_FIELDS = ["imageID", "user"];
-/** What a pod's cgroup of version 1 gives for no limit, and what a kubelet then shows as the limit. */
-const NO_MEMORY_LIMIT = "9007199254740988Ki";
+/** Where a pod has no memory limit, the lab's cgroup v1 gives a huge number, and a kubelet shows that as the limit. */
+const POD_MEMORY_LIMIT = "resources.limits.memory";
 
 /** Of names, addresses and times, only whether they are there is compared. */
 const NAME_OR_ADDRESS = /^(image|containerID|podIP|hostIP|ip|\w+Revision|nominatedNodeName)$/;
@@ -20,8 +20,7 @@ const KEPT_TOGETHER = /(^conditions\[[^\]]*\]|\.state|\.lastState)$/;
 
 /** A client reads null as it reads a field that is left out. */
 function isCompared([name, value]: [string, unknown]): boolean {
-  if (value === undefined || value === null || MACHINE_FIELDS.includes(name)) return false;
-  return name === "limits" ? Object.entries(value).some(isCompared) : value !== NO_MEMORY_LIMIT;
+  return value !== undefined && value !== null && !MACHINE_FIELDS.includes(name);
 }
 
 function textOf(name: string, value: unknown): string {
@@ -57,7 +56,9 @@ function fieldsOf(path: string, name: string, value: unknown): Field[] {
 export function statusOf(object: KubernetesObject): Field[] {
   if (object.kind === "Node" || object.kind === "Service") return [];
   const { status } = object as { status?: object };
-  return fieldsOf("", "", status ?? {}).filter(([path]) => path !== "");
+  const isMachineField = ([path, value]: Field): boolean =>
+    path === POD_MEMORY_LIMIT || (path === "resources" && value === "empty");
+  return fieldsOf("", "", status ?? {}).filter((field) => field[0] !== "" && !isMachineField(field));
 }
 
 /** The status as facts. Objects with random names are counted by the value that they show. */
