@@ -6,7 +6,7 @@ import { badRequest } from "../objects/manifest-error";
 import { getField, isRecord, without } from "../objects/plain";
 import { typeOf, type Manifest, type Source } from "../objects/read";
 import type { KubeObject, RawObject } from "../objects/types";
-import { fitForCluster, isExported, type Removed } from "./exported";
+import { fitForCluster, isExported, type Destination, type Removed } from "./exported";
 import { threeWayMerge } from "./merge";
 import { countKinds, leaveToControllers, type OwningManifest } from "./owned";
 
@@ -38,6 +38,10 @@ export class Applier {
   plan(manifests: readonly OwningManifest[], namespace: string | undefined): Change[] {
     const { api } = this.cluster;
     const definitions = manifests.flatMap(({ object }) => kindDefinedBy(object) ?? []);
+    const newNodes = new Set(
+      manifests.filter(({ object }) => object.kind === "Node").map(({ object }) => getField(object.metadata, "name")),
+    );
+    const hasNode = (name: string): boolean => newNodes.has(name) || api.nodes.get("", name) !== undefined;
     // A later document can be about the same object as an earlier one.
     const planned = new Map<string, Change>();
     return manifests.map((manifest) => {
@@ -49,7 +53,7 @@ export class Applier {
       const name = getField(object.metadata, "name");
       const key = `${groupKind}/${scope}/${name}`;
       const earlier = planned.get(key) ?? this.#stored(groupKind, scope, name);
-      const change = { ...this.#planOne(manifest, groupKind, scope, earlier), owns: manifest.owns };
+      const change = { ...this.#planOne(manifest, groupKind, scope, hasNode, earlier), owns: manifest.owns };
       if (name !== undefined) planned.set(key, change);
       return change;
     });
@@ -97,12 +101,17 @@ export class Applier {
     return live && { draft: live.object, applied: this.#lastApplied.get(live), origin: this.#origins.get(live) };
   }
 
-  #planOne(manifest: Manifest, groupKind: string, namespace: string | undefined, earlier?: Earlier): Change {
+  #planOne(
+    manifest: Manifest,
+    groupKind: string,
+    namespace: string | undefined,
+    hasNode: Destination["hasNode"],
+    earlier?: Earlier,
+  ): Change {
     const { api } = this.cluster;
     const { source } = manifest;
     const previous = earlier?.draft;
     const origin = foreignOrigin(manifest.object, earlier);
-    const hasNode = (name: string): boolean => api.nodes.get("", name) !== undefined;
     const { object, ...removed } =
       origin && isExported(manifest.object)
         ? fitForCluster(groupKind, manifest.object, { hasNode, stored: previous })

@@ -52,6 +52,12 @@ function withStoredAddress(service: RawObject, stored: object | undefined): RawO
   return { ...service, spec: { ...(service.spec as RawObject), clusterIP, clusterIPs } };
 }
 
+/** Its claim gets a new UID here. With the old one the volume would be released, and perhaps deleted. */
+function withClaimByName(volume: RawObject): RawObject {
+  const isBound = fieldAt(volume, "status.phase") === "Bound";
+  return isBound ? withoutAt(volume, "spec.claimRef", ["uid", "resourceVersion"]) : volume;
+}
+
 const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
 /** The affinity by which a DaemonSet ties each of its pods to one node. */
@@ -65,10 +71,15 @@ function withoutNode(node: string, pod: RawObject): RawObject {
   return withoutAt(untied, "spec", ["nodeName"]);
 }
 
+/** With the name of a node that is not here, a new pod would never start. One that is here already cannot move. */
+function canKeepNode(node: string, destination: Destination): boolean {
+  const { stored } = destination;
+  return stored ? fieldAt(stored, "spec.nodeName") === node : destination.hasNode(node);
+}
+
 function forPod(pod: RawObject, destination: Destination): Removed & { readonly object: RawObject } {
   const node = fieldAt(pod, "spec.nodeName");
-  // With the name of a node that is not here, the pod would never start.
-  const lostNode = typeof node === "string" && !destination.hasNode(node) ? node : undefined;
+  const lostNode = typeof node === "string" && !canKeepNode(node, destination) ? node : undefined;
   const ephemeral = fieldAt(pod, "spec.ephemeralContainers");
   return {
     object: withoutAt(lostNode ? withoutNode(lostNode, pod) : pod, "spec", ["ephemeralContainers"]),
@@ -90,6 +101,8 @@ export function fitForCluster(
       return { object: withoutJobSelector(object) };
     case "Service":
       return { object: withStoredAddress(object, destination.stored) };
+    case "PersistentVolume":
+      return { object: withClaimByName(object) };
     case "Deployment":
       // Its controller counts from 1 again, and a second apply would undo that.
       return { object: withoutAt(object, "metadata.annotations", [REVISION]) };

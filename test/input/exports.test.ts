@@ -113,6 +113,54 @@ describe("a part of an export", () => {
   });
 });
 
+describe("an export with objects that belong to no namespace", () => {
+  const elsewhere = { seed: 7, nodes: [{ name: "far" }] };
+
+  it.each([[["Node", "Pod"]], [["Pod", "Node"]]])("keeps a pod on its node, from %j", (kinds) => {
+    const source = running(pod(), elsewhere);
+    const objects = kinds.flatMap((kind) => source.list(kind));
+    const sim = running(objects);
+    sim.apply(objects);
+    expect(sim.get("pod/web")).toMatchObject({ spec: { nodeName: "far" }, status: { phase: "Running" } });
+    expect(idsOf(sim)).not.toContainEqual(expect.stringMatching(/^absent:/));
+  });
+
+  it("leaves a pod where it was scheduled again, when its old node comes later", () => {
+    const source = running(pod(), elsewhere);
+    const sim = running(source.list("Pod"));
+    const before = sim.get("pod/web");
+    sim.apply([...source.list("Node"), ...source.list("Pod")]);
+    expect(sim.get("pod/web")).toEqual(before);
+  });
+
+  const claim = {
+    apiVersion: "v1",
+    kind: "PersistentVolumeClaim",
+    metadata: { name: "data" },
+    spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
+  };
+  const mounting = pod({}, { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] });
+
+  it.each([[["pv", "pvc", "pod"]], [["pod", "pvc", "pv"]]])("binds a volume to its claim again, from %j", (kinds) => {
+    const source = running([claim, mounting], elsewhere);
+    const objects = kinds.flatMap((kind) => source.list(kind));
+    const sim = running(objects);
+    const storage = () => [...sim.list("pv"), ...sim.list("pvc")];
+    const before = storage();
+    expect(before.map(({ status }) => status.phase)).toEqual(["Bound", "Bound"]);
+    expect(sim.pod("web").status).toBe("Running");
+    sim.apply(objects);
+    expect(storage()).toEqual(before);
+  });
+
+  it("leaves a Released volume released", () => {
+    const [volume] = running([claim, mounting], elsewhere).list("pv");
+    const spec = { ...volume.spec, persistentVolumeReclaimPolicy: "Retain" };
+    const sim = running({ ...volume, spec, status: { phase: "Released" } });
+    expect(sim.list("pv")[0].status.phase).toBe("Released");
+  });
+});
+
 describe("the same export applied twice", () => {
   const kinds = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
   const simulated = everything(running(kinds.map((kind) => workload({ kind, name: kind.toLowerCase() }))));
