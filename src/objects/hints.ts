@@ -35,7 +35,7 @@ const LOOKS: readonly (readonly [RegExp, string])[] = [
   [/[\u2018\u2019\u201c\u201d]/, "It holds curly quotes: retype them as straight ones."],
   // eslint-disable-next-line no-control-regex -- a colour begins with ESC
   [/\x1b\[/, "It holds a terminal's colour codes: turn off the colours of the tool that printed it."],
-  [/^NAME {3,}[A-Z]/, "This looks like a table of `kubectl get`: add `-o yaml` to that command."],
+  [/^NAME(SPACE)? {3,}[A-Z]/, "This looks like a table of `kubectl get`: add `-o yaml` to that command."],
   [/^\s*```/, "It holds a Markdown code fence: remove it."],
   [/^\s*\/[/*]/, "It holds a comment that neither JSON nor YAML allows: remove it."],
 ];

@@ -11,7 +11,7 @@ const FROM_STDERR = "Keep the standard error out of the manifests: leave out `2>
 /** Each begins a line. In a manifest, only a top-level key can, and none has such a name. */
 const STRAY_LINES: readonly { readonly look: RegExp; readonly what: string; readonly fix: string }[] = [
   {
-    look: /^(NAME: \S+\nLAST DEPLOYED: |Release "\S+" (has been upgraded|does not exist)|(HOOKS|MANIFEST|NOTES):$)/m,
+    look: /^(NAME: \S+\nLAST DEPLOYED: |Release "\S+" (has been upgraded|does not exist)|(HOOKS|MANIFEST|NOTES|(USER-SUPPLIED|COMPUTED) VALUES):$)/m,
     what: "Helm's report on a release, as `helm install --dry-run` prints it",
     fix: "Pass the output of `helm template` or `helm get manifest` instead.",
   },
@@ -21,19 +21,40 @@ const STRAY_LINES: readonly { readonly look: RegExp; readonly what: string; read
     fix: "Run `helm dependency update` first, and then `helm template` without --dependency-update.",
   },
   {
-    look: /^(WARNING: |Warning: |level=[A-Z]+ msg=|\w+\.go:\d+: |[IWE]\d{4} \d\d:\d\d:\d\d\.)/m,
+    look: /^\S+ contains an underscore\.$/m,
+    what: "Helm's remark on a chart whose version has a plus sign",
+    fix: "Run `helm pull` first, and then `helm template` on the archive.",
+  },
+  {
+    look: /^wrote \S+\.ya?ml$/m,
+    what: "Helm's list of the files that it wrote",
+    fix: "Pass those files, or run `helm template` without --output-dir.",
+  },
+  {
+    look: /^(WARNING: |Warning: |(time=\S+ )?level=[A-Z]+ msg=|\w+\.go:\d+: |([IWE]\d{4}|\d{4}\/\d\d\/\d\d) \d\d:\d\d:\d\d|No resources found)/m,
     what: "a warning or a log line of a tool such as Helm or kubectl",
     fix: FROM_STDERR,
   },
   {
-    look: /^(Error: |Error from server)/m,
+    look: /^(Error: |Error from server|The connection to the server |Unable to connect to the server)/m,
     what: "an error of a tool such as Helm or kubectl",
     fix: `Fix that error first. ${FROM_STDERR}`,
   },
   {
-    look: /^[\w.]+\/\S+ (created|configured|unchanged) \((server )?dry run\)$/m,
-    what: "kubectl's report of a dry run",
+    // Only as the first line, since a custom resource may well have a field of either name.
+    look: /^(warning|error): /,
+    what: "a warning or an error of a tool such as kubectl",
+    fix: FROM_STDERR,
+  },
+  {
+    look: /^[\w.]+\/\S+ (created|configured|unchanged|serverside-applied)( \((server )?dry run\))?$/m,
+    what: "kubectl's report of what it applied, or would apply",
     fix: "Add `-o yaml` to the kubectl command.",
+  },
+  {
+    look: /^Name: {2,}\S+\n(Namespace|Roles|Labels): {2,}/m,
+    what: "the output of `kubectl describe`",
+    fix: "Pass the output of `kubectl get -o yaml` instead.",
   },
 ];
 

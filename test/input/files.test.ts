@@ -147,6 +147,18 @@ describe("what Helm and kubectl print besides manifests", () => {
     [`Saving 2 charts\nDeleting outdated charts\n${rendered}`, 1, /helm dependency update/],
     [`${CLEAN}Error: YAML parse error on web/templates/a.yaml\n`, CLEAN.split("\n").length, /an error of .*Helm/],
     ['{"name":"web","info":{},"manifest":"---"}', 1, /Helm's report/],
+    [`${pulled}registry.example/charts/web:1.0.0_a contains an underscore.\n${rendered}`, 3, /helm pull/],
+    ["wrote out/web/templates/pods.yaml\n", 1, /Helm[^]*--output-dir/],
+    ["USER-SUPPLIED VALUES:\nreplicas: 2\n", 1, /Helm's report/],
+    [`time=2026-01-05T10:00:00Z level=DEBUG msg="chart path"\n${rendered}`, 1, /Helm[^]*2>&1/],
+    [`2026/01/05 10:00:00 warning: skipped value for env: Not a table.\n${rendered}`, 1, /Helm[^]*2>&1/],
+    [`warning: this flag is deprecated\n${rendered}`, 1, /kubectl[^]*2>&1/],
+    ["No resources found in default namespace.\n", 1, /kubectl[^]*2>&1/],
+    ['error: the server doesn\'t have a resource type "pdo"\n', 1, /an error of .*kubectl/],
+    ["The connection to the server localhost:8080 was refused\n", 1, /an error of .*kubectl/],
+    ["Name:         web\nNamespace:    default\n", 1, /kubectl describe[^]*-o yaml/],
+    ["NAMESPACE   NAME   READY\ndefault     web    1/1\n", 1, /-o yaml/],
+    ["pod/web created\nservice/web unchanged\n", 1, /-o yaml/],
     ["deployment.apps/web created (dry run)\n", 1, /-o yaml/],
     ["NAME   READY   STATUS\nweb    1/1     Running\n", 1, /-o yaml/],
   ])("is otherwise refused, with its line and the fix (%#)", async (text, line, message) => {
@@ -158,6 +170,11 @@ describe("what Helm and kubectl print besides manifests", () => {
       expect(output).toContain(`<stdin>:${line}: `);
       expect(output).toMatch(message);
     }
+  });
+
+  it("is not mistaken for a custom resource's own field", () => {
+    const custom = { apiVersion: "example.com/v1", kind: "Report", metadata: { name: "a" }, error: "none" };
+    expect(applied(yaml(custom))[0].error).toBe("none");
   });
 
   it("stays as it is inside a value", () => {
