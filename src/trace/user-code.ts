@@ -1,7 +1,7 @@
 import type { Clock } from "../clock/clock";
 import { formatDuration } from "../clock/duration";
 import { CallbackError, LimitError } from "../errors";
-import { withoutColor } from "../escape";
+import { printableLines, withoutColor } from "../escape";
 
 /** Wraps what the user's code threw, adding the virtual time and keeping the stack that points at the fault. */
 export function callbackError(what: string, clock: Clock, thrown: unknown): Error {
@@ -12,7 +12,7 @@ export function callbackError(what: string, clock: Clock, thrown: unknown): Erro
     clock.now,
     thrown,
   );
-  if (thrown instanceof Error) error.stack += `\nCaused by: ${thrown.stack}`;
+  if (thrown instanceof Error) error.stack += `\nCaused by: ${printableLines(withoutColor(String(thrown.stack)))}`;
   return error;
 }
 

@@ -12,6 +12,12 @@ const CONTROL = /[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]/;
 
 const sim = () => started(pod()).sim;
 
+function admitting(hook) {
+  const simulation = new Simulation();
+  simulation.admit(hook);
+  simulation.apply(pod());
+}
+
 it.each([
   ["a name", () => sim().apply(pod({}, {}, ODD))],
   ["a container's name", () => sim().apply(pod({ name: ODD }))],
@@ -23,6 +29,13 @@ it.each([
   ["a behaviour", () => sim().behave({ listensAfter: ODD })],
   ["a step", () => runScenario({ steps: [{ at: "0s", crash: `pod/${ODD}` }], until: "1s" }, { filename: ODD })],
   ["a behaviour file", () => check(workload(), { behaviors: JSON.stringify([{ [ODD]: 1 }]) })],
+  [
+    "what a hook throws",
+    () =>
+      admitting(() => {
+        throw new Error(ODD);
+      }),
+  ],
   ["a file of check", () => check({ name: ODD, text: "kind: Pod" })],
 ])("writes control characters in %s as escapes in the error", (_, act) => {
   const error = thrownBy(act);
