@@ -1,8 +1,8 @@
 // What both searches do: run a test once for each version, runtime and seed.
 import * as z from "zod";
 import { InputError } from "../errors";
+import { printable } from "../escape";
 import { lazily, parseSettings, versionSchema } from "../objects/settings";
-import { printable } from "../render/printable";
 import type { RuntimeOption, SimulationOptions } from "../simulation/options";
 import { Simulation } from "../simulation/simulation";
 import { isOpen, type Assumption } from "../trace/assumptions";

@@ -1,4 +1,4 @@
-import { printable } from "../render/printable";
+import { printable } from "../escape";
 import { checkFunction } from "../simulation/arguments";
 import type { Assumption } from "../trace/assumptions";
 import {

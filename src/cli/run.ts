@@ -1,7 +1,7 @@
 import { printable, printableJson } from "../escape";
-import { counted } from "../render/printable";
 import { timelineSvg } from "../render/svg";
 import { timeline } from "../render/timeline";
+import { counted } from "../render/words";
 import { runScenario } from "../simulation/scenario";
 import type { Simulation } from "../simulation/simulation";
 import type { Traffic } from "../simulation/traffic-handle";

@@ -1,5 +1,5 @@
 import { formatDuration } from "../clock/duration";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import type { ProbeKind } from "../trace/records";
 import { fact, together, type Observations } from "./facts";
 import type { Settings } from "./options";

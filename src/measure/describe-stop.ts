@@ -1,5 +1,5 @@
 import { formatDuration } from "../clock/duration";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import type { Ending } from "./as-pid-1";
 import { fact, type Fact, type Observations } from "./facts";
 import type { Exchange } from "./load";

@@ -11,7 +11,7 @@ import { readManifests, type Manifest } from "../objects/read";
 import type { KubeObject } from "../objects/types";
 import type { BehaviorMatch } from "../process/behavior";
 import { fits } from "../process/behaviors";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import { Simulation, worldOf } from "../simulation/simulation";
 import { fact, together, type Description, type Observations } from "./facts";
 import { spreadOf } from "./spread";

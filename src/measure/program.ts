@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../clock/duration";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import { endingOf } from "./as-pid-1";
 import { describeBoot, describeMemory } from "./describe-boot";
 import { describeStop } from "./describe-stop";

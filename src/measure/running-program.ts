@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getSystemErrorMap } from "node:util";
-import { printable } from "../render/printable";
+import { printable } from "../escape";
 import { MeasureError } from "./error";
 import type { Settings } from "./options";
 import { ProcessTree } from "./process-tree";

@@ -2,7 +2,7 @@ import { formatDuration } from "../clock/duration";
 import type { Lane, Mark, Span } from "./lanes";
 import { COLORS, MARK_STYLES, SPAN_STYLES, type MarkKind, type SpanKind } from "./styles";
 import { element, text, tooltip, widthOf } from "./markup";
-import { counted } from "./printable";
+import { counted } from "./words";
 
 export const WIDTH = 920;
 export const MARGIN = 20;

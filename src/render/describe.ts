@@ -4,7 +4,7 @@ import { findCondition } from "../objects/conditions";
 import { isReady, isTerminating } from "../objects/pod";
 import type { Event, KubeObject, Node, Pod } from "../objects/types";
 import type { AboutPod, KillReason, StopReason, TraceRecord, TraceType } from "../trace/records";
-import { counted } from "./printable";
+import { counted } from "./words";
 
 export type ObjectRecord = TraceRecord<"object.added" | "object.modified" | "object.deleted">;
 

@@ -13,7 +13,7 @@ import type { TraceRecord } from "../trace/records";
 import type { FailureWindow } from "../traffic/outcomes";
 import type { Rules } from "../versions/rules";
 import { isAboutPod, whoOf } from "./describe";
-import { counted } from "./printable";
+import { counted } from "./words";
 
 export type TimelineSubject = Simulation | PodHandle | WorkloadHandle;
 

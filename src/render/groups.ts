@@ -3,7 +3,7 @@ import type { FailureWindow } from "../traffic/outcomes";
 import { runsOf } from "./canvas";
 import type { Excerpt, TrafficExcerpt } from "./excerpt";
 import { Lane, nodeLanesOf, podLanesOf, type PodLanes } from "./lanes";
-import { counted } from "./printable";
+import { counted } from "./words";
 
 export interface Row {
   readonly lane: Lane;

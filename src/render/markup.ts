@@ -1,5 +1,5 @@
+import { printable } from "../escape";
 import { COLORS } from "./styles";
-import { printable } from "./printable";
 
 export type Attributes = Readonly<Record<string, string | number | false | undefined>>;
 

@@ -4,7 +4,7 @@ import type { TraceRecord, TraceType } from "../trace/records";
 import { changesIn, type Change } from "./changes";
 import { phraseOf, whoOf } from "./describe";
 import type { Excerpt } from "./excerpt";
-import { counted } from "./printable";
+import { counted } from "./words";
 
 /** One thing that happened, or a run of the same thing. */
 export interface Entry extends Change {

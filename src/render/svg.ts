@@ -4,7 +4,7 @@ import { excerptOf, type Excerpt, type TimelineRange, type TimelineSubject } fro
 import { groupsOf, outagesOf, type Group } from "./groups";
 import { COLORS } from "./styles";
 import { element, shortened, text, tooltip, widthOf } from "./markup";
-import { counted } from "./printable";
+import { counted } from "./words";
 
 const FONTS = "-apple-system, BlinkMacSystemFont, Segoe UI, Helvetica, Arial, sans-serif";
 const AXIS_Y = 90;

@@ -1,8 +1,8 @@
 import { formatDuration, MINUTE, SECOND } from "../clock/duration";
 import { InputError } from "../errors";
+import { printable } from "../escape";
 import { describeGuesses } from "../trace/assumptions";
 import { excerptOf, type Excerpt, type TimelineRange, type TimelineSubject } from "./excerpt";
-import { printable } from "./printable";
 import { storyOf, type Entry } from "./story";
 
 export interface TimelineOptions extends TimelineRange {

@@ -8,7 +8,7 @@ import { InputError, UsageError } from "../errors";
 import { restartsOnFailure, shouldRestart } from "../kubelet/restart-policy";
 import { allContainers, isPod, isTerminal, isTerminating, roleOf } from "../objects/pod";
 import { SHELL_FAULTS } from "../render/describe";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import type { PodHandle } from "../simulation/handles";
 import { worldOf } from "../simulation/simulation";
 import type { TraceRecord } from "../trace/records";

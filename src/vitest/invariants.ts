@@ -3,7 +3,7 @@ import { Evidence, when } from "../analysis/explain/evidence";
 import { decidingGuesses } from "../analysis/explain/guesses";
 import { formatDuration, parseDuration, type Duration } from "../clock/duration";
 import { InputError } from "../errors";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import { checkFunction } from "../simulation/arguments";
 import type { WorkloadHandle } from "../simulation/handles";
 import { Simulation, worldOf } from "../simulation/simulation";

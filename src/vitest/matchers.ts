@@ -1,7 +1,7 @@
 // The entry point `kubelet-sim/matchers`, which needs no particular test runner.
 import type { Duration } from "../clock/duration";
 import { UsageError } from "../errors";
-import { counted } from "../render/printable";
+import { counted } from "../render/words";
 import {
   toHaveBeenKilled,
   toHaveEvent,

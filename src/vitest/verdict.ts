@@ -3,7 +3,7 @@ import { causesOf } from "../analysis/explain";
 import { describeCase } from "../analysis/sweep-cases";
 import { formatDuration, MINUTE } from "../clock/duration";
 import { UsageError } from "../errors";
-import { printable } from "../render/printable";
+import { printable } from "../escape";
 import { timeline } from "../render/timeline";
 import type { PodHandle, WorkloadHandle } from "../simulation/handles";
 import type { Simulation } from "../simulation/simulation";

@@ -10,7 +10,7 @@ import { checkAnnotations } from "../../src/cli/report/github";
 import { checkJunit } from "../../src/cli/report/junit";
 import { checkSarif } from "../../src/cli/report/sarif";
 import { checkText } from "../../src/cli/report/text";
-import { printable } from "../../src/render/printable";
+import { printable } from "../../src/escape";
 import { folder, kubeletSim, workload, yaml } from "./command";
 
 const schema = readFileSync("node_modules/@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json", "utf8");

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { InputError, runScenario, Simulation, timeline } from "kubelet-sim";
 import { expect, test } from "vitest";
-import { printable } from "../../src/render/printable";
+import { printable } from "../../src/escape";
 import { play, podNamed, quoting, rollout } from "./fixtures";
 
 test("a run of the same probe result is one line", () => {

@@ -2,7 +2,7 @@ import { formatDuration, SECOND } from "../../clock/duration";
 import { findContainerStatus, isReady } from "../../objects/pod";
 import type { Container, Pod } from "../../objects/types";
 import { SHELL_FAULTS } from "../../render/describe";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import type { TraceRecord } from "../../trace/records";
 import { lastOf, ofType, sentence, when, type Evidence } from "./evidence";
 import { following } from "./origin";

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../clock/duration";
 import type { Event, KubeObject } from "../../objects/types";
 import { isAboutPod, type ObjectRecord } from "../../render/describe";
-import { capitalized, counted } from "../../render/printable";
+import { capitalized, counted } from "../../render/words";
 import type { Simulation } from "../../simulation/simulation";
 import type { AboutDependency, TraceRecord, TraceType } from "../../trace/records";
 

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors";
+import { printable } from "../../escape";
 import { isPod } from "../../objects/pod";
 import type { KubeObject, ResourceQuota } from "../../objects/types";
-import { printable } from "../../render/printable";
 import { optionsOf } from "../../simulation/arguments";
 import { checkContainer, ObjectView, type PodHandle, type WorkloadHandle } from "../../simulation/handles";
 import { resolve } from "../../simulation/queries";

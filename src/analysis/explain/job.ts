@@ -1,6 +1,6 @@
 import { findCondition } from "../../objects/conditions";
 import type { Job, KubeObject } from "../../objects/types";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 
 function conditionOf(object: KubeObject, type: string): { reason?: string; message?: string } | undefined {
   const condition = object.kind === "Job" ? findCondition((object as Job).status, type) : undefined;

@@ -3,7 +3,7 @@ import { formatDuration } from "../../clock/duration";
 import { allContainers, isReady, isTerminating } from "../../objects/pod";
 import type { Container, Pod } from "../../objects/types";
 import { describeDown } from "../../render/describe";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import { worldOf } from "../../simulation/simulation";
 import type { TraceRecord } from "../../trace/records";
 import { podsBehind } from "../../traffic/follow-service";

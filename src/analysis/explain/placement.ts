@@ -9,7 +9,7 @@ import { getOrCreate } from "../../objects/plain";
 import { isTerminal, isTerminating, priorityOf } from "../../objects/pod";
 import { matchesSelector } from "../../objects/selector";
 import type { Node, Pod, TopologySpreadConstraint } from "../../objects/types";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import { listed, namesOf, type Evidence } from "./evidence";
 import { selects } from "./neighbours/conflicts";
 

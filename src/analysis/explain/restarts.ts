@@ -3,7 +3,7 @@ import { findRecord, type Sandbox } from "../../host/sandbox";
 import { couldRestartAll, shouldRestart } from "../../kubelet/restart-policy";
 import { allContainers, findContainerStatus, isSidecar, isTerminal, isTerminating } from "../../objects/pod";
 import type { Pod } from "../../objects/types";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import { worldOf } from "../../simulation/simulation";
 import { ofType, sentence, when, type Evidence } from "./evidence";
 

@@ -3,7 +3,7 @@ import { rolloutStatus } from "../../kubectl/rollout";
 import { getOrCreate } from "../../objects/plain";
 import { isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
 import type { KubeObject, Pod, PodDisruptionBudget, ResourceQuota } from "../../objects/types";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import type { WorkloadHandle } from "../../simulation/handles";
 import { worldOf } from "../../simulation/simulation";
 import { displacementOf, lastPreempted } from "./displacement";

@@ -2,7 +2,7 @@
 import { formatDuration, SECOND } from "../../clock/duration";
 import { parseTime } from "../../objects/time";
 import type { ContainerState, Probe } from "../../objects/types";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import type { ExportedContainer, PodEvent } from "./containers";
 import { givesUpAfter, ROUNDING } from "./probe-times";
 

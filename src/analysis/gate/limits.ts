@@ -1,7 +1,7 @@
 import { formatDuration } from "../../clock/duration";
 import { scaled } from "../../controllers/workloads/templates";
 import { fieldAt } from "../../objects/plain";
-import { capitalized, counted } from "../../render/printable";
+import { capitalized, counted } from "../../render/words";
 import type { Expectation } from "../../simulation/behavior-file";
 import { isHook } from "../check/helm";
 import type { Workload } from "../check/inventory";

@@ -1,7 +1,7 @@
 import { SECOND } from "../../clock/duration";
 import { fieldAt } from "../../objects/plain";
 import { allContainers } from "../../objects/pod";
-import { capitalized } from "../../render/printable";
+import { capitalized } from "../../render/words";
 import type { Workload } from "../check/inventory";
 import type { Figure, Finding } from "../check/report";
 import type { TriedWorkload } from "../check/survey";

@@ -1,6 +1,6 @@
 import type { Disruption, Figure, FigureName } from "../../analysis/check";
 import { amountOf, disruptionOf, FIGURES, roundedValue } from "../../analysis/gate/figures";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 
 const LABEL_WIDTH = 34;
 const GUESS_COLUMN = LABEL_WIDTH + 9;

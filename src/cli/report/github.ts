@@ -1,5 +1,5 @@
 import type { CheckReport, Place } from "../../analysis/check";
-import { printable } from "../../render/printable";
+import { printable } from "../../escape";
 import { messageLines, shownFindings, summaryOf, type Manner } from "./words";
 
 // GitHub Actions' workflow commands, which it shows as annotations.

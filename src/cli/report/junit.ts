@@ -1,6 +1,6 @@
 import XmlBuilder from "fast-xml-builder";
 import type { CheckReport, Finding, Place } from "../../analysis/check";
-import { printable } from "../../render/printable";
+import { printable } from "../../escape";
 import { fails, messageLines, placeText, shownFindings, subjectOf, titleOf, type Manner } from "./words";
 
 interface TestCase {

@@ -1,6 +1,6 @@
 import type { CheckReport, Figure, Finding, Omission, WorkloadReport } from "../../analysis/check";
 import { RULES } from "../../analysis/check/rules";
-import { printable } from "../../render/printable";
+import { printable } from "../../escape";
 import type { Assumption } from "../../trace/assumptions";
 import { figureLines } from "./figure-lines";
 import { changeLines, fails, placeText, shownFindings, subjectOf, summaryOf, titleOf, type Manner } from "./words";

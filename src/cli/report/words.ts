@@ -1,6 +1,6 @@
 import type { CheckReport, Finding, Place } from "../../analysis/check";
 import { formatLocation } from "../../objects/source";
-import { counted } from "../../render/printable";
+import { counted } from "../../render/words";
 import { RULES as VERSION_RULES, type RuleName } from "../../versions/rules";
 
 // What every output says in the same words.

@@ -4,7 +4,7 @@ import { fieldAt } from "../../../objects/plain";
 import { isTerminating } from "../../../objects/pod";
 import { isOfAssumedClass } from "../../../controllers/volumes/provisioner";
 import type { Event, HorizontalPodAutoscaler, KubeObject, Pod } from "../../../objects/types";
-import { counted } from "../../../render/printable";
+import { counted } from "../../../render/words";
 import { worldOf } from "../../../simulation/simulation";
 import type { AssumptionKind } from "../../../trace/assumptions";
 import { distinct } from "../distinct";

@@ -1,5 +1,3 @@
-export { printable } from "../escape";
-
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
