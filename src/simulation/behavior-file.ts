@@ -102,3 +102,13 @@ export function readBehaviorFile(text: string, filename?: string): BehaviorFile 
     return { ...lists, source, isBareList };
   });
 }
+
+/** Refuses a whole behaviour file, or its list, where one behaviour is wanted. */
+export function singleBehavior(input: unknown, path: string): unknown {
+  const isParsedFile = typeof input === "object" && input !== null && "behaviors" in input;
+  if (typeof input !== "string" && !isParsedFile && !Array.isArray(input)) return input;
+  throw new InputError(
+    path,
+    "must be one behaviour, as an object. To use a behaviour file, parse its YAML and call sim.behave(...file.behaviors)",
+  );
+}

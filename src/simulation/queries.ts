@@ -1,6 +1,6 @@
 import type { Cluster } from "../apiserver/cluster";
 import { notFound } from "../apiserver/refusals";
-import { InputError, UsageError } from "../errors";
+import { ApiError, InputError, UsageError } from "../errors";
 import { findObject, kindsOf, parseReference, type Named } from "../kubectl/references";
 import { groupKindOf } from "../objects/kinds";
 import { matchesSelector, parseSelector } from "../objects/selector";
@@ -55,8 +55,19 @@ export function resolve(
     : parseReference(cluster, isBareName ? `${kind}/${reference}` : reference);
   if (kind && named.kinds[0] !== kind) throw new InputError("reference", `${reference} is not a ${kind}`);
   const object = isHandle ? ownHandle(cluster, reference) : findObject(cluster, named, namespace);
-  if (!object) throw notFound(named.kinds[0], named.name);
-  return object;
+  if (object) return object;
+  const error = notFound(named.kinds[0], named.name);
+  const hint = named.kinds[0] === "Pod" && !isHandle && workloadHint(cluster, named.name, namespace);
+  throw hint ? new ApiError(error.code, error.reason, `${error.message}. ${hint}`, error.details) : error;
+}
+
+/** For a pod that is asked for by the name of its workload. */
+function workloadHint(cluster: Cluster, name: string, namespace = cluster.namespace): string | undefined {
+  const kinds = ["Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "ReplicaSet"] as const;
+  const kind = kinds.find((each) => cluster.api.of(each).get(namespace, name));
+  if (!kind) return undefined;
+  const options = namespace === cluster.namespace ? "" : `, { namespace: "${namespace}" }`;
+  return `That is the name of a ${kind}, whose pods are in sim.workload("${kind.toLowerCase()}/${name}"${options}).pods.`;
 }
 
 /** The name, if the reference is to a Namespace that is in use but was never applied. */

@@ -24,6 +24,7 @@ import { callPredicate } from "../trace/user-code";
 import { hookPlugin, type AdmissionHook, type ReturnedPod } from "./admission-hook";
 import type * as Options from "./arguments";
 import { checkFunction, optionsOf } from "./arguments";
+import { singleBehavior } from "./behavior-file";
 import type { StepTarget } from "./engine";
 import { asData, Handles, type Handle, type PodHandle, type WorkloadHandle } from "./handles";
 import type { KindNamedBy, KindTag, ObjectOf } from "./object-of";
@@ -90,7 +91,7 @@ export class Simulation {
     engine.checkUsable();
     const path = (index: number): string => (behaviors.length > 1 ? `behavior-${index + 1}` : "behavior");
     const entries = behaviors.map((each, index) =>
-      typeof each === "function" ? each : parseBehavior(each, path(index)),
+      typeof each === "function" ? each : parseBehavior(singleBehavior(each, path(index)), path(index)),
     );
     for (const entry of entries) {
       const name = hosts.behaviors.add(entry);

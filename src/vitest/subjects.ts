@@ -6,10 +6,10 @@ import { ObjectView, type Handle, type PodHandle, type WorkloadHandle } from "..
 import { Simulation } from "../simulation/simulation";
 import type { Traffic } from "../simulation/traffic-handle";
 
-function refuse(matcher: string, wanted: string, received: unknown): never {
+function refuse(matcher: string, wanted: string, received: unknown, hint = ""): never {
   const what =
     received instanceof ObjectView ? received.ref : `a value of type ${received === null ? "null" : typeof received}`;
-  throw new UsageError(`${matcher} takes ${wanted}, not ${what}.`);
+  throw new UsageError(`${matcher} takes ${wanted}, not ${what}.${hint}`);
 }
 
 function kindOf(received: unknown): string {
@@ -17,7 +17,10 @@ function kindOf(received: unknown): string {
 }
 
 export function asPod(matcher: string, received: unknown): PodHandle {
-  return kindOf(received) === "Pod" ? (received as PodHandle) : refuse(matcher, "a pod from sim.pod()", received);
+  const kind = kindOf(received);
+  if (kind === "Pod") return received as PodHandle;
+  const hint = " Check each pod in its `pods`, or the whole workload with toRollOutWithin or toKeepReady.";
+  return refuse(matcher, "a pod from sim.pod()", received, WORKLOAD_KINDS.includes(kind) ? hint : "");
 }
 
 export function asWorkload(matcher: string, received: unknown): WorkloadHandle {

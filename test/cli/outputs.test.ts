@@ -144,7 +144,7 @@ describe("GitHub's annotations", () => {
       guesses: [],
     };
     expect(checkAnnotations(reportWith({ findings: [finding] }), { ...manner, quiet: true })).toBe(
-      "::warning file=a%2Cb%3Ac%25.yaml,line=3,title=kubelet-sim hook-fails::100%25%0Afix: x%0Asee docs/rules.md#hook-fails\n",
+      "::warning file=a%2Cb%3Ac%25.yaml,line=3,title=kubelet-sim hook-fails::100%25%0Afix: x%0Asee docs/rules.md#hook-fails in kubelet-sim\n",
     );
   });
 

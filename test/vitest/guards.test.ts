@@ -72,6 +72,27 @@ describe("nothing passes", () => {
   });
 });
 
+describe("the error says what to write instead", () => {
+  it("for a workload given to a matcher of pods", () => {
+    const web = ran(deploymentOf(), quick).workload("deployment/web");
+    expect(() => expect(web).not.toHaveRestarted()).toThrow("Check each pod in its `pods`");
+  });
+
+  it("for a pod that is asked for by its workload's name", () => {
+    const sim = ran(deploymentOf(), quick);
+    const message = expect.stringContaining('sim.workload("deployment/web").pods');
+    expect(thrownBy(() => sim.pod("web"))).toMatchObject({ code: 404, message });
+    expect(thrownBy(() => sim.delete("pod/web"))).toMatchObject({ code: 404, message });
+    expect(thrownBy(() => sim.pod("db")).message).toBe('pods "db" not found');
+  });
+
+  it.each([["behaviors: []"], [{ behaviors: [quick] }], [[quick]]])("for the behaviour file %j", (file) => {
+    const error = thrownBy(() => new Simulation().behave(file));
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toContain("sim.behave(...file.behaviors)");
+  });
+});
+
 describe("nothing is blocked", () => {
   it("by an init container that has done its work, as a restart under way", () => {
     const sim = ran(pod({}, { initContainers: [{ name: "init", image: "busybox", command: ["sleep", "1"] }] }), quick);

@@ -67,7 +67,7 @@ export function messageLines(finding: Finding, report: CheckReport): string[] {
     `fix: ${fix}`,
     ...(guesses.length > 0 ? [`guessed: ${guesses.join(", ")}`] : []),
     ...(template ? [`rendered at ${formatLocation(finding)}`] : []),
-    `see ${helpPath(id)}`,
+    `see ${helpPath(id)} in kubelet-sim`,
   ];
 }
 
