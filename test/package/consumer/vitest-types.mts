@@ -1,6 +1,9 @@
 import { Simulation } from "kubelet-sim";
+import { matchers } from "kubelet-sim/matchers";
 import "kubelet-sim/vitest";
 import { expect } from "vitest";
+
+expect.extend(matchers);
 
 const sim = new Simulation();
 const pod = sim.pod("web");
