@@ -31,12 +31,17 @@ export const IRRELEVANT_KUBELET_FIELDS: readonly string[] = `
 
 /**
  * What is wrong with a field that the simulator does not know, unless it could be one of a newer kubelet.
- * @param elsewhere The simulator's other settings, which are easy to put in the wrong place.
+ * @param homes Where the simulator's other settings belong.
  */
-export function mistakeIn(field: string, known: readonly string[], elsewhere: readonly string[]): string | undefined {
+export function mistakeIn(
+  field: string,
+  known: readonly string[],
+  homes: ReadonlyMap<string, string>,
+): string | undefined {
   const guess = didYouMean(field, known);
   if (guess) return guess;
-  if (elsewhere.includes(field)) return "It is a setting of the simulation or its controllerManager, not of a kubelet.";
+  const home = homes.get(field);
+  if (home) return `It belongs in the settings of ${home}.`;
   const whole = known.find((name) => name.startsWith(field));
   if (whole) return `Did you mean "${whole}"?`;
   return /^[a-z][a-zA-Z\d]*$/.test(field) ? undefined : "The fields of KubeletConfiguration are in camelCase.";

@@ -16,10 +16,14 @@ function fieldsOf(names: readonly string[], schema: z.ZodType): Record<string, z
   return Object.fromEntries(names.map((name) => [name, optional]));
 }
 
+function crashLoopFields(duration: DurationSchema): Record<string, z.ZodType> {
+  const period = duration.refine((ms) => ms >= SECOND && ms <= 5 * MINUTE, "must be between 1s and 5m");
+  return { maxContainerRestartPeriod: period.optional() };
+}
+
 function kubeletFields(duration: DurationSchema): Record<string, z.ZodType> {
   // As in a real configuration file, 0 means the default.
   const time = duration.optional();
-  const restartPeriod = duration.refine((ms) => ms >= SECOND && ms <= 5 * MINUTE, "must be between 1s and 5m");
   const group = z.strictObject({ priority: z.int(), shutdownGracePeriodSeconds: z.int().min(0) });
   return {
     featureGates: z.record(z.string(), z.boolean()).optional(),
@@ -30,7 +34,7 @@ function kubeletFields(duration: DurationSchema): Record<string, z.ZodType> {
     nodeLeaseDurationSeconds: z.int().min(0).optional(),
     serializeImagePulls: z.boolean().optional(),
     allowedUnsafeSysctls: z.array(z.string()).nullish(),
-    crashLoopBackOff: z.strictObject({ maxContainerRestartPeriod: restartPeriod.optional() }).optional(),
+    crashLoopBackOff: z.strictObject(crashLoopFields(duration)).optional(),
     shutdownGracePeriod: time,
     shutdownGracePeriodCriticalPods: time,
     shutdownGracePeriodByPodPriority: z.array(group).optional(),
@@ -45,13 +49,24 @@ export function isKnownKubeletField(field: string): boolean {
   return knownKubeletFields().includes(field);
 }
 
+/** The settings that are easy to give to a kubelet by mistake, each with where it belongs. */
+const otherSettings = lazily(() => {
+  const duration = durationSchema("code");
+  const homes = {
+    "a node": nodeFields("code"),
+    "the simulation": optionFields("code"),
+    "the controllerManager": controllerManagerSchema(duration).shape,
+    crashLoopBackOff: crashLoopFields(duration),
+  };
+  return new Map(Object.entries(homes).flatMap(([home, fields]) => Object.keys(fields).map((name) => [name, home])));
+});
+
 /** Every release adds fields, so one that is unknown passes, unless it looks like a mistake. */
 function kubeletSchema(duration: DurationSchema): z.ZodType {
   const schema = z.looseObject(kubeletFields(duration)).superRefine((options, context) => {
     for (const field of Object.keys(options)) {
       if (isKnownKubeletField(field)) continue;
-      const elsewhere = Object.keys({ ...optionFields("code"), ...controllerManagerSchema(duration).shape });
-      const mistake = mistakeIn(field, knownKubeletFields(), elsewhere);
+      const mistake = mistakeIn(field, knownKubeletFields(), otherSettings());
       if (mistake) context.addIssue({ code: "custom", path: [field], message: `unknown field. ${mistake}` });
     }
   });
@@ -100,29 +115,28 @@ function instantSchema(writtenIn: "code" | "file"): z.ZodType {
   return writtenIn === "code" ? z.union([z.date(), date]) : date;
 }
 
+function nodeFields(writtenIn: "code" | "file"): Record<string, z.ZodType> {
+  const taint = z.strictObject({
+    key: z.string(),
+    value: z.string().optional(),
+    effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]),
+    timeAdded: instantSchema(writtenIn).optional(),
+  });
+  return {
+    name: z.string().optional(),
+    labels: z.record(z.string(), z.string()).optional(),
+    taints: z.array(taint).optional(),
+    allocatable: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+    unschedulable: z.boolean().optional(),
+  };
+}
+
 /** The constructor's options, which are also a scenario's settings. The larger parts are built only when they are used. */
 export function optionFields(writtenIn: "code" | "file"): Record<keyof Settings, z.ZodType> {
   const duration = durationSchema(writtenIn);
   const kubelet = z.lazy(lazily(() => kubeletSchema(duration)));
   const runtime = runtimeSchema(duration, writtenIn).optional();
-  const effect = z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
-  const taint = z.strictObject({
-    key: z.string(),
-    value: z.string().optional(),
-    effect,
-    timeAdded: instantSchema(writtenIn).optional(),
-  });
-  const node = lazily(() =>
-    z.strictObject({
-      name: z.string().optional(),
-      labels: z.record(z.string(), z.string()).optional(),
-      taints: z.array(taint).optional(),
-      allocatable: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
-      unschedulable: z.boolean().optional(),
-      kubelet: kubelet.optional(),
-      runtime,
-    }),
-  );
+  const node = lazily(() => z.strictObject({ ...nodeFields(writtenIn), kubelet: kubelet.optional(), runtime }));
   const levels = z.enum(["changes", "full", "off"]);
   return {
     kubernetesVersion: versionSchema().optional(),

@@ -30,8 +30,11 @@ describe("an unknown kubelet setting", () => {
     ["eviction-hard", 'Did you mean "evictionHard"?'],
     ["crashLoop", 'Did you mean "crashLoopBackOff"?'],
     ["node-status-update-frequency-seconds", "camelCase"],
-    ["nodeMonitorGracePeriod", "not of a kubelet"],
-    ["kubernetesVersion", "not of a kubelet"],
+    ["nodeMonitorGracePeriod", "settings of the controllerManager"],
+    ["kubernetesVersion", "settings of the simulation"],
+    ["taints", "settings of a node"],
+    ["allocatable", "settings of a node"],
+    ["maxContainerRestartPeriod", "settings of crashLoopBackOff"],
   ])("is refused if it looks like a mistake: %s", ([field, words]) => {
     const error = thrownBy(() => new Simulation({ nodes: [{ kubelet: { [field]: 1 } }] }));
     expect(error).toBeInstanceOf(InputError);
