@@ -5,7 +5,7 @@ import { MINUTE } from "../clock/duration";
 import { Random } from "../clock/random";
 import { Salt } from "../clock/salt";
 import { startClusterControllers } from "../controllers";
-import { startWorkloadControllers } from "../controllers/workloads";
+import { startWorkloadControllers, type Workloads } from "../controllers/workloads";
 import { Dependencies } from "../dependencies/dependencies";
 import { Hosts } from "../host/hosts";
 import { DEFAULT_LATENCIES } from "../host/latencies";
@@ -40,6 +40,7 @@ export class World {
   readonly departures = new Departures();
   readonly runtime: RuntimeAdapter;
   readonly controllers: ReturnType<typeof startClusterControllers>;
+  readonly workloads: Workloads;
   readonly seed: number;
   /** Set while another clock is ahead of this one, to catch up before the simulation is read or changed. */
   beforeUse: (() => void) | undefined;
@@ -59,7 +60,7 @@ export class World {
     const config = controllerManagerConfig(settings.controllerManager, rules);
     const plane = { ...cluster, startedAt, config, latencies: withDefaults(DEFAULT_LATENCIES, settings.latencies) };
     this.controllers = startClusterControllers(plane);
-    startWorkloadControllers(plane);
+    this.workloads = startWorkloadControllers(plane);
 
     this.cluster = cluster;
     this.seed = seed;

@@ -1,4 +1,5 @@
 import { formatDuration, SECOND } from "../../clock/duration";
+import { RESUMED_TOO_LATE } from "../../controllers/workloads/job/suspension";
 import { rolloutStatus } from "../../kubectl/rollout";
 import { getOrCreate } from "../../objects/plain";
 import { isPod, isReady, isTerminal, isTerminating } from "../../objects/pod";
@@ -24,16 +25,10 @@ function lastDecision(evidence: Evidence, object: KubeObject, since = 0): string
     .map((decision) => sentence(`${when(decision)}: ${decision.message}`));
 }
 
-/** A StatefulSet creates a pod only when it waits for none, and no record marks the end of a wait. */
-function hasMovedOn(evidence: Evidence, { object, pods }: WorkloadHandle): boolean {
-  const decision = evidence.decisionsOn(object).at(-1);
-  if (object.kind !== "StatefulSet" || !decision) return false;
-  const isAboutAPod = decision.message.includes(` ${object.metadata.name}-`);
-  const createdSince = pods.some((pod) => (evidence.versionsOf(pod.object)[0]?.id ?? 0) > (decision.id ?? 0));
-  const wasRefusedSince = evidence
-    .eventsOf(object)
-    .some((event) => event.object.reason === "FailedCreate" && event.at > decision.at);
-  return isAboutAPod && (createdSince || wasRefusedSince);
+/** No record marks the end of a wait, so the controller is asked. The garbage collector waits on a terminating object. */
+function presentWait(evidence: Evidence, workload: KubeObject, since?: number): string[] {
+  const waits = isTerminating(workload) || worldOf(evidence.simulation).workloads.isWaiting(workload);
+  return waits ? lastDecision(evidence, workload, since) : [];
 }
 
 export function explainQuota(evidence: Evidence, quota: ResourceQuota): string[] {
@@ -98,12 +93,14 @@ function notablePods(evidence: Evidence, workload: WorkloadHandle): string[] {
 
 function failedJob(evidence: Evidence, job: WorkloadHandle): string[] {
   const failed = evidence.versionsOf(job.object).find(({ object }) => failureOf(object));
+  const wasResumedTooLate = evidence.decisionsOn(job.object).some(({ message }) => message === RESUMED_TOO_LATE);
   const pods = notablePods(evidence, job);
   // A Job that fails deletes the pods that still run, and the cause with them.
   const all = evidence.familyOf(job.object).filter(isPod);
   const gone = pods.length === 0 && (all.findLast(({ spec }) => spec.nodeName) ?? all.at(-1));
   return [
     sentence(`Job ${job.name} failed`, failed && ` ${when(failed)}`, `: ${failureOf(job.object)?.message}`),
+    ...(wasResumedTooLate ? [RESUMED_TOO_LATE] : []),
     ...explainIndexes(job.object),
     ...(gone ? explainPod(evidence, gone) : pods),
   ];
@@ -127,6 +124,8 @@ export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): s
     const verb = object.kind.endsWith("Job") ? "completed" : "rolled out";
     return [
       `${title} ${done ? `${verb} ${when(done)}` : `has ${verb}`}, and has ${pods}.`,
+      // One success says nothing of a CronJob's next run.
+      ...(object.kind === "CronJob" ? presentWait(evidence, object) : []),
       ...explainIndexes(object),
       ...notablePods(evidence, workload),
     ];
@@ -137,7 +136,7 @@ export function explainWorkload(evidence: Evidence, workload: WorkloadHandle): s
   const owners = evidence.familyOf(object).filter((member) => !isPod(member));
   return [
     sentence(`${title} has ${pods}: ${workload.rolloutStatus.replace(/\.\.\.$/, "")}`),
-    ...(hasMovedOn(evidence, workload) ? [] : lastDecision(evidence, object, lastDoneAt)),
+    ...presentWait(evidence, object, lastDoneAt),
     ...explainIndexes(object),
     ...minReady(workload),
     ...notablePods(evidence, workload),

@@ -55,6 +55,10 @@ class WorkloadControllers {
     });
   }
 
+  isWaiting({ metadata }: KubeObject): boolean {
+    return this.#reconcilers.get(metadata.uid)?.isWaiting ?? false;
+  }
+
   #sync(reconciler: Reconciler): void {
     if (reconciler.live.gone) return;
     this.#syncing = reconciler;
@@ -95,7 +99,9 @@ class WorkloadControllers {
   }
 }
 
-export function startWorkloadControllers(cluster: ControlPlane): void {
+export type Workloads = Pick<WorkloadControllers, "isWaiting">;
+
+export function startWorkloadControllers(cluster: ControlPlane): Workloads {
   const controllers = new WorkloadControllers(cluster);
   controllers.reconcile("ReplicaSet", ReplicaSetReconciler);
   controllers.reconcile("Deployment", DeploymentReconciler);
@@ -107,4 +113,5 @@ export function startWorkloadControllers(cluster: ControlPlane): void {
   startGarbageCollector(cluster);
   startAutoscalers(cluster);
   ignoreReplicationControllers(cluster);
+  return controllers;
 }

@@ -39,6 +39,11 @@ export abstract class Reconciler<T extends KubeObject = KubeObject> {
     return this.live.object;
   }
 
+  /** Whether what it last decided still holds. */
+  get isWaiting(): boolean {
+    return this.#decision !== undefined;
+  }
+
   abstract sync(): void;
 
   /** Hears of the objects that this one controls. Adoption looks like a create, and release like a removal. */

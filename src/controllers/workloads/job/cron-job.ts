@@ -62,6 +62,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
     if (isTerminating(this.object)) return;
     if (this.object.spec.suspend) return this.decide("The CronJob is suspended, so it starts no Job.");
     if (mayStart) this.#startDueJob();
+    else this.decide(undefined);
     this.syncAtWallTime(this.#nextDue() + SKEW);
   }
 
@@ -71,6 +72,10 @@ export class CronJobReconciler extends Reconciler<CronJob> {
 
   get #lastRun(): number {
     return parseTime(this.object.status.lastScheduleTime ?? this.object.metadata.creationTimestamp);
+  }
+
+  get #isNeverDue(): boolean {
+    return this.#timetable.next(this.#lastRun) === Infinity;
   }
 
   #missedSince(since: number): MissedStarts {
@@ -135,7 +140,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
       this.event("Warning", "TooManyMissedTimes", `too many missed start times${figure}. ${SET_A_DEADLINE}`);
     }
     // A Job is named after its minute, so there is at most one to a minute.
-    if (this.#active.some(({ name }) => name === this.#jobName(due))) return;
+    if (this.#active.some(({ name }) => name === this.#jobName(due))) return this.decide(undefined);
 
     const [running] = this.#active;
     if (concurrencyPolicy === "Forbid" && running) {
@@ -156,7 +161,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
       const message = `CRON_TZ or TZ used in schedule ${JSON.stringify(schedule)} is not officially supported`;
       this.event("Warning", "UnsupportedSchedule", `${message}, see ${CRON_JOB_DOCS} for more details`);
     }
-    if (this.#timetable.next(this.#lastRun) === Infinity) {
+    if (this.#isNeverDue) {
       const problem = "time difference between two schedules is less than 1 second";
       this.event("Warning", "InvalidSchedule", `invalid schedule: ${schedule} : ${problem}`);
     }
@@ -173,8 +178,9 @@ export class CronJobReconciler extends Reconciler<CronJob> {
   #explainNoStart(missedInTime: number): void {
     if (missedInTime > 0)
       return this.decide("No missed run is started late, because the last one was due too long ago.");
+    if (this.#isNeverDue) return this.decide("No date fits the schedule, so the CronJob never starts a Job.");
     const { latest } = this.#missedSince(this.#lastRun);
-    if (latest === undefined) return;
+    if (latest === undefined) return this.decide(undefined);
     this.decide(`The run due at ${formatTime(latest)} is skipped, because its starting deadline has passed.`);
   }
 
