@@ -29,11 +29,15 @@ export class Pleg {
     this.#arm();
   }
 
-  /** Fires at the first relist after `time`; `undefined` if there has been one. */
-  relistAfter(time: number): Signal | undefined {
+  hasRelistedAfter(time: number): boolean {
     const { now } = this.scope.clock;
     const isDue = this.#timer.isSet && this.#timer.at === now;
-    if (Math.max(this.#lastRelist, this.relists.atOrBefore(isDue ? now - 1 : now)) > time) return undefined;
+    return Math.max(this.#lastRelist, this.relists.atOrBefore(isDue ? now - 1 : now)) > time;
+  }
+
+  /** Fires at the first relist after `time`; `undefined` if there has been one. */
+  relistAfter(time: number): Signal | undefined {
+    if (this.hasRelistedAfter(time)) return undefined;
     this.#arm();
     return (this.#next ??= new Signal());
   }

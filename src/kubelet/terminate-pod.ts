@@ -35,6 +35,19 @@ export function effectiveGracePeriod(
   return Math.max(1, usesSpec ? pod.spec.terminationGracePeriodSeconds : shortest);
 }
 
+/**
+ * The kubelet removes an evicted pod's container as soon as a relist finds it dead (pod_container_deletor.go), but reads
+ * exit codes only once the whole pod has stopped. So one that stops before the others ends as ContainerStatusUnknown.
+ */
+function removeEarlyExits({ kubelet, sandbox }: SyncContext): void {
+  const { containers } = sandbox.status;
+  const lastExit = Math.max(...containers.map(({ exit }) => exit?.at ?? 0));
+  for (const { run, exit } of containers) {
+    const wasFoundDead = exit && exit.at < lastExit && kubelet.pleg.hasRelistedAfter(exit.at);
+    if (wasFoundDead) sandbox.removeContainer(run.spec.container.name);
+  }
+}
+
 /** Stops the pod's containers. No status is generated meanwhile, so only probes can change it. Returns whether all stopped. */
 export function* syncTerminatingPod(context: SyncContext, pod: Pod, termination: Termination): Coroutine<boolean> {
   const { kubelet, prober, sandbox, status } = context;
@@ -54,7 +67,9 @@ export function* syncTerminatingPod(context: SyncContext, pod: Pod, termination:
   if (!(yield* killPod(context, pod, context.runtimeStatus, gracePeriodSeconds))) return false;
 
   prober.stop();
-  if (rules.stoppedPodsGetTerminalPhase) status.set(observeStatus(context, pod, sandbox.status, !isTemporary));
+  if (!rules.stoppedPodsGetTerminalPhase) return true;
+  if (reason === "Evicted" || reason === "Preempting") removeEarlyExits(context);
+  status.set(observeStatus(context, pod, sandbox.status, !isTemporary));
   return true;
 }
 

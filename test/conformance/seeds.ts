@@ -8,6 +8,7 @@ export const DEFAULT_SEED = 1;
 export const PINNED_SEEDS: Readonly<Record<string, number>> = {
   "config-deleted-in-back-off": 3,
   "disk-limit": 2,
+  "evict-loses-container": 2,
   "job-fails-by-policy-v1.25.3": 3,
   "node-joins": 2,
   "probe-startup-without-readiness-v1.18.8": 2,

@@ -281,3 +281,20 @@ it("takes the settings that kubeadm and managed clusters write, with no guess", 
   const sim = new Simulation({ kubelet: { evictionHard, evictionSoft: null, evictionPressureTransitionPeriod: "0s" } });
   expect(idsOf(sim)).toEqual([]);
 });
+
+it("loses the exit code of an evicted pod's container that stops before the others", () => {
+  const sim = new Simulation();
+  sim.behave({ match: { container: "app" }, disk: "84Mi", onSigterm: "ignore" });
+  sim.behave({ match: { container: "worker" }, onSigterm: { exitAfter: 0, code: 0 } });
+  const manifest = pod({ resources: { limits: { "ephemeral-storage": "48Mi" } } });
+  manifest.spec.containers.push({ name: "worker", image: "worker:1" });
+  sim.apply(manifest);
+  sim.advance("2m");
+  expect(sim.pod("web").object.status).toMatchObject({
+    phase: "Failed",
+    containerStatuses: [
+      { restartCount: 0, state: { terminated: { exitCode: 137, reason: "Error" } } },
+      { restartCount: 1, state: { terminated: { exitCode: 137, reason: "ContainerStatusUnknown" } } },
+    ],
+  });
+});

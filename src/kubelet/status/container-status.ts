@@ -99,6 +99,18 @@ export function asRemoved(status: ContainerStatus): ContainerStatus {
   };
 }
 
+/** A container that was running and cannot be found counts as killed, and as restarted (kubelet_pods.go). */
+export function asLost(pod: Pod, status: ContainerStatus): ContainerStatus {
+  const message = "The container could not be located when the pod was deleted.  The container used to be Running";
+  return {
+    ...status,
+    lastState: {
+      terminated: { exitCode: 137, reason: "ContainerStatusUnknown", message, startedAt: null, finishedAt: null },
+    },
+    restartCount: status.restartCount + (isTerminating(pod) ? 0 : 1),
+  };
+}
+
 function lastStateOf(
   facts: StatusFacts,
   container: Container,

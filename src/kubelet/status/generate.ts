@@ -14,7 +14,7 @@ import {
   readyToStartContainers,
   TRUE,
 } from "./conditions";
-import { asRemoved, containerStatus, readinessOf, type StatusFacts } from "./container-status";
+import { asLost, asRemoved, containerStatus, readinessOf, type StatusFacts } from "./container-status";
 import { phaseOf, type StatusOf } from "./phase";
 import { podResources } from "./pod-resources";
 
@@ -43,8 +43,9 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     const probed = record && !record.exit ? readinessOf(facts, record.run, before) : undefined;
     if (probed?.wantsProbe) unready.push(container.name);
     const status = containerStatus(facts, container, record, before, probed);
-    const wasJustRemoved = restartsAll && !record && before && !before.state.waiting;
-    return wasJustRemoved ? asRemoved(status) : status;
+    if (record || !before || before.state.waiting) return status;
+    if (restartsAll) return asRemoved(status);
+    return before.state.running ? asLost(pod, status) : status;
   };
   const containers = {
     phase: previous.phase,
