@@ -41,16 +41,20 @@ export class DisruptionController {
         this.#queue.add(current.metadata.uid);
     });
     api.pods.watch((previous, current) => {
+      if (current && budgets.size > 1) this.#warnOfOverlap(current);
       if (budgets.size === 0 || (previous && current && isSameToBudgets(previous, current))) return;
       const before = previous ? this.#budgets.selecting(previous) : [];
       if (previous) this.#count(before, previous, -1);
       if (!current) return;
       const hasSameLabels = previous && previous.metadata.labels === current.metadata.labels;
-      const after = hasSameLabels ? before : this.#budgets.selecting(current);
-      this.#count(after, current, 1);
-      const chosen = oldestOf(after);
-      if (chosen && after.length > 1) api.events.record(current, severalBudgets(current, chosen));
+      this.#count(hasSameLabels ? before : this.#budgets.selecting(current), current, 1);
     });
+  }
+
+  #warnOfOverlap(pod: Pod): void {
+    const budgets = this.#budgets.selecting(pod);
+    const chosen = oldestOf(budgets);
+    if (chosen && budgets.length > 1) this.cluster.api.events.record(pod, severalBudgets(pod, chosen));
   }
 
   #count(budgets: readonly PodDisruptionBudget[], pod: Pod, change: number): void {
