@@ -87,7 +87,7 @@ describe("minReady", () => {
     expect(found(web, { minReady: 2 })).toEqual([]);
     expect(found(web, { minReady: "66%" })).toEqual([]);
     expect(judge(web, { minReady: "67%" })).toMatchObject([
-      { evidence: "The fewest Ready pods in a drain are 2, but `minReady` is 67%, which is 3 of 3 pods." },
+      { evidence: "The lowest number of Ready pods in a drain is 2, but `minReady` is 67%, which is 3 of 3 pods." },
     ]);
   });
 });

@@ -20,7 +20,7 @@ function less(label: string, unbounded: string): FigureMeaning {
 function costsOf<D extends Disruption>(what: D): Record<Extract<FigureName, `${D}${string}`>, FigureMeaning> {
   return {
     [`${what}Takes`]: more(`a ${what} takes`, `a ${what} never ends`),
-    [`${what}FewestReady`]: less(`the fewest Ready pods in a ${what} are`, ""),
+    [`${what}FewestReady`]: less(`the lowest number of Ready pods in a ${what} is`, ""),
     [`${what}Downtime`]: more(`in a ${what}, no pod serves for`, `after a ${what} begins, no pod serves again`),
     [`${what}FailsRequestsFor`]: more(`in a ${what}, requests fail for`, `in a ${what}, requests never stop failing`),
     [`${what}SurvivesLag`]: less(`a ${what} survives a routing lag of`, `a ${what} survives any routing lag`),
