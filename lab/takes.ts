@@ -103,7 +103,9 @@ export async function recordInto(folder: Folder, scenarios: Named, options: LabO
   if (!options.resume) for (const [name] of scenarios) folder.removeTakes(name);
   const toPlay = options.furtherTake ? [...numbers, FURTHER_TAKE] : numbers;
   const rounds = toPlay.map((take) => scenarios.filter(([name]) => !folder.hasTake(name, take)));
-  await playEach(rounds, options, ({ name, trace }, round) => folder.writeTake(name, toPlay[round]!, trace));
+  await playEach(rounds, options, ({ name, trace }, round) =>
+    folder.writeTake(name, toPlay[round] ?? FURTHER_TAKE, trace),
+  );
 
   const incomplete: string[] = [];
   for (const { name, scenario, recordedOn } of checked) {
