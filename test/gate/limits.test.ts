@@ -78,7 +78,7 @@ describe("minReady", () => {
   it("is broken by Recreate, whatever is guessed", () => {
     const web = workload({ app, replicas: 3, strategy: { type: "Recreate" } });
     expect(judge(web, { minReady: 1 }, { behaviors: [] })).toMatchObject([
-      { id: "too-few-ready", level: "finding", evidence: expect.stringContaining("in a rollout are 0") },
+      { id: "too-few-ready", level: "finding", evidence: expect.stringContaining("in a rollout is 0") },
     ]);
   });
 
