@@ -1,6 +1,6 @@
 import { ApiError } from "../errors";
 import { disruptionTarget, generationSeen, withCondition } from "../objects/conditions";
-import { isActive, isReady } from "../objects/pod";
+import { isActive, isReady, isTerminal } from "../objects/pod";
 import { matchesSelector } from "../objects/selector";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
 import type { Cluster } from "./cluster";
@@ -45,7 +45,7 @@ function chargeBudget(cluster: Cluster, pod: Pod): void {
 
 function isProtected({ rules }: Cluster, pod: Pod): boolean {
   if (rules.budgetsProtectOnlyRunningPods) return isActive(pod) && pod.status.phase !== "Pending";
-  return pod.status.phase !== "Succeeded" && pod.status.phase !== "Failed";
+  return !isTerminal(pod);
 }
 
 /** The eviction subresource: a graceful delete, if the pod's disruption budget allows it. */

@@ -2,7 +2,7 @@
 // starts as a new one does, in the same sandbox. With no exit left to count from, there is no back-off.
 import type { Coroutine } from "../clock/coroutine";
 import { findRecord, type ContainerRecord, type RuntimeStatus } from "../host/sandbox";
-import { findCondition } from "../objects/conditions";
+import { isConditionTrue } from "../objects/conditions";
 import type { Pod, PodSpec, PodStatus } from "../objects/types";
 import type { PodContext } from "./context";
 import { killContainer } from "./kill";
@@ -14,7 +14,7 @@ export const ALL_CONTAINERS_RESTARTING = "AllContainersRestarting";
 const REMOVAL_TAKES = 15;
 
 export function isRestartingAll(status: PodStatus): boolean {
-  return findCondition(status, ALL_CONTAINERS_RESTARTING)?.status === "True";
+  return isConditionTrue(status, ALL_CONTAINERS_RESTARTING);
 }
 
 function asksForRestart({ run, exit }: ContainerRecord): boolean {

@@ -3,7 +3,7 @@ import { SECOND } from "../../clock/duration";
 import type { Random } from "../../clock/random";
 import type { ContainerRun } from "../../host/container-run";
 import type { RuntimeStatus, Sandbox } from "../../host/sandbox";
-import { allContainers, allContainerStatuses, isSidecar, roleOf } from "../../objects/pod";
+import { allContainers, allContainerStatuses, isSidecar, regularThenSidecars, roleOf } from "../../objects/pod";
 import type { Container, PodStatus } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import type { KubeletContext } from "../context";
@@ -154,7 +154,7 @@ export class Prober implements ProbeManager, ProbeResults {
     const { spec } = this.sandbox.pod;
     const { rules } = this.kubelet;
     if (!rules.probesStartAfterVolumes) return;
-    for (const container of [...spec.containers, ...(spec.initContainers ?? []).filter(isSidecar)]) {
+    for (const container of regularThenSidecars(spec)) {
       // They are added in the reverse of the order in which they tick.
       for (const kind of KINDS.toReversed()) {
         if (!container[`${kind}Probe`]) continue;

@@ -89,12 +89,17 @@ export function readinessOf(
   return { started, ready: takesPodsWord ? isReady(pod) : !isProbed, wantsProbe };
 }
 
+/** The state of a container whose real exit the kubelet does not have. */
+export function presumedKilled(reason: string, message: string): ContainerState {
+  return { terminated: { exitCode: 137, reason, message, startedAt: null, finishedAt: null } };
+}
+
 /** Whatever a container's exit code was, it shows as killed once a restart of all containers has removed it. */
 export function asRemoved(status: ContainerStatus): ContainerStatus {
   return {
     ...status,
     state: { waiting: REMOVED },
-    lastState: { terminated: { exitCode: 137, ...REMOVED, startedAt: null, finishedAt: null } },
+    lastState: presumedKilled(REMOVED.reason, REMOVED.message),
     restartCount: status.restartCount + 1,
   };
 }
@@ -104,9 +109,7 @@ export function asLost(pod: Pod, status: ContainerStatus): ContainerStatus {
   const message = "The container could not be located when the pod was deleted.  The container used to be Running";
   return {
     ...status,
-    lastState: {
-      terminated: { exitCode: 137, reason: "ContainerStatusUnknown", message, startedAt: null, finishedAt: null },
-    },
+    lastState: presumedKilled("ContainerStatusUnknown", message),
     restartCount: status.restartCount + (isTerminating(pod) ? 0 : 1),
   };
 }

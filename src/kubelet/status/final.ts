@@ -1,15 +1,11 @@
 import { isSidecar, isTerminalPhase } from "../../objects/pod";
 import type { ContainerStatus, Pod, PodStatus } from "../../objects/types";
+import { presumedKilled } from "./container-status";
 
-const NOT_LOCATED = {
-  terminated: {
-    exitCode: 137,
-    reason: "ContainerStatusUnknown",
-    message: "The container could not be located when the pod was terminated",
-    startedAt: null,
-    finishedAt: null,
-  },
-} as const;
+const NOT_LOCATED = presumedKilled(
+  "ContainerStatusUnknown",
+  "The container could not be located when the pod was terminated",
+);
 
 function hasRun({ state, lastState }: ContainerStatus): boolean {
   return !state.waiting || lastState.terminated !== undefined;

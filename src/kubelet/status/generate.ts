@@ -1,5 +1,5 @@
 import { findRecord } from "../../host/sandbox";
-import { findCondition, generationSeen } from "../../objects/conditions";
+import { findCondition, isConditionTrue, generationSeen } from "../../objects/conditions";
 import { findContainerStatus, isTerminalPhase } from "../../objects/pod";
 import { formatTime } from "../../objects/time";
 import type { Container, ContainerStatus, PodPhase, PodStatus } from "../../objects/types";
@@ -62,7 +62,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
   const allReady = containersReady(spec, statusOf, outcome.phase);
   const hasEnded = isTerminal || isTerminalPhase(outcome.phase);
   // The gate does this for every pod, and so also for one that initializes again after a boot (status/generate.go).
-  const staysInitialized = rules.restartAllContainers && findCondition(previous, "Initialized")?.status === "True";
+  const staysInitialized = rules.restartAllContainers && isConditionTrue(previous, "Initialized");
   const restarting = allContainersRestarting(outcome.phase, restartsAll && runtime.containers.length > 0);
   const conditions = [
     ...((!hasEnded && facts.resizeConditions) || []),

@@ -1,6 +1,6 @@
 // A Job's template is fixed, but a queue may still say where a suspended Job's pods go, and how large they are.
 import type { Rules } from "../../versions/rules";
-import { findCondition } from "../conditions";
+import { isConditionTrue } from "../conditions";
 import type { Container, Job, PodSpec, PodTemplateSpec } from "../types";
 import type { Causes } from "./causes";
 
@@ -15,7 +15,7 @@ function withoutSizes(spec: PodSpec): PodSpec {
 }
 
 function isAtRest({ spec, status }: Job): boolean {
-  const hasStopped = !status.startTime || findCondition(status, "Suspended")?.status === "True";
+  const hasStopped = !status.startTime || isConditionTrue(status, "Suspended");
   return !!spec.suspend && hasStopped && !status.active;
 }
 

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE, SECOND } from "../../../clock/duration";
 import { isActive, isReady, isTerminal, isTerminating } from "../../../objects/pod";
 import type { DaemonSet, Node, Pod, PodTemplateSpec } from "../../../objects/types";
-import { availableFrom } from "../availability";
+import { availableFrom, recheckDelay } from "../availability";
 import { backOff } from "../backoff";
 import { setMember, PriorityQueue, FlagCounts } from "../collections";
 import { daemonTemplate, isUpToDate, oldestFirst, pinnedTo, placementOn, targetNode, type Placement } from "./pods";
@@ -77,9 +77,8 @@ export class DaemonSetReconciler extends PodOwner<DaemonSet> {
     this.#changed.add(node);
     this.syncNow();
 
-    const { minReadySeconds } = this.object.spec;
-    if (minReadySeconds && previous && current && !isReady(previous) && isReady(current))
-      this.syncAt(this.clock.now + (minReadySeconds + 1) * SECOND);
+    const delay = recheckDelay(previous, current, this.object.spec.minReadySeconds);
+    if (delay) this.syncAt(this.clock.now + delay);
   }
 
   protected syncPods(): void {

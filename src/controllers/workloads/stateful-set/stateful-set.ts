@@ -1,8 +1,9 @@
 import { SECOND } from "../../../clock/duration";
 import { ApiError } from "../../../errors";
-import { isReady, isTerminating } from "../../../objects/pod";
+import { isTerminating } from "../../../objects/pod";
 import type { Pod, StatefulSet } from "../../../objects/types";
 import { createClaim } from "../../volumes/claim-template";
+import { recheckDelay } from "../availability";
 import { PodOwner } from "../pod-owner";
 import { RevisionHistory, type Revision } from "../revisions";
 import { scaled } from "../templates";
@@ -34,9 +35,8 @@ export class StatefulSetReconciler extends PodOwner<StatefulSet> {
     this.#classify(ordinal);
     this.syncNow();
 
-    const { minReadySeconds } = this.object.spec;
-    if (minReadySeconds && previous && current && !isReady(previous) && isReady(current))
-      this.#poll.lookAfter((minReadySeconds + 1) * SECOND, this.clock.now);
+    const delay = recheckDelay(previous, current, this.object.spec.minReadySeconds);
+    if (delay) this.#poll.lookAfter(delay, this.clock.now);
   }
 
   protected syncPods(): void {
