@@ -4,7 +4,6 @@ import { UsageError } from "../errors";
 import { podRow } from "../kubectl/pod-table";
 import { referenceTo } from "../kubectl/references";
 import { availablePods, rolloutStatus } from "../kubectl/rollout";
-import { isEqual } from "../objects/plain";
 import {
   allContainers,
   allContainerStatuses,
@@ -225,7 +224,7 @@ class WorkloadView extends ObjectView<KubeObject> implements WorkloadHandle {
 
   /** By its name too, so that what was guessed of pods that have gone still counts. */
   override get assumptions(): readonly Assumption[] {
-    const byName = this.handles.world.cluster.assumptions.guessesWhere(({ owner }) => isEqual(owner, this.#owner));
+    const byName = this.handles.world.cluster.assumptions.guessesAbout(this.#owner);
     const all = [...super.assumptions, ...this.pods.flatMap((pod) => pod.assumptions), ...byName];
     return [...new Set(all)];
   }

@@ -17,7 +17,7 @@ import { readManifests } from "../objects/read";
 import type { KubeObject, ManifestInput, Pod } from "../objects/types";
 import type { Behavior, BehaviorFunction } from "../process/behavior";
 import { parseBehavior } from "../process/behavior-schema";
-import { AssumptionError, isOpen, type Assumption } from "../trace/assumptions";
+import { AssumptionError, type Assumption } from "../trace/assumptions";
 import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
 import type { TraceLevel } from "../trace/trace";
 import { callPredicate } from "../trace/user-code";
@@ -407,7 +407,10 @@ export class Simulation {
   #checkGuesses(): void {
     const { strict } = this.#world.settings;
     if (!strict) return;
-    const open = this.assumptions.filter((each) => (strict === "all" ? !each.accepted : isOpen(each)));
-    if (open.length > 0) throw new AssumptionError(open);
+    const { cluster, hosts } = this.#world;
+    hosts.behaviors.reportUnmatched();
+    const open =
+      strict === "all" ? cluster.assumptions.all.filter(({ accepted }) => !accepted) : cluster.assumptions.open;
+    if (open.length > 0) throw new AssumptionError([...open]);
   }
 }

@@ -44,6 +44,8 @@ export class World {
   readonly seed: number;
   /** Set while another clock is ahead of this one, to catch up before the simulation is read or changed. */
   beforeUse: (() => void) | undefined;
+  /** What `analysis/explain` keeps from one question to the next. Its type belongs to that layer. */
+  neighbourhood: object | undefined;
 
   constructor(readonly settings: Settings) {
     const { kubernetesVersion = "1.34", namespace = "default", seed = 1, startTime, controllersUptime } = settings;

@@ -1,5 +1,5 @@
 import { SimulationError } from "../errors";
-import { isEqual } from "../objects/plain";
+import { getOrCreate, isEqual } from "../objects/plain";
 import type { KubeObject } from "../objects/types";
 import { matchesGlob } from "./glob";
 import type { Trace } from "./trace";
@@ -95,6 +95,13 @@ export function ownerNamed({ kind, metadata: { namespace, name } }: KubeObject):
   return { kind, namespace, name };
 }
 
+/** With no name, it stands for all of its kind in its namespace. */
+type Owners = Omit<Owner, "name"> & { readonly name?: string };
+
+function keyOf(owners: Owners | undefined): string {
+  return owners ? `${owners.kind} ${owners.namespace}/${owners.name ?? ""}` : "";
+}
+
 export interface Assumption {
   /** `kind:subject`, as in `boot:web/app`. */
   readonly id: string;
@@ -144,6 +151,9 @@ export class Assumptions {
   readonly #subjects = new Map<string, Subject[]>();
   readonly #byObject = new Map<string, string[]>();
   readonly #acceptedGlobs: string[] = [];
+  /** Each is made when it is first read after a change. */
+  #views: { all?: readonly Assumption[]; open?: readonly Assumption[]; byOwner?: Map<string, Set<Assumption>> } = {};
+  #revision = 0;
 
   /** @param namespace The one that goes without saying in an id. */
   constructor(
@@ -152,7 +162,16 @@ export class Assumptions {
   ) {}
 
   get all(): readonly Assumption[] {
-    return Object.freeze([...this.#byId.values()]);
+    return (this.#views.all ??= Object.freeze([...this.#byId.values()]));
+  }
+
+  get open(): readonly Assumption[] {
+    return (this.#views.open ??= this.all.filter(isOpen));
+  }
+
+  /** It rises whenever an assumption is made, accepted or retracted, or comes to bear on another object. */
+  get revision(): number {
+    return this.#revision;
   }
 
   get(id: string): Assumption | undefined {
@@ -166,6 +185,11 @@ export class Assumptions {
   /** The guesses that have a subject which passes the test. */
   guessesWhere(test: (subject: Subject) => boolean): Assumption[] {
     return this.all.filter((each) => each.level === "guess" && this.subjectsOf(each).some(test));
+  }
+
+  /** Accepted ones too. With `undefined`, those about the whole cluster. */
+  guessesAbout(owners: Owners | undefined): Assumption[] {
+    return [...((this.#views.byOwner ??= this.#groupGuesses()).get(keyOf(owners)) ?? [])];
   }
 
   /** The live list of the ids that bear on an object. Whoever holds it keeps it after the object is released. */
@@ -185,18 +209,25 @@ export class Assumptions {
     const id = `${kind}:${text}`;
     const known = this.#byId.get(id);
     const subjects = this.#subjects.get(id) ?? [];
-    if (!subjects.some((other) => isEqual(other, subject))) this.#subjects.set(id, [...subjects, subject]);
-    if (about && !about.includes(id)) about.push(known?.id ?? id);
+    if (!subjects.some((other) => isEqual(other, subject))) {
+      this.#subjects.set(id, [...subjects, subject]);
+      this.#noteChange();
+    }
+    if (about && !about.includes(id)) {
+      about.push(known?.id ?? id);
+      this.#revision++;
+    }
     if (known) return;
     const { message, declare = acceptLine(id) } = wording();
     const accepted = this.#acceptedGlobs.some((glob) => matchesGlob(glob, id));
     const assumption = Object.freeze({ id, kind, subject: text, level: LEVELS[kind], message, declare, accepted });
     this.#byId.set(id, assumption);
+    this.#noteChange();
     this.trace.recordAside("assumption.made", () => ({ type: "assumption.made", assumption }));
   }
 
   retract(kind: AssumptionKind, subject: Subject): void {
-    this.#byId.delete(`${kind}:${this.#format(subject)}`);
+    if (this.#byId.delete(`${kind}:${this.#format(subject)}`)) this.#noteChange();
   }
 
   /** Accepts the assumptions that fit, those still to be made included. */
@@ -204,6 +235,21 @@ export class Assumptions {
     this.#acceptedGlobs.push(glob);
     for (const [id, assumption] of this.#byId)
       if (matchesGlob(glob, id)) this.#byId.set(id, Object.freeze({ ...assumption, accepted: true }));
+    this.#noteChange();
+  }
+
+  #noteChange(): void {
+    this.#views = {};
+    this.#revision++;
+  }
+
+  #groupGuesses(): Map<string, Set<Assumption>> {
+    const groups = new Map<string, Set<Assumption>>();
+    for (const guess of this.all.filter(({ level }) => level === "guess"))
+      for (const { owner } of this.subjectsOf(guess))
+        for (const owners of [owner, owner && { ...owner, name: undefined }])
+          getOrCreate(groups, keyOf(owners), () => new Set()).add(guess);
+    return groups;
   }
 
   #format({ owner, container, part }: Subject): string {

@@ -2,6 +2,7 @@ import { EventEmitter } from "eventemitter3";
 import type { Clock } from "../clock/clock";
 import { LIMITS } from "../limits";
 import type { TraceRecord, TraceType, Unstamped } from "./records";
+import { TraceIndex } from "./trace-index";
 import { callbackError, refusePromise } from "./user-code";
 
 /** `changes` keeps all but passing probes, `full` adds them, and `off` keeps nothing. */
@@ -22,6 +23,7 @@ export class Trace {
   /** Most traces are never read, so a record that is costly to build waits until one is. */
   #records: (TraceRecord | (() => TraceRecord))[] = [];
   #view: readonly TraceRecord[] | undefined;
+  #index: TraceIndex | undefined;
   #dropped = 0;
   #lastId = 0;
   #fault: Error | undefined;
@@ -38,9 +40,14 @@ export class Trace {
   }
 
   get records(): readonly TraceRecord[] {
-    return (this.#view ??= Object.freeze(
-      this.#records.map((each, index) => (typeof each === "function" ? (this.#records[index] = each()) : each)),
-    ));
+    return (this.#view ??= Object.freeze(this.#builtFrom(0)));
+  }
+
+  /** It takes in the new records when it is read, so a run that nobody asks about has none. */
+  get index(): TraceIndex {
+    const index = (this.#index ??= new TraceIndex());
+    if (index.size < this.#records.length) for (const record of this.#builtFrom(index.size)) index.add(record);
+    return index;
   }
 
   /** Records something, as the cause of whatever the present queue event does next. */
@@ -104,6 +111,12 @@ export class Trace {
     return true;
   }
 
+  #builtFrom(start: number): TraceRecord[] {
+    return this.#records
+      .slice(start)
+      .map((each, offset) => (typeof each === "function" ? (this.#records[start + offset] = each()) : each));
+  }
+
   #noteInterest(type: TraceType): void {
     if (this.#emitter.listenerCount(type) > 0) this.#heard.add(type);
     else this.#heard.delete(type);
@@ -129,5 +142,6 @@ export class Trace {
       dropped: this.#dropped,
     } as const);
     this.#records = [marker, ...kept];
+    this.#index = undefined;
   }
 }

@@ -1,9 +1,11 @@
 import { formatDuration } from "../../clock/duration";
+import { referenceTo } from "../../kubectl/references";
 import type { Event, KubeObject } from "../../objects/types";
-import { isAboutPod, type ObjectRecord } from "../../render/describe";
+import type { ObjectRecord } from "../../render/describe";
 import { capitalized, counted } from "../../render/words";
-import type { Simulation } from "../../simulation/simulation";
+import { worldOf, type Simulation } from "../../simulation/simulation";
 import type { AboutDependency, TraceRecord, TraceType } from "../../trace/records";
+import { nameKey, type TraceIndex } from "../../trace/trace-index";
 
 export type EventRecord = ObjectRecord & { readonly object: Event };
 
@@ -40,24 +42,22 @@ export function namesOf(pods: readonly KubeObject[]): string {
   return `pod${pods.length > 1 ? "s" : ""} ${listed(pods.map(({ metadata }) => metadata.name))}`;
 }
 
-/** A simulation's trace, indexed for questions about single objects. */
+/** A simulation's trace, for questions about single objects. */
 export class Evidence {
-  readonly #byId = new Map<number | undefined, TraceRecord>();
-  readonly #byUid = new Map<string | undefined, TraceRecord[]>();
+  constructor(readonly simulation: Simulation) {}
 
-  constructor(readonly simulation: Simulation) {
-    for (const record of simulation.trace) {
-      if (record.id !== undefined) this.#byId.set(record.id, record);
-      const uid = "object" in record ? uidConcerned(record.object) : isAboutPod(record) ? record.uid : undefined;
-      const records = this.#byUid.get(uid) ?? [];
-      records.push(record);
-      this.#byUid.set(uid, records);
-    }
+  get index(): TraceIndex {
+    return worldOf(this.simulation).cluster.trace.index;
   }
 
   /** An object's versions, its Events and, for a pod, what its kubelet did. */
   about({ metadata }: KubeObject): readonly TraceRecord[] {
-    return this.#byUid.get(metadata.uid) ?? [];
+    return this.index.select({ uids: [metadata.uid] });
+  }
+
+  /** The steps on what has that name, the decisions on it and, for a node, all that has happened to it. */
+  naming(ref: string, namespace?: string): readonly TraceRecord[] {
+    return this.index.select({ names: [nameKey(namespace, ref)] });
   }
 
   versionsOf<T extends KubeObject>(object: T): (ObjectRecord & { readonly object: T })[] {
@@ -72,24 +72,18 @@ export class Evidence {
   /** The object and all that it has ever owned, each in its last version. */
   familyOf(object: KubeObject): KubeObject[] {
     const family = new Map([[object.metadata.uid, object]]);
-    for (const record of this.simulation.trace)
-      if ("object" in record && record.object.metadata.ownerReferences?.some(({ uid }) => family.has(uid)))
-        family.set(record.object.metadata.uid, record.object);
+    for (const version of this.index.descendantsOf([object.metadata.uid]))
+      if (version.metadata.ownerReferences?.some(({ uid }) => family.has(uid)))
+        family.set(version.metadata.uid, version);
     return [...family.values()];
   }
 
   /** A decision names its subject, so those of the time before it, or of a later object of its name, are left out. */
   decisionsOn(object: KubeObject): TraceRecord<"controller.decided">[] {
     const { kind, metadata } = object;
-    const named = ofType(this.#byUid.get(undefined) ?? [], "controller.decided").filter(
-      ({ subject, namespace }) =>
-        subject === `${kind.toLowerCase()}/${metadata.name}` && namespace === metadata.namespace,
-    );
-    if (named.length === 0) return [];
-    const creations = ofType(this.simulation.trace, "object.added").filter(
-      ({ object: other }) =>
-        other.kind === kind && other.metadata.name === metadata.name && other.metadata.namespace === metadata.namespace,
-    );
+    const records = this.naming(referenceTo(object), metadata.namespace);
+    const named = ofType(records, "controller.decided");
+    const creations = ofType(records, "object.added").filter((creation) => creation.object.kind === kind);
     const own = creations.findIndex((creation) => creation.object.metadata.uid === metadata.uid);
     const from = creations[own]?.id ?? 0;
     const until = creations[own + 1]?.id ?? Infinity;
@@ -98,30 +92,26 @@ export class Evidence {
 
   /** Each time that a dependency went down or came up. */
   changesOf({ subject, namespace, atLeast }: AboutDependency): TraceRecord<"dependency.down" | "dependency.up">[] {
-    return (this.#byUid.get(undefined) ?? [])
+    return this.naming(subject, namespace)
       .filter((record) => record.type === "dependency.down" || record.type === "dependency.up")
-      .filter((each) => each.subject === subject && each.namespace === namespace && each.atLeast === atLeast);
+      .filter((each) => each.atLeast === atLeast);
   }
 
   byId(id: number): TraceRecord | undefined {
-    return this.#byId.get(id);
+    return this.index.byId(id);
   }
 
   /** What led to a record, nearest first. */
   *causesOf(record: TraceRecord): Generator<TraceRecord> {
-    for (let cause = this.#byId.get(record.cause); cause; cause = this.#byId.get(cause.cause)) yield cause;
+    const { index } = this;
+    for (let cause = index.byId(record.cause); cause; cause = index.byId(cause.cause)) yield cause;
   }
 
   /** Why the trace cannot tell the object's whole life, if it cannot. */
   gapFor(object: KubeObject): string | undefined {
-    const { settings, trace } = this.simulation;
-    if (settings.trace === "off") return 'the trace is off (the option trace: "off")';
-    const [first] = trace;
-    if (first?.type !== "trace.truncated" || this.versionsOf(object)[0]?.type === "object.added") return undefined;
+    if (worldOf(this.simulation).cluster.trace.level === "off") return 'the trace is off (the option trace: "off")';
+    const first = this.index.truncation;
+    if (!first || this.versionsOf(object)[0]?.type === "object.added") return undefined;
     return `the trace has dropped its oldest ${counted(first.dropped, "record")}, up to ${formatDuration(first.at)}`;
   }
-}
-
-function uidConcerned(object: KubeObject): string | undefined {
-  return object.kind === "Event" ? (object as Event).involvedObject.uid : object.metadata.uid;
 }

@@ -7,27 +7,27 @@ import type { Pod } from "../../objects/types";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import { worldOf, type Simulation } from "../../simulation/simulation";
 import type { Traffic } from "../../simulation/traffic-handle";
-import { isOpen, type Assumption, type GuessKind, type Subject } from "../../trace/assumptions";
+import { isOpen, type Assumption, type Assumptions, type GuessKind, type Subject } from "../../trace/assumptions";
 import type { Evidence } from "./evidence";
 import { DECIDES, NEEDS_THAT_DECIDE, type Question } from "./guess-table";
 import { reachOf, type Inquiry } from "./neighbours";
 import { Neighbourhood } from "./neighbours/neighbourhood";
 import type { Stay } from "./neighbours/stay";
 
-function guessesWhere(simulation: Simulation, test: (subject: Subject) => boolean): Assumption[] {
+function assumptionsOf(simulation: Simulation): Assumptions {
   const { cluster, hosts } = worldOf(simulation);
   hosts.behaviors.reportUnmatched();
-  return cluster.assumptions.guessesWhere(test);
+  return cluster.assumptions;
 }
 
 /** The guesses that belong to no object, and so to every one. */
 function clusterWideGuesses(simulation: Simulation): Assumption[] {
-  return guessesWhere(simulation, ({ owner }) => !owner);
+  return assumptionsOf(simulation).guessesAbout(undefined);
 }
 
 /** What a quota leaves uncounted might have refused a pod. */
 export function quotaGuesses(simulation: Simulation, namespace: string | undefined): Assumption[] {
-  return guessesWhere(simulation, ({ owner }) => owner?.kind === "ResourceQuota" && owner.namespace === namespace);
+  return assumptionsOf(simulation).guessesAbout({ kind: "ResourceQuota", namespace });
 }
 
 function deciding(
@@ -77,7 +77,7 @@ function withOthers(
   inquire: (all: Neighbourhood) => Inquiry,
 ): Assumption[] {
   const { simulation } = evidence;
-  if (simulation.assumptions.filter(isOpen).every((guess) => own.includes(guess))) return [...own];
+  if (assumptionsOf(simulation).open.every((guess) => own.includes(guess))) return [...own];
   const { hosts } = worldOf(simulation);
   const all = new Neighbourhood(evidence);
   const inquiry = inquire(all);

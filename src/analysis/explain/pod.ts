@@ -74,7 +74,7 @@ function whyStopped(evidence: Evidence, pod: Pod): string[] {
 function lostNode(evidence: Evidence, pod: Pod): string[] {
   const node = pod.spec.nodeName;
   const last = (...types: TraceType[]): TraceRecord | undefined =>
-    evidence.simulation.trace.findLast((each) => types.includes(each.type) && "node" in each && each.node === node);
+    evidence.naming(`node/${node}`).findLast(({ type }) => types.includes(type));
   const [power, link] = [last("node.poweredOff", "node.booted"), last("node.partitioned", "node.healed")];
   const fault = power?.type === "node.poweredOff" ? power : link?.type === "node.partitioned" && link;
   if (!fault) return [];

@@ -49,8 +49,8 @@ function lostSidecarStartup(evidence: Evidence, pod: Pod, sandbox: Sandbox): str
   const last = pod.spec.initContainers?.at(-1);
   const run = last?.startupProbe && isSidecar(last) ? sandbox.run(last.name) : undefined;
   if (!run || run.exit || !worldOf(evidence.simulation).cluster.rules.kubeletRestartLosesSidecarStartup) return [];
-  const restart = ofType(evidence.simulation.trace, "request.made").findLast(
-    ({ verb, target }) => verb === "restartKubelet" && target === `node/${pod.spec.nodeName}`,
+  const restart = ofType(evidence.naming(`node/${pod.spec.nodeName}`), "request.made").findLast(
+    ({ verb }) => verb === "restartKubelet",
   );
   const haveAllEnded = pod.spec.containers.every(({ name }) => sandbox.run(name)?.exit);
   if (!restart || restart.at < run.startedAt || !haveAllEnded) return [];
