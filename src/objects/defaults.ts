@@ -77,7 +77,9 @@ function defaultVolume(volume: Mutable<Volume>): void {
   if (Object.keys(volume).length === 1) volume.emptyDir = {};
   for (const source of ["configMap", "secret", "projected", "downwardAPI"] as const) {
     const files = volume[source];
-    if (files) setField(volume, source, { ...files, defaultMode: getField(files, "defaultMode") ?? FILE_MODE });
+    // A Job shares its CronJob's volumes, which are frozen and have their defaults.
+    if (files && getField(files, "defaultMode") === undefined)
+      setField(volume, source, { ...files, defaultMode: FILE_MODE });
   }
 }
 

@@ -27,6 +27,13 @@ test("a Job starts at each time that is due, and the last three are kept", () =>
   });
 });
 
+test("a Job is made from a template that mounts a ConfigMap", () => {
+  const volumes = [{ name: "config", configMap: { name: "report" } }];
+  const spec = { restartPolicy: "Never", containers: [{ name: "app", image: "app" }], volumes };
+  const sim = run({ jobTemplate: { spec: { template: { spec } } } }, "1m", "1h30m");
+  expect(sim.list("pod").map(({ status }) => status.phase)).toEqual(["Succeeded"]);
+});
+
 test("only the last failed Job is kept", () => {
   expect(run({}, "1s", "5h30m", 1).list("job")).toHaveLength(1);
 });
