@@ -41,7 +41,7 @@ describe.each([
   });
 
   it("passes node:test, with one copy of the library for import and require", async () => {
-    expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 5");
+    expect(await run(folder, "node", "--test", "--test-reporter=tap", "node.mjs")).toContain("# pass 6");
   });
 
   it("has the whole manual, and all that it links to", () => {

@@ -1,5 +1,5 @@
 // The leaves of every schema.
-import { z } from "zod";
+import * as z from "zod";
 import { isRecord, setField } from "../plain";
 import { formatQuantity, tryParseQuantity } from "../quantity";
 import { lazily } from "../settings";

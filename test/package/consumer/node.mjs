@@ -18,6 +18,11 @@ test("what a CommonJS helper makes is an instance of the imported class", () => 
   assert.throws(() => start().advance("soon"), InputError);
 });
 
+test("the bundler has renamed no export, and has kept the messages of the schemas", async () => {
+  for (const [name, exported] of Object.entries(await import("kubelet-sim"))) assert.equal(exported.name, name);
+  assert.throws(() => start().behave({ ports: [0] }), /ports\[0\]: Too small: expected number to be >=1/);
+});
+
 test("measure throws the main entry's errors", async () => {
   await assert.rejects(measure({ command: [], port: 8080 }), InputError);
 });
