@@ -8,12 +8,13 @@ import { getField, isRecord, setField } from "./plain";
 import { typeOf } from "./read";
 import * as cluster from "./schemas/cluster";
 import * as configuration from "./schemas/configuration";
+import { Decoding, type Issue } from "./schemas/decoding";
 import { causeOf, dropField, isUnknownField } from "./schemas/issues";
 import { inertObject } from "./schemas/meta";
 import { namespace } from "./schemas/namespace";
 import { pod } from "./schemas/pod";
 import * as storage from "./schemas/storage";
-import { type Field, JITLESS } from "./schemas/struct";
+import type { Field } from "./schemas/struct";
 import * as workloads from "./schemas/workloads";
 import { checkServed } from "./served";
 import type { Source } from "./source";
@@ -78,6 +79,11 @@ export interface DecodeOptions {
   readonly shape?: Field;
 }
 
+function decodeAs(schema: Field, object: RawObject): { value: unknown; issues: readonly Issue[] } {
+  const decoding = new Decoding();
+  return { value: schema.decode(object, decoding), issues: decoding.issues };
+}
+
 function parse(raw: object, rules: Rules, options: DecodeOptions): { kind: string; draft: Draft } {
   const { source, strictness, onUnknown, shape = inertObject } = options;
   const object = withoutNulls(raw) as RawObject;
@@ -87,18 +93,18 @@ function parse(raw: object, rules: Rules, options: DecodeOptions): { kind: strin
   if (unserved) throw badRequest(unserved, source, subject());
 
   const kind = groupKindOf(type);
-  const { schema } = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : shape;
+  const schema = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as keyof Kinds] : shape;
   const absent = strictness ? findAbsentFields(kind, object, rules, strictness) : [];
   if (onUnknown) for (const issue of absent.splice(0)) onUnknown(dropField(object, issue));
-  let result = schema().safeParse(object, JITLESS);
-  if (result.error && onUnknown) {
-    for (const issue of result.error.issues.filter(isUnknownField)) onUnknown(dropField(object, issue));
-    result = schema().safeParse(object, JITLESS);
+  let result = decodeAs(schema, object);
+  if (result.issues.length > 0 && onUnknown) {
+    for (const issue of result.issues.filter(isUnknownField)) onUnknown(dropField(object, issue));
+    result = decodeAs(schema, object);
   }
-  if (result.success && absent.length === 0) return { kind, draft: result.data as Draft };
+  if (result.issues.length === 0 && absent.length === 0) return { kind, draft: result.value as Draft };
 
   const causes = locateCauses(
-    [...(result.error?.issues ?? []), ...absent].map((issue) => causeOf(issue, object)),
+    [...result.issues, ...absent].map((issue) => causeOf(issue, object)),
     source,
   );
   const problems = causes.map((cause) => cause.message).join(", ");

@@ -3,7 +3,7 @@ import { changingFieldsOf, type Fields, whyAbsent } from "../../versions/fields"
 import type { Rules } from "../../versions/rules";
 import type { Version } from "../../versions/version";
 import { isRecord } from "../plain";
-import { type Issue, unknownField } from "../schemas/issues";
+import type { Issue } from "../schemas/decoding";
 
 export interface Strictness {
   readonly release: Version;
@@ -21,7 +21,7 @@ export function findAbsentFields(kind: string, object: object, rules: Rules, str
       const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
       if (!field || value[key] === field.stored) continue;
       const why = field.isDropped && !isComplete ? undefined : whyAbsent(field, release, rules);
-      if (why) found.push(unknownField([...path, key], why));
+      if (why) found.push({ path: [...path, key], fix: why });
       else if (field.fields) visit(value[key], field.fields, [...path, key]);
     }
   };

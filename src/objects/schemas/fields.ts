@@ -1,10 +1,9 @@
 // The leaves of every schema.
-import * as z from "zod";
 import { isRecord, setField } from "../plain";
 import { formatQuantity, tryParseQuantity } from "../quantity";
-import { lazily } from "../settings";
 import type { RawObject } from "../types";
-import { type Field, ifZero, listOf, report } from "./struct";
+import type { Decoder } from "./decoding";
+import { type Field, ifZero, listOf } from "./struct";
 
 export type Labels = Readonly<Record<string, string>>;
 
@@ -17,20 +16,20 @@ export type IntOrString = number | string;
 /** A structure that is stored as given, and that the simulator does not look into. */
 export type Opaque = Readonly<Record<string, unknown>>;
 
-/** Not zod's record, which loses a key named `__proto__`. `convert` gives `undefined` for a bad value. */
+/** `convert` gives `undefined` for a bad value. */
 function mapOf(expected: string, convert: (value: unknown) => string | undefined): Field<Labels> {
-  const check = (context: z.core.ParsePayload): void => {
-    if (!isRecord(context.value)) return report(context, [], { expected: "object" });
-    const entries = Object.entries(context.value);
+  const decode: Decoder = (map, decoding) => {
+    if (!isRecord(map)) return decoding.report({ expected: "object" });
+    const entries = Object.entries(map);
     const result: RawObject = {};
     for (const [key, value] of entries) {
       const converted = convert(value);
-      if (converted === undefined) report(context, [key], { expected });
+      if (converted === undefined) decoding.report({ expected }, key);
       setField(result, key, converted);
     }
-    context.value = entries.length > 0 ? result : undefined;
+    return entries.length > 0 ? result : undefined;
   };
-  return { schema: lazily(() => z.unknown().check(check)) };
+  return { decode };
 }
 
 const MILLI = 1_000_000n;
@@ -45,10 +44,7 @@ function canonicalQuantity(value: unknown): string | undefined {
 }
 
 function satisfying<T>(expected: string, test: (value: unknown) => boolean): Field<T> {
-  const check = (context: z.core.ParsePayload): void => {
-    if (!test(context.value)) report(context, [], { expected });
-  };
-  return { schema: lazily(() => z.unknown().check(check)) };
+  return { decode: (value, decoding) => (test(value) ? value : decoding.report({ expected })) };
 }
 
 function isInt32(value: unknown): boolean {
@@ -68,12 +64,12 @@ function isTime(value: unknown): boolean {
   );
 }
 
-export const text: Field<string> = { schema: lazily(() => z.string()) };
+export const text = satisfying<string>("string", (value) => typeof value === "string");
 export const textOrEmpty = ifZero(text, "");
 export const texts = listOf(text);
-export const flag: Field<boolean> = { schema: lazily(() => z.boolean()) };
+export const flag = satisfying<boolean>("boolean", (value) => typeof value === "boolean");
 export const int32 = satisfying<number>("int32", isInt32);
-export const int32s = listOf<number>({ schema: lazily(() => z.int32()) });
+export const int32s = listOf(int32);
 export const int64 = satisfying<number>("int64", Number.isInteger);
 export const intOrString = satisfying<IntOrString>("int32 or string", (it) => typeof it === "string" || isInt32(it));
 export const time = satisfying<string>("time", (value) => value === null || isTime(value));
@@ -83,6 +79,12 @@ export const base64Map = mapOf("base64", (value) => (isBase64(value) ? value : u
 export const resourceList: Field<ResourceList> = mapOf("quantity", canonicalQuantity);
 export const opaque = satisfying<Opaque>("object", isRecord);
 export const opaques = satisfying<readonly Opaque[]>("array", (it) => Array.isArray(it) && it.every(isRecord));
+
+/** One of some strings, where no validation follows to refuse the others. */
+export function oneOf<T extends string>(values: readonly T[]): Field<T> {
+  const message = `Invalid option: expected one of ${values.map((value) => `"${value}"`).join("|")}`;
+  return { decode: (value, decoding) => values.find((each) => each === value) ?? decoding.report({ message }) };
+}
 
 /** One of some strings. Decoding takes any, as the server's does: it is validation that refuses the others. */
 export function choice<T extends string>(): Field<T>;

@@ -1,7 +1,7 @@
-import type { z } from "zod";
 import { hintFromText } from "../hints";
 import { type ManifestCause, show } from "../manifest-error";
 import { formatPath, getField, isRecord } from "../plain";
+import type { Issue } from "./decoding";
 
 const QUANTITY_SYNTAX = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
 
@@ -33,14 +33,8 @@ function valueAt(object: unknown, path: readonly PropertyKey[]): unknown {
   );
 }
 
-export type Issue = z.core.$ZodIssue;
-
-export function unknownField(path: PropertyKey[], fix: string): Issue {
-  return { code: "custom", path, message: "unknown field", params: { fix } };
-}
-
 export function isUnknownField(issue: Issue): boolean {
-  return issue.code === "custom" && issue.params?.fix !== undefined;
+  return "fix" in issue;
 }
 
 /** Takes the field that an issue is about out of `object`, and returns its path. */
@@ -53,11 +47,10 @@ export function dropField(object: unknown, { path }: Issue): string {
 /** A schema's complaint about `object`, after the server's decoder. */
 export function causeOf(issue: Issue, object: unknown): ManifestCause {
   const path = formatPath(issue.path);
-  const params = issue.code === "custom" ? issue.params : undefined;
-  if (params?.fix) return { path, message: `unknown field "${path}"`, fix: String(params.fix) };
+  if ("fix" in issue) return { path, message: `unknown field "${path}"`, fix: issue.fix };
+  if ("message" in issue) return { path, message: `${path}: ${issue.message}` };
+  const { expected } = issue;
   const value = valueAt(object, issue.path);
-  const expected: unknown = issue.code === "invalid_type" ? issue.expected : params?.expected;
-  if (typeof expected !== "string") return { path, message: `${path}: ${issue.message}` };
   if (value === undefined) return { path, message: `${path}: Required value` };
   const message =
     expected === "quantity"

@@ -60,7 +60,7 @@ export interface KubeObject extends TypeOf<typeof inertObject> {}
 
 /** A whole object of a known kind. */
 export function kubeObject<S extends Shape>(shape: S): Field<KubeObject & Decoded<S>> {
-  return { schema: struct({ ...header, ...shape }).schema };
+  return { decode: struct({ ...header, ...shape }).decode };
 }
 
 export function spec<S extends Shape>(shape: S): Field<Decoded<S>, true> {

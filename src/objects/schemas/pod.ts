@@ -1,5 +1,3 @@
-import * as z from "zod";
-import { lazily } from "../settings";
 import {
   container,
   containerStatus,
@@ -14,6 +12,7 @@ import {
   flag,
   int32,
   int64,
+  oneOf,
   opaque,
   opaques,
   resourceList,
@@ -163,7 +162,7 @@ export type PodPhase = (typeof PHASES)[number];
 export type QosClass = "Guaranteed" | "Burstable" | "BestEffort";
 
 const podStatus = openStruct({
-  phase: ifAbsent<PodPhase>({ schema: lazily(() => z.enum(PHASES)) }, "Pending"),
+  phase: ifAbsent<PodPhase>(oneOf(PHASES), "Pending"),
   ...each("reason message nominatedNodeName", text),
   conditions,
   ...each("initContainerStatuses containerStatuses", listOf<ContainerStatus>(containerStatus)),

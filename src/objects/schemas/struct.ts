@@ -2,21 +2,15 @@
 import * as z from "zod";
 import { didYouMean, hintFromText } from "../hints";
 import { isRecord, setField } from "../plain";
-import { lazily } from "../settings";
 import type { RawObject } from "../types";
-
-/**
- * Compiling a schema pays off only after hundreds of objects, and most tests apply a few.
- * Zod sets `async` on a copy of this for each field, which is slow unless the key is there already.
- */
-export const JITLESS = { jitless: true, async: false };
+import type { Decoder } from "./decoding";
 
 /** A field that decodes to a `T`. `IsSet` says whether a stored object always has it. */
 export interface Field<T = unknown, IsSet extends boolean = boolean> {
   /** For the compiler only. */
   readonly types?: { readonly value: T; readonly isSet: IsSet };
-  /** @internal It is built only once some manifest sets the field. */
-  readonly schema: () => z.ZodType;
+  /** @internal */
+  readonly decode: Decoder;
   /** @internal What is decoded in place of an absent value. */
   readonly ifAbsent?: { readonly input: unknown };
   /** @internal What an absent, empty, 0 or false value becomes. Go cannot tell these apart, unless it is a pointer. */
@@ -36,35 +30,35 @@ export type Decoded<S extends Shape> = Flat<Pick<Values<S>, AlwaysSet<S>> & Part
 
 /** The default of a field that is no pointer in Go, so that an explicit 0 gets it too. */
 export function ifZero<T>(field: Field<T>, value: NoInfer<T>): Field<T, true> {
-  return { schema: field.schema, ifZero: { value } };
+  return { decode: field.decode, ifZero: { value } };
 }
 
 /** The default of a pointer, which keeps an explicit 0. */
 export function ifAbsent<T>(field: Field<T>, input: NoInfer<T>): Field<T, true> {
-  return { schema: field.schema, ifAbsent: { input } };
+  return { decode: field.decode, ifAbsent: { input } };
 }
 
 /** A struct that gets its own defaults even if it is absent. */
 export function orEmpty<T>(field: Field<T>): Field<T, true> {
-  return { schema: field.schema, ifAbsent: { input: {} } };
+  return { decode: field.decode, ifAbsent: { input: {} } };
 }
 
 export function required<T>(field: Field<T>): Field<T, true> {
-  return { schema: field.schema, ifAbsent: { input: undefined } };
+  return { decode: field.decode, ifAbsent: { input: undefined } };
 }
 
 /** Decoding lets it be absent: `defaults.ts` or the object's writer sets it, or validation demands it. */
 export function setElsewhere<T>(field: Field<T>): Field<T, true> {
-  return { schema: field.schema };
+  return { decode: field.decode };
 }
 
 export function omitZero<T>(field: Field<T>): Field<T> {
-  return { schema: field.schema, ifZero: { value: undefined } };
+  return { decode: field.decode, ifZero: { value: undefined } };
 }
 
 /** A pointer to a string in Go, so that `""` says something that absence does not. */
 export function keepEmpty<T>(field: Field<T>): Field<T> {
-  return { schema: field.schema, keepsEmpty: true };
+  return { decode: field.decode, keepsEmpty: true };
 }
 
 /** The same field, optional in its type. With a `T`, declarations refer to that name, and do not repeat its fields. */
@@ -73,7 +67,11 @@ export function maybe<T>(field: Field<T>): Field<T> {
 }
 
 export function listOf<T>(item: Field<T>): Field<readonly T[]> {
-  return { schema: lazily(() => z.array(item.schema())) };
+  const decode: Decoder = (value, decoding) =>
+    Array.isArray(value)
+      ? value.map((each, index) => decoding.descend(index, item.decode, each))
+      : decoding.report({ expected: "array" });
+  return { decode };
 }
 
 type Words<Text extends string> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
@@ -86,41 +84,52 @@ export function each<Names extends string, F extends Field>(names: Names, field:
 /** Fields that Kubernetes has and the simulator never reads. They are checked and stored, but are not in the type. */
 export const unread: (names: string, field: Field) => object = each;
 
-export function report(context: z.core.ParsePayload, path: PropertyKey[], params: RawObject): void {
-  context.issues.push({ code: "custom", input: context.value, path, params, continue: true });
-}
-
 function isEmpty(value: unknown): boolean {
   return value === "" || (Array.isArray(value) && value.length === 0);
 }
 
-/** Not zod's object, which runs the schema of every absent field: a manifest sets a handful out of dozens. */
-function objectSchema(shape: Shape, isStrict: boolean): z.ZodType {
-  const entries = Object.entries(shape);
-  const defaults = entries.filter(([, { ifZero }]) => ifZero?.value !== undefined);
-  return z.unknown().check((context) => {
-    const input = context.value;
-    if (!isRecord(input)) return report(context, [], { expected: "object" });
+interface Member extends Field {
+  readonly key: string;
+}
+
+function membersOf(shape: Shape): Member[] {
+  return Object.entries(shape).map(([key, { decode, ifAbsent, ifZero, keepsEmpty }]) => {
+    return { key, decode, ifAbsent, ifZero, keepsEmpty };
+  });
+}
+
+function structDecoder(shape: Shape, isStrict: boolean): Decoder {
+  // Most structs are in no manifest that a process reads.
+  let members: Member[] | undefined;
+  let defaulted: Member[] | undefined;
+  return (input, decoding) => {
+    if (!isRecord(input)) return decoding.report({ expected: "object" });
+    members ??= membersOf(shape);
+    defaulted ??= members.filter(({ ifZero }) => ifZero?.value !== undefined);
+
+    const given = Object.keys(input);
     const result: RawObject = {};
-    for (const [key, { schema, ifAbsent, ifZero, keepsEmpty }] of entries) {
-      const isGiven = Object.hasOwn(input, key);
-      if (!isGiven && !ifAbsent) continue;
-      const { data: value, error } = schema().safeParse(isGiven ? input[key] : ifAbsent?.input, JITLESS);
-      for (const issue of error?.issues ?? [])
-        context.issues.push({ ...issue, input: undefined, path: [key, ...issue.path] });
+    let known = 0;
+    for (const { key, decode, ifAbsent, ifZero, keepsEmpty } of members) {
+      const isGiven = known < given.length && Object.hasOwn(input, key);
+      if (isGiven) known++;
+      else if (!ifAbsent) continue;
+      const value = decoding.descend(key, decode, isGiven ? input[key] : ifAbsent?.input);
       const isDropped = value === undefined || (isStrict && !keepsEmpty && isEmpty(value)) || (ifZero && !value);
       if (!isDropped) result[key] = value;
     }
-    for (const key in input) {
-      if (Object.hasOwn(shape, key)) continue;
-      if (isStrict) {
-        const fix = hintFromText(key) ?? didYouMean(key, Object.keys(shape));
-        report(context, [key], { fix: fix ?? "Check its spelling and indentation." });
-      } else setField(result, key, input[key]);
+    const others = known < given.length ? given.filter((key) => !Object.hasOwn(shape, key)) : [];
+    for (const key of others) {
+      if (isStrict) decoding.report({ fix: fixForUnknown(key, shape) }, key);
+      else setField(result, key, input[key]);
     }
-    for (const [key, { ifZero }] of defaults) result[key] ??= ifZero?.value;
-    context.value = result;
-  });
+    for (const { key, ifZero } of defaulted) result[key] ??= ifZero?.value;
+    return result;
+  };
+}
+
+function fixForUnknown(key: string, shape: Shape): string {
+  return hintFromText(key) ?? didYouMean(key, Object.keys(shape)) ?? "Check its spelling and indentation.";
 }
 
 /**
@@ -128,20 +137,22 @@ function objectSchema(shape: Shape, isStrict: boolean): z.ZodType {
  * The result has its keys in the order of `shape`, and a template's hash depends on that order.
  */
 export function struct<S extends Shape>(shape: S): Field<Decoded<S>> {
-  return { schema: lazily(() => objectSchema(shape, true)) };
+  return { decode: structDecoder(shape, true) };
 }
 
 /** A struct whose other fields are kept unchecked, as in a status: every release adds some, and exports carry them. */
 export function openStruct<S extends Shape>(shape: S): Field<Decoded<S>> {
-  return { schema: lazily(() => objectSchema(shape, false)) };
+  return { decode: structDecoder(shape, false) };
 }
 
 /** The field, with some more of its own fields checked and typed. They keep their order, and so templates their hash. */
 export function alsoReading<T, S extends Shape>(field: Field<T>, shape: S): Field<T & Decoded<S>> {
   const more = openStruct(shape);
-  const check = (context: z.core.ParsePayload): void => {
-    const { error } = more.schema().safeParse(context.value, JITLESS);
-    for (const issue of error?.issues ?? []) context.issues.push({ ...issue, input: undefined });
+  const decode: Decoder = (value, decoding) => {
+    const earlier = decoding.issues.length;
+    const decoded = field.decode(value, decoding);
+    if (decoding.issues.length === earlier) more.decode(decoded, decoding);
+    return decoded;
   };
-  return { schema: lazily(() => field.schema().check(check)) };
+  return { decode };
 }

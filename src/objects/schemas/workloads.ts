@@ -1,5 +1,5 @@
 import { getField } from "../plain";
-import { lazily } from "../settings";
+import type { Decoder } from "./decoding";
 import { exitCodeOperator } from "./container";
 import {
   choice,
@@ -32,7 +32,6 @@ import {
   type Field,
   ifAbsent,
   ifZero,
-  JITLESS,
   keepEmpty,
   listOf,
   maybe,
@@ -57,12 +56,14 @@ type UpdateType = "RollingUpdate" | "OnDelete";
 
 /** `rollingUpdate` is filled in, and gets its own defaults, only if the type calls for it. */
 function strategy<S extends Shape>(shape: S): Field<Decoded<S>, true> {
-  const { schema } = struct(shape);
-  const complete = (value: unknown): unknown => {
-    if (getField(value, "type") !== "RollingUpdate") return value;
-    return schema().parse({ type: "RollingUpdate", rollingUpdate: getField(value, "rollingUpdate") ?? {} }, JITLESS);
+  const { decode } = struct(shape);
+  const complete: Decoder = (value, decoding) => {
+    const earlier = decoding.issues.length;
+    const given = decode(value, decoding);
+    if (decoding.issues.length > earlier || getField(given, "type") !== "RollingUpdate") return given;
+    return decode({ type: "RollingUpdate", rollingUpdate: getField(given, "rollingUpdate") ?? {} }, decoding);
   };
-  return orEmpty({ schema: lazily(() => schema().overwrite(complete)) });
+  return orEmpty({ decode: complete });
 }
 
 export const replicaSet = kubeObject({
@@ -168,7 +169,7 @@ const jobSpec = struct({
 export interface JobSpec extends TypeOf<typeof jobSpec> {}
 
 export const job = kubeObject({
-  spec: orEmpty<JobSpec & { readonly parallelism: number; readonly backoffLimit: number }>({ schema: jobSpec.schema }),
+  spec: orEmpty<JobSpec & { readonly parallelism: number; readonly backoffLimit: number }>({ decode: jobSpec.decode }),
   status: status({
     ...each("active ready terminating succeeded failed", int32),
     ...each("completedIndexes failedIndexes", text),
