@@ -32,7 +32,8 @@ function isSlice(object: KubeObject): object is EndpointSlice {
 /** A trace's records by what they are about, so that a question about one object does not read them all. */
 export class TraceIndex {
   readonly #records: TraceRecord[] = [];
-  readonly #byId = new Map<number | undefined, TraceRecord>();
+  /** Those that have an id. Their ids are consecutive. */
+  readonly #numbered: TraceRecord[] = [];
   // These hold places in the trace, by which several lists can be merged.
   readonly #byType = new Map<string, number[]>();
   readonly #byUid = new Map<string, number[]>();
@@ -51,7 +52,8 @@ export class TraceIndex {
   }
 
   byId(id: number | undefined): TraceRecord | undefined {
-    return this.#byId.get(id);
+    const firstId = this.#numbered[0]?.id;
+    return id === undefined || firstId === undefined ? undefined : this.#numbered[id - firstId];
   }
 
   /** In the order of the trace. */
@@ -83,7 +85,7 @@ export class TraceIndex {
 
   add(record: TraceRecord): void {
     this.#records.push(record);
-    if (record.id !== undefined) this.#byId.set(record.id, record);
+    if (record.id !== undefined) this.#numbered.push(record);
     this.#file(this.#byType, record.type);
     if ("object" in record) this.#addVersion(record.object, record.type === "object.added");
     else if ("uid" in record) this.#file(this.#byUid, record.uid);

@@ -1,6 +1,6 @@
 import { EventEmitter } from "eventemitter3";
 import type { Clock } from "../clock/clock";
-import { LIMITS } from "../limits";
+import { KeptRecords, stamp, type Content } from "./kept-records";
 import type { TraceRecord, TraceType, Unstamped } from "./records";
 import { TraceIndex } from "./trace-index";
 import { callbackError, refusePromise } from "./user-code";
@@ -20,11 +20,9 @@ export class Trace {
   readonly #heard = new Set<TraceType>();
   readonly #undelivered: TraceRecord[] = [];
   #delivered = 0;
-  /** Most traces are never read, so a record that is costly to build waits until one is. */
-  #records: (TraceRecord | (() => TraceRecord))[] = [];
+  readonly #kept = new KeptRecords(() => (this.#index = undefined));
   #view: readonly TraceRecord[] | undefined;
   #index: TraceIndex | undefined;
-  #dropped = 0;
   #lastId = 0;
   #fault: Error | undefined;
 
@@ -40,43 +38,43 @@ export class Trace {
   }
 
   get records(): readonly TraceRecord[] {
-    return (this.#view ??= Object.freeze(this.#builtFrom(0)));
+    return (this.#view ??= Object.freeze([...this.#kept.read()]));
   }
 
   /** It takes in the new records when it is read, so a run that nobody asks about has none. */
   get index(): TraceIndex {
+    const records = this.#kept.read();
     const index = (this.#index ??= new TraceIndex());
-    if (index.size < this.#records.length) for (const record of this.#builtFrom(index.size)) index.add(record);
+    for (const record of records.slice(index.size)) index.add(record);
     return index;
   }
 
   /** Records something, as the cause of whatever the present queue event does next. */
   record(fields: Unstamped): number {
-    const id = this.recordAside(fields.type, () => fields);
+    const id = this.recordAside(fields.type, fields);
     this.clock.continueBecause(id);
     return id;
   }
 
-  /** Records something that causes nothing. `build` is called only if anyone looks, and perhaps much later. */
-  recordAside(type: TraceType, build: () => Unstamped): number {
+  /** Records something that causes nothing. A function is called only if anyone looks, and perhaps much later. */
+  recordAside(type: TraceType, content: Content): number {
     const id = ++this.#lastId;
-    const isHeard = this.#heard.has(type);
-    if (!isHeard && this.level === "off") return id;
-    const { now: at, cause } = this.clock;
-    const stamped = (): TraceRecord =>
-      Object.freeze(cause === undefined ? { at, id, ...build() } : { at, id, cause, ...build() });
-    const record = isHeard ? stamped() : undefined;
-    if (record) this.#undelivered.push(record);
-    if (this.level !== "off") this.#keep(record ?? stamped);
+    const { now, cause } = this.clock;
+    const heard = this.#heard.has(type) ? stamp(content, now, id, cause) : undefined;
+    if (heard) this.#undelivered.push(heard);
+    if (this.level === "off") return id;
+    this.#kept.add(heard ?? content, now, id, cause);
+    this.#view = undefined;
     return id;
   }
 
   /** Only for a record that is shown. */
   recordPassing(record: TraceRecord<"probe.started" | "probe.finished">): void {
     Object.freeze(record);
-    const isKept = this.level === "full";
-    if (isKept) this.#keep(record);
-    if (!isKept || this.#heard.has(record.type)) this.#undelivered.push(record);
+    if (this.level !== "full") return void this.#undelivered.push(record);
+    if (this.#heard.has(record.type)) this.#undelivered.push(record);
+    this.#kept.addBuilt(record);
+    this.#view = undefined;
   }
 
   /** Returns the function that ends the subscription. */
@@ -111,12 +109,6 @@ export class Trace {
     return true;
   }
 
-  #builtFrom(start: number): TraceRecord[] {
-    return this.#records
-      .slice(start)
-      .map((each, offset) => (typeof each === "function" ? (this.#records[start + offset] = each()) : each));
-  }
-
   #noteInterest(type: TraceType): void {
     if (this.#emitter.listenerCount(type) > 0) this.#heard.add(type);
     else this.#heard.delete(type);
@@ -124,24 +116,5 @@ export class Trace {
     this.showsPassingStart = this.level === "full" || this.#heard.has("probe.started");
     this.showsPassingFinish = this.level === "full" || this.#heard.has("probe.finished");
     if (this.showsPassingProbes && !before) this.onProbesShown();
-  }
-
-  #keep(record: TraceRecord | (() => TraceRecord)): void {
-    if (this.#records.length >= LIMITS.traceRecords) this.#dropOlderHalf();
-    this.#records.push(record);
-    this.#view = undefined;
-  }
-
-  #dropOlderHalf(): void {
-    const kept = this.#records.slice(LIMITS.traceRecords / 2);
-    const [oldest] = kept;
-    this.#dropped += this.#records.length - kept.length - (this.#dropped > 0 ? 1 : 0);
-    const marker = Object.freeze({
-      at: (typeof oldest === "function" ? oldest() : oldest)?.at ?? 0,
-      type: "trace.truncated",
-      dropped: this.#dropped,
-    } as const);
-    this.#records = [marker, ...kept];
-    this.#index = undefined;
   }
 }

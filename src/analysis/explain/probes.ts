@@ -13,8 +13,10 @@ function aside(result: Result): string {
 }
 
 function timesOf(results: readonly Result[]): string {
-  const times = results.map(({ at }) => formatDuration(at));
-  if (times.length > MOST_TIMES) return `${times.length} times from ${times[0]} to ${times.at(-1)}`;
+  const isMany = results.length > MOST_TIMES;
+  const named = isMany ? [...results.slice(0, 1), ...results.slice(-1)] : results;
+  const times = named.map(({ at }) => formatDuration(at));
+  if (isMany) return `${results.length} times from ${times.join(" to ")}`;
   return `at ${new Intl.ListFormat("en-GB").format(times)}`;
 }
 

@@ -1,17 +1,47 @@
 import type { Cause } from "../../clock/clock";
 import { SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
+import { isEqual } from "../../objects/plain";
 import type { Pod, Probe } from "../../objects/types";
-import type { ProbeKind } from "../../trace/records";
+import type { Content } from "../../trace/kept-records";
+import type { AboutContainer, ProbeKind, TraceType } from "../../trace/records";
 import type { KubeletContext } from "../context";
 import type { Attempt, ProbeResponse } from "./attempt";
 
 const TITLES = { startup: "Startup", liveness: "Liveness", readiness: "Readiness" } as const;
 
+/** What the trace says of a try. */
+interface Entry {
+  readonly reached: boolean;
+  readonly outcome: ProbeResponse;
+  readonly started: Content;
+  readonly finished: Content;
+}
+
+function entryOf(
+  about: AboutContainer,
+  probe: ProbeKind,
+  timeout: number,
+  reached: boolean,
+  outcome: ProbeResponse,
+): Entry {
+  return {
+    reached,
+    outcome,
+    started: () => ({ type: "probe.started", ...about, probe, reached }),
+    finished: () => {
+      const { after: took, ...verdict } = outcome;
+      return { type: "probe.finished", ...about, ...verdict, probe, took, timeout };
+    },
+  };
+}
+
 /** Writes one probe worker's trace records and Events. Each failure names the one before it as its cause. */
 export class ProbeLog {
   readonly #timeout: number;
   #lastFailure = 0;
+  /** The latest try, unless it was routine. A probe that goes on failing says the same each time. */
+  #latest: Entry | undefined;
 
   constructor(
     private readonly kubelet: KubeletContext,
@@ -25,17 +55,18 @@ export class ProbeLog {
     return Math.max(this.#lastFailure, run.lastChange ?? 0);
   }
 
-  started({ run, reached, outcome }: Attempt): void {
-    if (this.#isRoutine(outcome)) return this.#passingStarted(run);
-    this.kubelet.trace.record({ type: "probe.started", ...run.spec.about, probe: this.kind, reached });
+  started(attempt: Attempt): void {
+    if (this.#isRoutine(attempt.outcome)) return this.#passingStarted(attempt.run);
+    this.#record("probe.started", this.#entryFor(attempt, attempt.outcome).started);
   }
 
-  finished({ run }: Attempt, outcome: ProbeResponse): void {
-    const { after: took, ...verdict } = outcome;
+  finished(attempt: Attempt, outcome: ProbeResponse): void {
     if (outcome.result === "success") this.#lastFailure = 0;
-    if (this.#isRoutine(outcome)) return this.#passingFinished(run, took);
-    const fields = { probe: this.kind, took, timeout: this.#timeout };
-    const record = this.kubelet.trace.record({ type: "probe.finished", ...run.spec.about, ...verdict, ...fields });
+    if (this.#isRoutine(outcome)) {
+      this.#latest = undefined;
+      return this.#passingFinished(attempt.run, outcome.after);
+    }
+    const record = this.#record("probe.finished", this.#entryFor(attempt, outcome).finished);
     if (outcome.result !== "success") this.#lastFailure = record;
   }
 
@@ -47,11 +78,23 @@ export class ProbeLog {
   }
 
   /** Writes what a parked worker's probe would have. */
-  echoOf(run: ContainerRun): () => void {
-    return () => {
-      this.#passingStarted(run);
-      this.#passingFinished(run, 0);
-    };
+  echo(run: ContainerRun): void {
+    this.#passingStarted(run);
+    this.#passingFinished(run, 0);
+  }
+
+  #record(type: TraceType, content: Content): number {
+    const { clock, trace } = this.kubelet;
+    const id = trace.recordAside(type, content);
+    clock.continueBecause(id);
+    return id;
+  }
+
+  #entryFor({ run, reached }: Attempt, outcome: ProbeResponse): Entry {
+    const latest = this.#latest;
+    const { about } = run.spec;
+    const isRepeat = latest?.reached === reached && isEqual(latest.outcome, outcome);
+    return isRepeat ? latest : (this.#latest = entryOf(about, this.kind, this.#timeout, reached, outcome));
   }
 
   #isRoutine({ result, after }: ProbeResponse): boolean {

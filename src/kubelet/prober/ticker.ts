@@ -3,6 +3,13 @@ import { Grid } from "../../clock/grid";
 import type { Random } from "../../clock/random";
 import type { KubeletContext } from "../context";
 
+/** A probe worker, as its ticker sees it. */
+export interface Ticked {
+  tick(wasTriggered: boolean): void;
+  /** Tells watchers of a probe that was skipped because it would pass. */
+  echo(): void;
+}
+
 /**
  * Decides when one probe worker runs: on a fixed-rate grid, and when a sync triggers it. After each tick the worker
  * calls `wait`, `park` or `stop`. If anyone is watching a parked worker's probes, an echo stands in for its ticks.
@@ -21,20 +28,20 @@ export class ProbeTicker {
   #isSetForTrigger = false;
 
   #echo: Timer | undefined;
-  #onEcho: (() => void) | undefined;
+  #skipsProbes = false;
 
   constructor(
     private readonly kubelet: KubeletContext,
     private readonly random: Random,
     period: number,
-    private readonly onTick: (wasTriggered: boolean) => void,
+    private readonly worker: Ticked,
   ) {
     const { clock, nextProbeRank, rules, scope, startedAt } = kubelet;
     // So that a restarted kubelet does not probe everything at once (prober/worker.go).
     const jitters = rules.probesAlwaysJitter || clock.now - startedAt < period;
     this.#grid = new Grid(clock.now + (jitters ? random.below(period) : 0), period);
     this.#rank = nextProbeRank();
-    this.#timer = scope.timer(() => this.#fire(), this.#rank).set(this.#grid.phase);
+    this.#timer = scope.timer(this.#fire.bind(this), this.#rank).set(this.#grid.phase);
   }
 
   /** Asks for one tick beside the grid. */
@@ -52,14 +59,14 @@ export class ProbeTicker {
 
   /**
    * Skips the ticks that would change nothing: until `wake` is called, or else until the time given.
-   * @param onEcho Tells watchers of one such tick, if it would be a probe.
+   * @param skipsProbes Whether those ticks would be probes, of which watchers must still hear.
    */
-  park(until?: number, onEcho?: () => void): void {
+  park(until?: number, skipsProbes = false): void {
     if (until !== undefined && until <= this.#grid.after(this.kubelet.clock.now)) return this.wait();
     if (this.#state === "stopped" || this.#takeOwedTick()) return;
     this.#state = "parked";
     if (until !== undefined && until < Infinity) this.#timer.set(this.#grid.atOrAfter(until));
-    this.#onEcho = onEcho;
+    this.#skipsProbes = skipsProbes;
     this.resumeEcho();
   }
 
@@ -82,18 +89,18 @@ export class ProbeTicker {
   }
 
   resumeEcho(): void {
-    if (this.#state === "parked" && this.#onEcho) this.#echoAt(this.#nextTick());
+    if (this.#state === "parked" && this.#skipsProbes) this.#echoAt(this.#nextTick());
   }
 
   #echoAt(at: number): void {
     const { scope, trace } = this.kubelet;
     if (!trace.showsPassingProbes || (this.#timer.isSet && at >= this.#timer.at)) return;
-    this.#echo ??= scope.timer(() => this.#fireEcho(), this.#rank);
+    this.#echo ??= scope.timer(this.#fireEcho.bind(this), this.#rank);
     this.#echo.set(at);
   }
 
   #fireEcho(): void {
-    this.#onEcho?.();
+    this.worker.echo();
     this.#echoAt(this.kubelet.clock.now + this.#grid.period);
   }
 
@@ -127,6 +134,6 @@ export class ProbeTicker {
     if (wasTriggered) this.#triggerIsOwed = this.#isSetForTrigger = false;
     this.#state = "busy";
     this.#lastTickAt = clock.now;
-    this.onTick(wasTriggered);
+    this.worker.tick(wasTriggered);
   }
 }

@@ -13,7 +13,7 @@ import { attemptProbe, canceledAttempt, type Attempt, type ProbeResponse } from 
 import { decide, mayRestart } from "./decide";
 import { ProbeLog } from "./log";
 import type { ProbeResult } from "./results";
-import { ProbeTicker } from "./ticker";
+import { ProbeTicker, type Ticked } from "./ticker";
 
 const INITIAL_RESULTS = { readiness: "failure", liveness: "success", startup: "unknown" } as const;
 const TRIES = 3;
@@ -30,7 +30,7 @@ export interface ProbeManager extends PodContext {
 }
 
 /** Runs one probe of one container. It outlives the container's runs, so its phase has nothing to do with their starts. */
-export class ProbeWorker {
+export class ProbeWorker implements Ticked {
   readonly ticker: ProbeTicker;
   /** The run that `result` is about. */
   run: ContainerRun | undefined;
@@ -59,7 +59,7 @@ export class ProbeWorker {
   ) {
     const { kubelet } = manager;
     this.#log = new ProbeLog(kubelet, kind, probe);
-    this.ticker = new ProbeTicker(kubelet, random, probe.periodSeconds * SECOND, (triggered) => this.#tick(triggered));
+    this.ticker = new ProbeTicker(kubelet, random, probe.periodSeconds * SECOND, this);
   }
 
   statusChanged(podStatus: PodStatus | undefined): void {
@@ -76,7 +76,11 @@ export class ProbeWorker {
     this.#probe(attempt.run);
   }
 
-  #tick(wasTriggered: boolean): void {
+  echo(): void {
+    if (this.run) this.#log.echo(this.run);
+  }
+
+  tick(wasTriggered: boolean): void {
     const { manager, ticker, kind, probe } = this;
     const { kubelet, podStatus } = manager;
     const { clock, rules, seconds } = kubelet;
@@ -181,7 +185,7 @@ export class ProbeWorker {
     }
 
     const isSteady = result === "success" && outcome.after === 0 && kind !== "startup";
-    if (isSteady) ticker.park(attempt.run.healthyUntil(kind), this.#log.echoOf(attempt.run));
+    if (isSteady) ticker.park(attempt.run.healthyUntil(kind), true);
     else ticker.wait();
   }
 
