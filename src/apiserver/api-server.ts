@@ -1,10 +1,9 @@
 import { MAX_UNAVAILABLE } from "../objects/gates/stateful-set";
 import { groupKindOf } from "../objects/kinds";
-import { getField, isEqual } from "../objects/plain";
+import { extend, getField, isEqual } from "../objects/plain";
 import { controllerOf, isPod, isTerminating } from "../objects/pod";
 import type { Namespace } from "../objects/schemas/namespace";
 import { snapshot } from "../objects/snapshot";
-import { formatTime } from "../objects/time";
 import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
@@ -82,7 +81,7 @@ export class ApiServer {
     assumeObjectsExist: boolean,
   ) {
     const { assumptions, clock, trace, rules } = environment;
-    this.#cluster = { ...environment, api: this };
+    this.#cluster = { api: this, ...environment };
     this.#store = new Store(clock, trace);
     this.#admission = new Admission(this.#cluster);
     this.namespaces = new Namespaces(this);
@@ -230,7 +229,7 @@ export class ApiServer {
       uid: makeUid(this.#cluster.salt.of(`${draft.kind}/${name}`), ++this.#created, this.seed),
       resourceVersion: "",
       generation: hasGeneration ? 1 : undefined,
-      creationTimestamp: formatTime(this.#cluster.clock.wallTime),
+      creationTimestamp: this.#cluster.timestamps.now,
     };
     let object = this.#admission.admit({ ...draft, metadata });
     if (isPod(object)) object = asNewPod(object, this.#cluster.clock.wallTime);
@@ -255,7 +254,7 @@ export class ApiServer {
   /** The `binding` subresource. It places a pod, which is no change of its generation. */
   bind(pod: Pod, nodeName: string, status: Pod["status"]): Pod {
     const live = this.#liveOf(pod);
-    const bound = { ...live.object, spec: { ...(live.object as Pod).spec, nodeName }, status };
+    const bound = { ...live.object, spec: extend((live.object as Pod).spec, { nodeName }), status };
     return this.#store.replace(live, withTopologyLabels(this.#cluster, bound));
   }
 

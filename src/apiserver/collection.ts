@@ -18,6 +18,10 @@ export type RevisionWatcher = (
   revision: number,
 ) => void;
 
+function objectsOf<T extends KubeObject>(members: Iterable<LiveObject<T>> = []): T[] {
+  return [...members].map((live) => live.object);
+}
+
 /** Objects by a key that is derived from them, so that no lookup scans a collection. */
 export class Index<T extends KubeObject> {
   readonly #members = new Map<string, Set<LiveObject<T>>>();
@@ -30,7 +34,7 @@ export class Index<T extends KubeObject> {
 
   /** In the order in which they gained the key. */
   get(key: string): T[] {
-    return Array.from(this.#members.get(key) ?? [], (live) => live.object);
+    return objectsOf(this.#members.get(key));
   }
 
   count(key: string): number {
@@ -58,13 +62,13 @@ export class Watchers<Listener> {
 
   /** Returns the function that ends the watch. */
   add(watcher: Listener): () => void {
-    this.all = this.all.concat(watcher);
+    this.all = [...this.all, watcher];
     return () => void (this.all = this.all.filter((other) => other !== watcher));
   }
 }
 
 /** A collection as all but the store see it. */
-export type Lister<T extends KubeObject> = Omit<Collection<T>, "write" | "watchersOf">;
+export type Lister<T extends KubeObject> = Omit<Collection<T>, "write" | "watchers" | "watchersSelecting">;
 
 /** The stored objects of one kind. Those outside namespaces are in the namespace "". */
 export class Collection<T extends KubeObject> {
@@ -84,7 +88,7 @@ export class Collection<T extends KubeObject> {
   /** In order of creation within each namespace. */
   list(namespace?: string): T[] {
     if (namespace === undefined) return [...this.#namespaces.keys()].flatMap((each) => this.list(each));
-    return Array.from(this.#namespaces.get(namespace)?.values() ?? [], (live) => live.object);
+    return objectsOf(this.#namespaces.get(namespace)?.values());
   }
 
   count(namespace: string): number {
@@ -107,9 +111,12 @@ export class Collection<T extends KubeObject> {
     return watchers.add(watcher);
   }
 
-  watchersOf(object: T): readonly Watcher<T>[] {
-    const selected = this.#watchersByField.get(this.fieldOf(object));
-    return selected ? this.#watchers.all.concat(selected.all) : this.#watchers.all;
+  get watchers(): readonly Watcher<T>[] {
+    return this.#watchers.all;
+  }
+
+  watchersSelecting(object: T): readonly Watcher<T>[] {
+    return this.#watchersByField.get(this.fieldOf(object))?.all ?? [];
   }
 
   index(source: (object: T) => unknown, keys: (object: T) => readonly string[]): Index<T> {

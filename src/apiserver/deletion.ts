@@ -1,5 +1,5 @@
 import { SECOND } from "../clock/duration";
-import { isEqual } from "../objects/plain";
+import { extend, isEqual } from "../objects/plain";
 import { isPod, isTerminal, isTerminating } from "../objects/pod";
 import { formatTime, parseTime } from "../objects/time";
 import type { KubeObject, ObjectMeta, Pod } from "../objects/types";
@@ -66,7 +66,7 @@ export function afterDelete(object: KubeObject, request: DeleteRequest, wallTime
   const finalizers = finalizersFor(metadata, request.cascade);
   if (isPod(object)) {
     const graceful = podDeletion(object, request.gracePeriodSeconds, wallTime, rules);
-    if (graceful) return marked(object, { ...graceful, finalizers });
+    if (graceful) return marked(object, extend(graceful, { finalizers }));
     if (metadata.deletionGracePeriodSeconds) return object;
   }
   if (isNamespace(object) && object.spec.finalizers?.length) {

@@ -1,5 +1,6 @@
 import { hash } from "../clock/random";
 import type { Salt } from "../clock/salt";
+import { hex } from "../objects/digest";
 
 /** No vowels, so that no word comes about by chance (apimachinery's rand.go). */
 const NAME_CHARACTERS = "bcdfghjklmnpqrstvwxz2456789";
@@ -16,12 +17,6 @@ export function safeEncode(value: number, length: number): string {
 /** Depends on the prefix and on how many names came before, so that an unrelated object changes no name. */
 export function generateName(prefix: string, nth: number, seed: number, salt: Salt): string {
   return prefix.slice(0, LONGEST_PREFIX) + safeEncode(hash(salt.of(prefix), hash(String(nth), seed)), 5);
-}
-
-const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
-
-export function hex(word: number): string {
-  return `${BYTES[word >>> 24]}${BYTES[(word >>> 16) & 255]}${BYTES[(word >>> 8) & 255]}${BYTES[word & 255]}`;
 }
 
 /** Looks like a random UUID. It sorts by the name and the seed, and the serial number makes it unique. */

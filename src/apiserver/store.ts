@@ -10,6 +10,8 @@ import { Collection, Index, Watchers, type LiveObject, type RevisionWatcher } fr
 interface Change {
   readonly revision: number;
   readonly collection: Collection<KubeObject>;
+  /** The newest version. */
+  readonly object: KubeObject;
   readonly previous: KubeObject | undefined;
   readonly current: KubeObject | undefined;
   /** The id of its record in the trace. */
@@ -68,7 +70,8 @@ export class Store {
     if (this.size >= LIMITS.liveObjects)
       throw new LimitError(`A simulation holds at most ${LIMITS.liveObjects} objects`);
     if (this.isDryRun) return snapshot({ ...object, metadata: { ...object.metadata, resourceVersion: undefined } });
-    const stored = this.#versioned(snapshot(object));
+    const resourceVersion = String(this.nextRevision());
+    const stored = snapshot({ ...object, metadata: { ...object.metadata, resourceVersion } });
     const live = { object: stored, gone: false, namesGenerated: 0 };
     this.#byUid.set(stored.metadata.uid, live);
     this.#commit(live, undefined, stored);
@@ -106,10 +109,8 @@ export class Store {
   }
 
   #versioned<T extends KubeObject>(object: T, changes?: object): T {
-    const metadata = Object.freeze(
-      Object.assign({}, object.metadata, { resourceVersion: String(this.nextRevision()) }),
-    );
-    return Object.freeze(Object.assign({}, object, changes, { metadata }));
+    const metadata = { ...object.metadata, resourceVersion: String(this.nextRevision()) };
+    return Object.freeze({ ...object, ...changes, metadata: Object.freeze(metadata) });
   }
 
   #commit(live: LiveObject, previous: KubeObject | undefined, current: KubeObject | undefined): void {
@@ -121,28 +122,35 @@ export class Store {
     const type = !previous ? "object.added" : current ? "object.modified" : "object.deleted";
     const record = this.trace.recordAside(type, () => ({ type, object }));
     // A write made by a watcher waits its turn, so that every watcher hears the same order.
-    if (this.#unannounced.push({ revision: this.#revision, collection, previous, current, record }) === 1)
+    if (this.#unannounced.push({ revision: this.#revision, collection, object, previous, current, record }) === 1)
       this.#announceAll();
   }
 
   /** A watcher that throws costs no other its change. The writer gets the first such error. */
   #announceAll(): void {
     const errors: unknown[] = [];
+    const { clock } = this;
+    const { cause } = clock;
     for (const change of this.#unannounced) {
-      const { revision, collection, previous, current, record } = change;
-      const tell = (watcher: RevisionWatcher): void => {
-        try {
-          watcher(previous, current, revision);
-        } catch (error) {
-          errors.push(error);
-        }
-      };
-      this.clock.because(record, () => {
-        collection.watchersOf((current ?? previous) as KubeObject).forEach(tell);
-        this.#watchers.all.forEach(tell);
-      });
+      const { collection, record } = change;
+      const selected = collection.watchersSelecting(change.object);
+      clock.continueBecause(record);
+      tell(collection.watchers, change, errors);
+      tell(selected, change, errors);
+      tell(this.#watchers.all, change, errors);
     }
+    clock.continueBecause(cause);
     this.#unannounced.length = 0;
     if (errors.length > 0) throw errors[0];
+  }
+}
+
+function tell(watchers: readonly RevisionWatcher[], { previous, current, revision }: Change, errors: unknown[]): void {
+  for (const watcher of watchers) {
+    try {
+      watcher(previous, current, revision);
+    } catch (error) {
+      errors.push(error);
+    }
   }
 }

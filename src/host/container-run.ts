@@ -1,5 +1,6 @@
 import type { Cause, Timer } from "../clock/clock";
 import { Signal } from "../clock/coroutine";
+import { extend } from "../objects/plain";
 import type { Container, ResourceRequirements } from "../objects/types";
 import { Course } from "../process/course";
 import type { Exec } from "../process/exec";
@@ -32,6 +33,7 @@ export interface RunSpec {
   readonly program: Program;
   readonly needs: Needs;
   readonly id: string;
+  readonly imageId: string;
   readonly restartCount: number;
   readonly node: string;
   /** What the runtime says, if it cannot start the process. */
@@ -249,7 +251,7 @@ export class ContainerRun {
   #receive(sent: Omit<SentSignal, "at">, killAt: number, from?: "preStop"): void {
     if (this.exit) return;
     const { signal } = sent;
-    const forecast = this.course.signal({ ...sent, at: this.age }, !from);
+    const forecast = this.course.signal(extend(sent, { at: this.age }), !from);
     const record = this.environment.trace.record({
       type: "container.signaled",
       ...this.spec.about,

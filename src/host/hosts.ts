@@ -5,6 +5,7 @@ import type { RuntimeAdapter } from "../runtime/adapter";
 import { RuntimeClient } from "../runtime/client";
 import type { FindDependency } from "./dependency";
 import { Host } from "./host";
+import { ImageNames } from "./image-names";
 import type { HostServices, Sandbox } from "./sandbox";
 
 function address(firstOctet: number, offset: number): string {
@@ -15,6 +16,7 @@ function address(firstOctet: number, offset: number): string {
 export class Hosts implements HostServices {
   readonly byName = new Map<string, Host>();
   readonly behaviors: Behaviors;
+  readonly imageNames = new ImageNames();
   readonly watchers = new Set<(sandbox: Sandbox) => void>();
   #podIps = 1;
 

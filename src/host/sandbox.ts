@@ -1,5 +1,4 @@
-import { hex } from "../apiserver/identity";
-import { hash } from "../clock/random";
+import { digest } from "../objects/digest";
 import { containerMemoryFault, podMemoryFault } from "../objects/memory-limit";
 import type { Container, KubeObject, Pod, PodSpec, ResourceRequirements } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
@@ -14,6 +13,7 @@ import type { Environment } from "../trace/environment";
 import type { AboutPod } from "../trace/records";
 import { ContainerRun, type Exit } from "./container-run";
 import type { FindDependency } from "./dependency";
+import type { ImageNames } from "./image-names";
 import { needsOf } from "./needs";
 import type { RunLog } from "./run-log";
 
@@ -53,6 +53,7 @@ interface Legacy {
 /** What all machines have in common. */
 export interface HostServices {
   readonly behaviors: Behaviors;
+  readonly imageNames: ImageNames;
   /** Each hears of every change to a pod's processes that their behaviour did not foretell. */
   readonly watchers: Set<(sandbox: Sandbox) => void>;
   readonly findDependency: FindDependency;
@@ -209,10 +210,11 @@ export class Sandbox {
 
     const restartCount = this.#nextRestartCount(container);
     const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
+    const imageId = services.imageNames.of(container.image).id;
     const about = { container: container.name, ...this.about };
     const startError = program.ending?.reason === "StartError" ? runtime.startError(runcError(program)) : undefined;
     const needs = needsOf(program, (need) => services.findDependency(need, this.about.namespace));
-    const spec = { about, container, program, needs, id, restartCount, node, startError };
+    const spec = { about, container, program, needs, id, imageId, restartCount, node, startError };
     const run = new ContainerRun(environment, spec, (changed) => this.#runChanged(changed));
     this.#replaceRecord(run);
     return run;
@@ -250,10 +252,4 @@ export class Sandbox {
     this.onChange?.(run);
     for (const watcher of this.host.services.watchers) watcher(this);
   }
-}
-
-/** 64 hex digits, as container IDs have. */
-export function digest(text: string): string {
-  const seed = hash(text);
-  return ["0", "1", "2", "3", "4", "5", "6", "7"].map((part) => hex(hash(part, seed))).join("");
 }

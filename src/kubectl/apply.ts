@@ -53,7 +53,7 @@ export class Applier {
       const name = getField(object.metadata, "name");
       const key = `${groupKind}/${scope}/${name}`;
       const earlier = planned.get(key) ?? this.#stored(groupKind, scope, name);
-      const change = { ...this.#planOne(manifest, groupKind, scope, hasNode, earlier), owns: manifest.owns };
+      const change = { owns: manifest.owns, ...this.#planOne(manifest, groupKind, scope, hasNode, earlier) };
       if (name !== undefined) planned.set(key, change);
       return change;
     });

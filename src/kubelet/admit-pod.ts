@@ -32,16 +32,21 @@ export function inUnits(resource: string, nanos: bigint): bigint {
 /** What the node lacks for a pod, beside the others. */
 export function shortagesFor(spec: PodSpec, others: readonly PodSpec[], node: Node | undefined): Shortage[] {
   const allocatable: Record<string, string | undefined> = { pods: "110", ...node?.status.allocatable };
-  return [...new Set([...CHECKED_FIRST, ...Object.keys(allocatable)])].flatMap((resource) => {
+  const requests = podRequests(spec);
+  const usedOf = (resource: string): bigint =>
+    resource === "pods"
+      ? BigInt(others.length) * NANOS_PER_UNIT
+      : others.reduce((sum, other) => sum + (podRequests(other).get(resource)?.nanos ?? 0n), 0n);
+
+  const shortages: Shortage[] = [];
+  for (const resource of new Set([...CHECKED_FIRST, ...Object.keys(allocatable)])) {
     const stated = allocatable[resource];
-    const requestOf = (each: PodSpec): bigint =>
-      resource === "pods" ? NANOS_PER_UNIT : (podRequests(each).get(resource)?.nanos ?? 0n);
-    const requested = requestOf(spec);
-    if (stated === undefined || requested === 0n) return [];
-    const used = others.reduce((sum, other) => sum + requestOf(other), 0n);
-    const capacity = parseQuantity(stated).nanos;
-    return requested + used > capacity ? { resource, requested, used, capacity } : [];
-  });
+    const requested = resource === "pods" ? NANOS_PER_UNIT : requests.get(resource)?.nanos;
+    if (stated === undefined || !requested) continue;
+    const [used, capacity] = [usedOf(resource), parseQuantity(stated).nanos];
+    if (requested + used > capacity) shortages.push({ resource, requested, used, capacity });
+  }
+  return shortages;
 }
 
 function outOf({ resource, requested, used, capacity }: Shortage): Rejection {

@@ -1,7 +1,7 @@
 import type { Clock } from "../clock/clock";
 import type { Coroutine } from "../clock/coroutine";
 import type { ContainerRun } from "../host/container-run";
-import { digest } from "../host/sandbox";
+import { digest } from "../objects/digest";
 import type { ExecProcess } from "../process/exec";
 import type { ExecResponse } from "../runtime/adapter";
 import type { RuntimeClient } from "../runtime/client";

@@ -8,6 +8,7 @@ import type { Rules } from "../versions/rules";
 import type { KubeletClient } from "./client";
 import type { EvictionConfig } from "./eviction/thresholds";
 import type { Pleg } from "./pleg";
+import type { SharedConditions } from "./status/shared-conditions";
 
 export interface ShutdownGroup {
   readonly priority: number;
@@ -48,6 +49,7 @@ export interface KubeletContext extends Environment {
   readonly statusPasses: Grid;
   /** Where the machine's seconds begin. The kubelet drops the fraction from some times, so this decides what is lost. */
   readonly seconds: Grid;
+  readonly conditions: SharedConditions;
   /** Numbers the probe workers of the whole cluster. */
   readonly nextProbeRank: () => number;
   /** Fires when the newest of the image pulls that wait in line has ended. */

@@ -1,3 +1,4 @@
+import type { Clock } from "../clock/clock";
 import { allOf, Signal, type Coroutine } from "../clock/coroutine";
 import { floorToSecond, SECOND } from "../clock/duration";
 import type { ContainerRun } from "../host/container-run";
@@ -26,6 +27,13 @@ function statedGrace({ metadata, spec }: Pod, { run, reason }: Kill): number {
   );
 }
 
+/** Returns what the wait takes from the grace period, which is counted in whole seconds. */
+function* waitFor(clock: Clock, signal: Signal, atMost: number): Coroutine<number> {
+  const began = clock.now;
+  yield { signal, atMost };
+  return floorToSecond(clock.now - began);
+}
+
 /** Stops one container: its preStop hook, the stop signal, SIGKILL. Returns false if it outlasts even that. */
 export function* killContainer(
   { kubelet, sandbox }: PodContext,
@@ -41,22 +49,16 @@ export function* killContainer(
   client.recordEvent(pod, "Normal", "Killing", message, container.name);
 
   let left = gracePeriodSeconds * SECOND;
-  const spendOn = function* (signal: Signal): Coroutine {
-    const began = clock.now;
-    yield { signal, atMost: left };
-    left -= floorToSecond(clock.now - began);
-  };
-
   const preStop = container.lifecycle?.preStop;
   if (preStop && left > 0) {
     const hook = scope.spawn(
       runHook({ kubelet, sandbox, run, hook: "preStop", graceEndsAt: clock.now + left }, preStop),
     );
-    yield* spendOn(hook);
+    left -= yield* waitFor(clock, hook, left);
     if (!hook.fired)
       trace.record({ type: "hook.abandoned", ...about, hook: "preStop", took: gracePeriodSeconds * SECOND });
   }
-  if (turn && left > 0) yield* spendOn(turn);
+  if (turn && left > 0) left -= yield* waitFor(clock, turn, left);
 
   const startsOver = !rules.preStopCountsAgainstGrace && graceOverride !== undefined;
   return yield* stopContainer(kubelet, run, startsOver ? graceOverride * SECOND : Math.max(left, MINIMUM_GRACE));

@@ -28,6 +28,7 @@ import { PodWorker } from "./pod-worker";
 import { preemptFor } from "./preemption";
 import { withAllocation } from "./resize/allocation";
 import { PendingResizes } from "./resize/pending-resizes";
+import type { SharedConditions } from "./status/shared-conditions";
 
 /** What stays the same when a node's kubelet is replaced by a new process. */
 export interface KubeletSetup {
@@ -37,6 +38,7 @@ export interface KubeletSetup {
   readonly latencies: Latencies;
   readonly newClient: (watchers: Watchers) => KubeletClient;
   readonly registration: Draft<Node>;
+  readonly conditions: SharedConditions;
   readonly nextProbeRank: () => number;
 }
 
@@ -79,7 +81,7 @@ export class Kubelet implements Watchers {
   #delayedList: Timer | undefined;
 
   constructor(
-    { host, config, rules, latencies, newClient, registration, nextProbeRank }: KubeletSetup,
+    { host, config, rules, latencies, newClient, registration, conditions, nextProbeRank }: KubeletSetup,
     start: KubeletStart,
   ) {
     const { environment } = host;
@@ -97,6 +99,7 @@ export class Kubelet implements Watchers {
       config,
       rules,
       scope,
+      conditions,
       nextProbeRank,
       latencies,
       client: newClient(this),

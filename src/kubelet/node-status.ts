@@ -1,7 +1,7 @@
 import type { Timer } from "../clock/clock";
 import type { Grid } from "../clock/grid";
-import { findCondition, isConditionTrue, transitionTime } from "../objects/conditions";
-import { formatTime } from "../objects/time";
+import { findCondition, isConditionTrue } from "../objects/conditions";
+import { extend } from "../objects/plain";
 import type { Condition, Draft, Node } from "../objects/types";
 import type { KubeletContext } from "./context";
 import type { Pressure } from "./eviction/pressure";
@@ -91,18 +91,19 @@ export class NodeStatus {
 
   /** A kubelet registers only once, so a Node that is deleted stays away until the kubelet restarts. */
   update(): void {
-    const { client, clock } = this.kubelet;
+    const { client, timestamps } = this.kubelet;
     if (!client.isConnected) return;
     const { node } = client;
-    const lastHeartbeatTime = formatTime(clock.wallTime);
+    const lastHeartbeatTime = timestamps.now;
     const conditions = [...this.#pressures, ENOUGH_PIDS, this.#ready].map(
       ({ type, status, reason, message }): Condition => {
-        const lastTransitionTime = transitionTime(node && findCondition(node.status, type), status, clock.wallTime);
+        const before = node && findCondition(node.status, type);
+        const lastTransitionTime = (before?.status === status && before.lastTransitionTime) || lastHeartbeatTime;
         return { type, status, reason, message, lastHeartbeatTime, lastTransitionTime };
       },
     );
     const others = node?.status.conditions?.filter(({ type }) => !conditions.some((own) => own.type === type)) ?? [];
-    const status = { ...this.registration.status, ...node?.status, conditions: [...others, ...conditions] };
+    const status = extend({ ...this.registration.status, ...node?.status }, { conditions: [...others, ...conditions] });
     if (node) this.#reportPressureChanges(node);
     if (node) client.updateNodeStatus(node, status);
     else if (!this.#isRegistered) client.createNode({ ...this.registration, status });

@@ -116,7 +116,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     const gracePeriodSeconds = effectiveGracePeriod(this.sandbox.pod, offers, this.kubelet.rules);
     const isTemporary = termination.isTemporary && !earlier;
     const { reason, because } = earlier ?? termination;
-    this.#termination = { ...termination, reason, because, gracePeriodSeconds, isTemporary };
+    this.#termination = { reason, because, gracePeriodSeconds, isTemporary, amendStatus: termination.amendStatus };
     if (this.state === "SyncPod") this.#advanceTo("TerminatingPod");
     if (this.kubelet.rules.terminationBreaksExecReadiness) this.prober.cancelExecs();
     // The sync that will stop the pod is put down to this request, not to whatever was pending.

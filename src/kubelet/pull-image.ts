@@ -1,6 +1,5 @@
 import { Signal, type Coroutine } from "../clock/coroutine";
 import { formatGoDuration } from "../clock/duration";
-import { imageNameFault } from "../objects/image-name";
 import type { Container } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import { doubled, remembered, STANDARD_BACK_OFF } from "./back-off";
@@ -20,7 +19,7 @@ export function* ensureImage(context: SyncContext, container: Container): Corout
     return { reason, message };
   };
 
-  const fault = imageNameFault(image);
+  const fault = host.services.imageNames.of(image).fault;
   if (fault) {
     const message = `Failed to apply default image tag ${JSON.stringify(image)}: couldn't parse image name ${JSON.stringify(image)}: ${fault}`;
     client.recordEvent(pod, "Warning", "InspectFailed", message, name);

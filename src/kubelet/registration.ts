@@ -1,6 +1,6 @@
 // What a kubelet says of its machine when it registers its Node.
 import type { Host } from "../host/host";
-import { digest } from "../host/sandbox";
+import { digest } from "../objects/digest";
 import type { Draft, Labels, Node, ResourceList } from "../objects/types";
 import { gitVersionOf } from "../versions/version";
 

@@ -42,7 +42,8 @@ export function observeStatus(context: SyncContext, pod: Pod, runtime: RuntimeSt
     resizeConditions: context.resize?.all,
     hostIP: host.ip,
     hostIPs: host.ips,
-    time: clock,
+    timestamps: kubelet.timestamps,
+    conditions: kubelet.conditions,
     isTerminal,
     isPastDeadline,
   });

@@ -1,4 +1,5 @@
 import type { Rules } from "../versions/rules";
+import { extend } from "./plain";
 import { formatTime } from "./time";
 import type { Condition, Pod } from "./types";
 
@@ -29,12 +30,14 @@ export function withCondition<Status extends HasConditions>(
   wallTime: number,
 ): Status {
   const previous = findCondition(status, condition.type);
-  const next = { ...condition, lastTransitionTime: transitionTime(previous, condition.status, wallTime) };
+  const next = extend(condition, { lastTransitionTime: transitionTime(previous, condition.status, wallTime) });
   const all = status.conditions ?? [];
-  return { ...status, conditions: previous ? all.map((other) => (other === previous ? next : other)) : [...all, next] };
+  const conditions = previous ? all.map((other) => (other === previous ? next : other)) : [...all, next];
+  return extend(status, { conditions });
 }
 
 export function withoutCondition<Status extends HasConditions>(status: Status, type: string): Status {
+  if (status.conditions?.length !== 0 && !findCondition(status, type)) return status;
   const rest = status.conditions?.filter((condition) => condition.type !== type);
   return { ...status, conditions: rest?.length ? rest : undefined };
 }

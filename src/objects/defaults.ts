@@ -1,6 +1,6 @@
 // The defaults that depend on other fields or on the version. Constant ones are in the schemas.
 import type { Rules } from "../versions/rules";
-import { getField, isRecord, setField } from "./plain";
+import { extend, getField, isRecord, setField } from "./plain";
 import { podSpecOf } from "./pod-specs";
 import { formatResourceList } from "./quantity";
 import { NAME_LABEL } from "./schemas/namespace";
@@ -25,8 +25,8 @@ import { podRequests } from "./usage";
 type Mutable<T> = { -readonly [Key in keyof T]: Mutable<T[Key]> };
 
 function withRequestsFromLimits(container: Container): Container {
-  const { limits = {}, requests = {} } = container.resources;
-  if (Object.keys(limits).every((name) => Object.hasOwn(requests, name))) return container;
+  const { limits, requests = {} } = container.resources;
+  if (!limits || Object.keys(limits).every((name) => Object.hasOwn(requests, name))) return container;
   return { ...container, resources: { ...container.resources, requests: { ...limits, ...requests } } };
 }
 
@@ -56,13 +56,13 @@ export function defaultPodSpec(spec: PodSpec): PodSpec {
   const containers = spec.containers.map(complete);
   const initContainers = spec.initContainers?.map(complete);
   const { enableServiceLinks = true, serviceAccountName } = spec;
-  return withPodLevelRequests({
-    ...spec,
+  const completed = extend(spec, {
     containers,
     enableServiceLinks,
     ...(initContainers && { initContainers }),
     ...(serviceAccountName && { serviceAccount: serviceAccountName }),
   });
+  return withPodLevelRequests(completed);
 }
 
 function pullPolicyOf(image: string): Container["imagePullPolicy"] {

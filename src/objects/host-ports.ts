@@ -5,7 +5,10 @@ export const NO_FREE_PORTS = "node(s) didn't have free ports for the requested p
 
 /** An ordinary init container does not hold its ports for long enough to count. */
 export function hostPortsOf(spec: PodSpec): ContainerPort[] {
-  return lastingContainers(spec).flatMap(({ ports = [] }) => ports.filter((port) => port.hostPort));
+  const hostPorts: ContainerPort[] = [];
+  for (const { ports = [] } of lastingContainers(spec))
+    for (const port of ports) if (port.hostPort) hostPorts.push(port);
+  return hostPorts;
 }
 
 export function clash(a: ContainerPort, b: ContainerPort): boolean {

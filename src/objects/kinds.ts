@@ -77,6 +77,7 @@ export function isBuiltInGroup(group: string): boolean {
 
 /** What tells kinds apart. Kubernetes' own go by their bare name, so Knative's `Service.serving.knative.dev` is no `Service`. */
 export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): string {
+  if (apiVersion === "v1") return kind;
   const group = groupOf(apiVersion);
   return !group || (BUILT_IN.has(kind) && isBuiltInGroup(group)) ? kind : `${kind}.${group}`;
 }

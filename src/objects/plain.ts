@@ -25,6 +25,14 @@ export function setField(object: RawObject, key: string, value: unknown): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/**
+ * `{ ...object, ...fields }`, for code that runs for every pod. Where a spread is followed by a key that the object
+ * lacks, Node 20 gives each result a hidden class of its own, which is slow to make and slows all that reads it.
+ */
+export function extend<T extends object, Fields extends object>(object: T, fields: Fields): T & Fields {
+  return Object.assign({}, object, fields);
+}
+
 /** A shallow copy without those keys. */
 export function without(object: RawObject, keys: readonly string[]): RawObject {
   const rest: RawObject = {};
@@ -83,15 +91,24 @@ export function copyData(data: unknown, where = "the input"): unknown {
 /** Deep equality of JSON data, in which the order of keys does not count. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  if (Array.isArray(a)) return Array.isArray(b) && haveEqualItems(a, b);
   if (!isRecord(a) || !isRecord(b)) return false;
   for (const key in a) if (!isEqual(a[key], getField(b, key))) return false;
   for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
   return true;
 }
 
+function haveEqualItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (!isEqual(a[index], b[index])) return false;
+  return true;
+}
+
 /** The map's value for the key, which is made and added if there is none. */
 export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as Value;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as Value;
+  const created = create();
+  map.set(key, created);
+  return created;
 }

@@ -51,7 +51,9 @@ export function isReady(pod: Pod): boolean {
 export function controllerOf(object: {
   readonly metadata: Partial<KubeObject["metadata"]>;
 }): OwnerReference | undefined {
-  return object.metadata.ownerReferences?.find((owner) => owner.controller);
+  const { ownerReferences } = object.metadata;
+  if (ownerReferences) for (const owner of ownerReferences) if (owner.controller) return owner;
+  return undefined;
 }
 
 export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: KubeObject): OwnerReference {
@@ -65,8 +67,14 @@ export function isSidecar(initContainer: Container): boolean {
 
 export type ContainerRole = "init" | "sidecar" | "regular";
 
+/** On a frozen list, such as those of a stored object, `find` takes several times as long as a loop. */
+function findNamed<T extends { readonly name: string }>(list: readonly T[] | undefined, name: string): T | undefined {
+  if (list) for (let index = 0; index < list.length; index++) if (list[index]?.name === name) return list[index];
+  return undefined;
+}
+
 export function roleOf(spec: PodSpec, name: string): ContainerRole {
-  const init = spec.initContainers?.find((container) => container.name === name);
+  const init = findNamed(spec.initContainers, name);
   return !init ? "regular" : isSidecar(init) ? "sidecar" : "init";
 }
 
@@ -76,8 +84,8 @@ export function allContainers({ initContainers, containers }: PodSpec): readonly
 }
 
 /** The containers that run for as long as the pod does, in the order of their start. */
-export function lastingContainers({ initContainers = [], containers }: PodSpec): Container[] {
-  return [...initContainers.filter(isSidecar), ...containers];
+export function lastingContainers({ initContainers, containers }: PodSpec): readonly Container[] {
+  return initContainers ? [...initContainers.filter(isSidecar), ...containers] : containers;
 }
 
 /** The same, in the order in which a port is looked for. */
@@ -94,8 +102,7 @@ export function allContainerStatuses({
 }
 
 export function findContainerStatus(status: PodStatus, name: string): ContainerStatus | undefined {
-  const isNamed = (container: ContainerStatus): boolean => container.name === name;
-  return status.containerStatuses?.find(isNamed) ?? status.initContainerStatuses?.find(isNamed);
+  return findNamed(status.containerStatuses, name) ?? findNamed(status.initContainerStatuses, name);
 }
 
 /** A number stands for itself, declared or not. A name must be among the container's ports. */

@@ -25,10 +25,11 @@ function referencesTo(configMap: Source | undefined, secret: Source | undefined)
 
 /** In the order in which the kubelet reads them. */
 export function envReferences({ envFrom = [], env = [] }: Container): ConfigReference[] {
-  return [
-    ...envFrom.flatMap(({ configMapRef, secretRef }) => referencesTo(configMapRef, secretRef)),
-    ...env.flatMap(({ valueFrom }) => referencesTo(valueFrom?.configMapKeyRef, valueFrom?.secretKeyRef)),
-  ];
+  const references: ConfigReference[] = [];
+  for (const { configMapRef, secretRef } of envFrom) references.push(...referencesTo(configMapRef, secretRef));
+  for (const { valueFrom } of env)
+    if (valueFrom) references.push(...referencesTo(valueFrom.configMapKeyRef, valueFrom.secretKeyRef));
+  return references;
 }
 
 export function volumeReferences({ configMap, secret, projected }: Volume): ConfigReference[] {
@@ -48,7 +49,10 @@ export function mountedVolumes(spec: PodSpec): Volume[] {
 }
 
 export function configReferences(spec: PodSpec): ConfigReference[] {
-  return [...mountedVolumes(spec).flatMap(volumeReferences), ...allContainers(spec).flatMap(envReferences)];
+  const references: ConfigReference[] = [];
+  for (const volume of mountedVolumes(spec)) references.push(...volumeReferences(volume));
+  for (const container of allContainers(spec)) references.push(...envReferences(container));
+  return references;
 }
 
 /** The claims that the pod names, which those of its ephemeral volumes are not among. */

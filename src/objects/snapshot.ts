@@ -1,4 +1,4 @@
-import { isEqual, setField } from "./plain";
+import { getField, isEqual, setField } from "./plain";
 
 type Data = Record<string, unknown>;
 
@@ -13,18 +13,21 @@ function isComposite(value: unknown): value is object {
  */
 export function snapshot<T>(next: T, previous?: unknown): T {
   if (next === previous || !isComposite(next)) return next;
-  if (Object.isFrozen(next)) return isEqual(next, previous) ? (previous as T) : next;
-  if (Array.isArray(next)) return snapshotArray(next, Array.isArray(previous) ? previous : undefined) as T;
-  return snapshotObject(
-    next as Data,
-    isComposite(previous) && !Array.isArray(previous) ? (previous as Data) : undefined,
-  ) as T;
+  const before = isComposite(previous) ? previous : undefined;
+  if (Object.isFrozen(next)) return before && isEqual(next, before) ? (before as T) : next;
+  if (Array.isArray(next)) return snapshotArray(next, Array.isArray(before) ? before : undefined) as T;
+  return snapshotObject(next as Data, Array.isArray(before) ? undefined : (before as Data | undefined)) as T;
 }
 
 function snapshotArray(next: unknown[], previous: unknown[] | undefined): readonly unknown[] {
-  const items = next.map((item, index) => snapshot(item, previous?.[index]));
-  const same = previous?.length === items.length && items.every((item, index) => item === previous[index]);
-  return same ? previous : Object.freeze(items);
+  const items = next.slice();
+  let same = previous?.length === items.length;
+  for (let index = 0; index < items.length; index++) {
+    const before = previous?.[index];
+    items[index] = snapshot(items[index], before);
+    same &&= items[index] === before;
+  }
+  return previous && same ? previous : Object.freeze(items);
 }
 
 function snapshotObject(next: Data, previous: Data | undefined): Data {
@@ -32,12 +35,19 @@ function snapshotObject(next: Data, previous: Data | undefined): Data {
   let same = previous !== undefined;
   let size = 0;
   for (const key in next) {
-    if (next[key] === undefined) continue;
-    const before = previous && Object.hasOwn(previous, key) ? previous[key] : undefined;
-    const value = snapshot(next[key], before);
+    const given = next[key];
+    if (given === undefined) continue;
+    // Only a part with parts of its own can share with what was before, and most fields are text.
+    const before = same || isComposite(given) ? ownField(previous, key) : undefined;
+    const value = isComposite(given) ? snapshot(given, before) : given;
     setField(copy, key, value);
     same &&= value === before;
     size++;
   }
   return previous && same && size === Object.keys(previous).length ? previous : Object.freeze(copy);
+}
+
+/** All else that an object inherits is a function, which equals no data. */
+function ownField(object: Data | undefined, key: string): unknown {
+  return key === "__proto__" ? getField(object, key) : object?.[key];
 }

@@ -1,18 +1,17 @@
 import { findCondition } from "./conditions";
 import { isEqual } from "./plain";
-import { findContainerStatus, isSidecar, lastingContainers } from "./pod";
+import { allContainers, findContainerStatus, isSidecar, lastingContainers } from "./pod";
 import { addResources, formatResourceList, maxResources, parseResourceList, type Resources } from "./quantity";
 import type { Container, Pod, PodSpec, QosClass, ResourceList, ResourceRequirements } from "./types";
 
 interface Usage {
-  readonly spec: PodSpec;
   readonly requests: Resources;
   readonly limits: Resources;
   readonly qosClass: QosClass;
 }
 
 const QOS_RESOURCES = ["cpu", "memory"];
-const NOTHING: Resources = new Map();
+const NOTHING: Usage = { requests: new Map(), limits: new Map(), qosClass: "BestEffort" };
 
 /** The most that the containers hold at any one time (component-helpers' resource/helpers.go). */
 function effective(spec: PodSpec, side: "requests" | "limits"): Resources {
@@ -44,19 +43,17 @@ function classify(spec: PodSpec): QosClass {
   return all.every(({ request, limit }) => limit > 0n && request === limit) ? "Guaranteed" : "Burstable";
 }
 
-function statesResources({ initContainers = [], containers, resources, overhead }: PodSpec): boolean {
-  const states = ({ resources: { requests, limits } }: Container): boolean => !!(requests ?? limits);
-  return !!(resources ?? overhead) || containers.some(states) || initContainers.some(states);
+function statesResources(spec: PodSpec): boolean {
+  for (const { resources } of allContainers(spec)) if (resources.requests ?? resources.limits) return true;
+  return !!(spec.resources ?? spec.overhead);
 }
 
 function measure(spec: PodSpec): Usage {
-  if (!statesResources(spec)) return { spec, requests: NOTHING, limits: NOTHING, qosClass: "BestEffort" };
   const overhead = parseResourceList(spec.overhead);
   const limits = effective(spec, "limits");
   // Overhead must not put a limit on what had none.
   const limitedOverhead = new Map([...overhead].filter(([name]) => limits.get(name)?.nanos));
   return {
-    spec,
     requests: addResources(effective(spec, "requests"), overhead),
     limits: addResources(limits, limitedOverhead),
     qosClass: classify(spec),
@@ -67,9 +64,10 @@ function measure(spec: PodSpec): Usage {
  * By one simulation's own list of containers, which the pods of a template share. The scheduler asks once for each
  * node, so without this a rollout of pods that state resources takes a quarter longer.
  */
-const measured = new WeakMap<PodSpec["containers"], Usage>();
+const measured = new WeakMap<PodSpec["containers"], { readonly spec: PodSpec; readonly usage: Usage }>();
 
 function usageOf(spec: PodSpec): Usage {
+  if (!statesResources(spec)) return NOTHING;
   const known = measured.get(spec.containers);
   if (
     known &&
@@ -77,10 +75,10 @@ function usageOf(spec: PodSpec): Usage {
     known.spec.resources === spec.resources &&
     known.spec.overhead === spec.overhead
   ) {
-    return known;
+    return known.usage;
   }
   const usage = measure(spec);
-  measured.set(spec.containers, usage);
+  measured.set(spec.containers, { spec, usage });
   return usage;
 }
 

@@ -14,10 +14,26 @@ export interface PodState {
 }
 
 const MOST_ENTRIES = 200;
-const FIELDS = ["phase", "ready", "terminating", "restarts", "deleted"] as const;
 
 export function restartsOf({ status }: Pod): number {
-  return allContainerStatuses(status).reduce((sum, { restartCount }) => sum + restartCount, 0);
+  let restarts = 0;
+  for (const { restartCount } of allContainerStatuses(status)) restarts += restartCount;
+  return restarts;
+}
+
+function stateOf(pod: Pod, at: number, deleted: boolean): PodState {
+  const [ready, terminating] = [!deleted && isReady(pod), isTerminating(pod)];
+  return { at, phase: pod.status.phase, ready, terminating, restarts: restartsOf(pod), deleted };
+}
+
+function isSameState(a: PodState, b: PodState | undefined): boolean {
+  return (
+    a.phase === b?.phase &&
+    a.ready === b.ready &&
+    a.terminating === b.terminating &&
+    a.restarts === b.restarts &&
+    a.deleted === b.deleted
+  );
 }
 
 /** The latest changes of each pod, kept whether or not the trace is. */
@@ -28,11 +44,9 @@ export class Histories {
     api.pods.watch((previous, current) => {
       const pod = (current ?? previous) as Pod;
       const history = this.of(pod);
-      const deleted = !current;
-      const state = { phase: pod.status.phase, ready: !deleted && isReady(pod), terminating: isTerminating(pod) };
-      const entry = { at: clock.now, ...state, restarts: restartsOf(pod), deleted };
-      if (deleted) this.#byUid.delete(pod.metadata.uid);
-      if (FIELDS.every((field) => entry[field] === history.at(-1)?.[field])) return;
+      const entry = stateOf(pod, clock.now, !current);
+      if (!current) this.#byUid.delete(pod.metadata.uid);
+      if (isSameState(entry, history.at(-1))) return;
       if (history.push(Object.freeze(entry)) > MOST_ENTRIES) history.shift();
     });
   }

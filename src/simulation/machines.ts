@@ -7,6 +7,7 @@ import { KubeletClient, type Watchers } from "../kubelet/client";
 import type { KubeletStart } from "../kubelet/kubelet";
 import { Machine } from "../kubelet/machine";
 import { registrationOf } from "../kubelet/registration";
+import { SharedConditions } from "../kubelet/status/shared-conditions";
 import { LIMITS } from "../limits";
 import { didYouMean } from "../objects/hints";
 import { groupKindOf } from "../objects/kinds";
@@ -26,6 +27,7 @@ export class Machines {
   readonly #byName = new Map<string, Machine>();
   readonly #cluster: Cluster;
   readonly #latencies: Latencies;
+  readonly #conditions: SharedConditions;
   #probeWorkers = 0;
 
   /** @param timersBeganAt Pins the phase of each kubelet's heartbeats. */
@@ -37,6 +39,7 @@ export class Machines {
   ) {
     const { api, clock, trace } = (this.#cluster = hosts.cluster);
     this.#latencies = withDefaults(DEFAULT_LATENCIES, settings.latencies);
+    this.#conditions = new SharedConditions(this.#cluster.timestamps);
     const beforeTheStart = { at: -Infinity, timersBeganAt };
     // A Node that the user applies stands for a machine that joins the cluster, and so needs settings that work.
     api.addWebhook((object) => {
@@ -103,6 +106,7 @@ export class Machines {
       config: kubeletConfig(kubelet, rules),
       latencies: this.#latencies,
       newClient: (watchers: Watchers) => new KubeletClient(this.#cluster.api, name, watchers),
+      conditions: this.#conditions,
       nextProbeRank: this.#nextProbeRank,
     };
     const machine = new Machine(setup, start);

@@ -10,6 +10,7 @@ import { Dependencies } from "../dependencies/dependencies";
 import { Hosts } from "../host/hosts";
 import { DEFAULT_LATENCIES } from "../host/latencies";
 import { Applier, type Change } from "../kubectl/apply";
+import { Timestamps } from "../objects/timestamps";
 import type { KubeObject } from "../objects/types";
 import type { RuntimeAdapter } from "../runtime/adapter";
 import { Assumptions } from "../trace/assumptions";
@@ -55,12 +56,13 @@ export class World {
     const random = new Random(seed);
     const assumptions = new Assumptions(trace, namespace);
     const release = parseKubernetesVersion(kubernetesVersion);
-    const environment = { clock, trace, rules, release, random, salt: new Salt(), namespace, assumptions };
-    const cluster = { ...environment, api: new ApiServer(environment, seed, settings.assumeObjectsExist ?? true) };
+    const timestamps = new Timestamps(clock);
+    const environment = { clock, timestamps, trace, rules, release, random, salt: new Salt(), namespace, assumptions };
+    const cluster = { api: new ApiServer(environment, seed, settings.assumeObjectsExist ?? true), ...environment };
 
     const startedAt = -(controllersUptime ?? random.fork("controllers").below(LONGEST_PERIOD));
     const config = controllerManagerConfig(settings.controllerManager, rules);
-    const plane = { ...cluster, startedAt, config, latencies: withDefaults(DEFAULT_LATENCIES, settings.latencies) };
+    const plane = { startedAt, config, latencies: withDefaults(DEFAULT_LATENCIES, settings.latencies), ...cluster };
     this.controllers = startClusterControllers(plane);
     this.workloads = startWorkloadControllers(plane);
 

@@ -1,6 +1,7 @@
 import type { Clock } from "../clock/clock";
 import type { Random } from "../clock/random";
 import type { Salt } from "../clock/salt";
+import type { Timestamps } from "../objects/timestamps";
 import type { Rules } from "../versions/rules";
 import type { Version } from "../versions/version";
 import type { Assumptions } from "./assumptions";
@@ -9,6 +10,7 @@ import type { Trace } from "./trace";
 /** What every component of one simulation shares, whether or not it can reach the API. */
 export interface Environment {
   readonly clock: Clock;
+  readonly timestamps: Timestamps;
   readonly trace: Trace;
   readonly assumptions: Assumptions;
   readonly rules: Rules;

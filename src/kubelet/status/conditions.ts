@@ -1,6 +1,6 @@
 import type { RuntimeStatus } from "../../host/sandbox";
-import { findCondition, generationSeen, transitionTime } from "../../objects/conditions";
-import { isSidecar } from "../../objects/pod";
+import { findCondition } from "../../objects/conditions";
+import { isSidecar, lastingContainers } from "../../objects/pod";
 import type { Condition, Container, Pod, PodPhase, PodSpec, PodStatus } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import type { StatusOf } from "./phase";
@@ -53,16 +53,10 @@ export function initialized(
   };
 }
 
-export function containersReady(
-  { initContainers = [], containers }: PodSpec,
-  statusOf: StatusOf,
-  phase: PodPhase,
-): ConditionValue {
+export function containersReady(spec: PodSpec, statusOf: StatusOf, phase: PodPhase): ConditionValue {
   if (phase === "Succeeded") return { status: "False", reason: "PodCompleted" };
   if (phase === "Failed") return { status: "False", reason: "PodFailed" };
-  const unready = [...initContainers.filter(isSidecar), ...containers].filter(
-    (container) => !statusOf(container)?.ready,
-  );
+  const unready = [...lastingContainers(spec)].filter((container) => !statusOf(container)?.ready);
   if (unready.length === 0) return TRUE;
   return {
     status: "False",
@@ -80,20 +74,4 @@ export function ready({ spec, status }: Pod, containers: ConditionValue): Condit
     return gate.status === "True" ? [] : `the status of pod readiness gate "${type}" is not "True", but ${gate.status}`;
   });
   return unmet.length === 0 ? TRUE : { status: "False", reason: "ReadinessGatesNotReady", message: unmet.join(", ") };
-}
-
-export function conditionMaker(
-  pod: Pod,
-  previous: PodStatus,
-  rules: Rules,
-  wallTime: number,
-): (type: string, value: ConditionValue) => Condition {
-  const observedGeneration = generationSeen(pod, rules);
-  return (type, { status, reason, message }) => {
-    const before = findCondition(previous, type);
-    const isSame = before?.status === status && before.reason === reason && before.message === message;
-    if (isSame && before.observedGeneration === observedGeneration) return before;
-    const lastTransitionTime = transitionTime(before, status, wallTime);
-    return { type, observedGeneration, status, lastProbeTime: null, lastTransitionTime, reason, message };
-  };
 }

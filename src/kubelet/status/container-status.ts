@@ -1,15 +1,16 @@
-import type { Clock } from "../../clock/clock";
 import type { ContainerRun } from "../../host/container-run";
-import { imageIdOf } from "../../host/image-id";
 import type { ContainerRecord, EndedRun, RuntimeStatus } from "../../host/sandbox";
 import { isReady, isTerminating, roleOf } from "../../objects/pod";
+import { snapshot } from "../../objects/snapshot";
 import { formatTime } from "../../objects/time";
+import type { Timestamps } from "../../objects/timestamps";
 import type { Condition, Container, ContainerState, ContainerStatus, Pod, PodStatus } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import type { ProbeResults } from "../prober/results";
 import { shouldRestart } from "../restart-policy";
 import type { StartHistory } from "../start-history";
 import { RESTARTING_ALL_CONTAINERS } from "./phase";
+import type { SharedConditions } from "./shared-conditions";
 import { terminationMessage } from "./termination-message";
 
 /** All that a pod's status depends on. */
@@ -24,7 +25,8 @@ export interface StatusFacts {
   readonly resizeConditions?: readonly Condition[];
   readonly hostIP: string;
   readonly hostIPs: PodStatus["hostIPs"];
-  readonly time: Pick<Clock, "epoch" | "wallTime">;
+  readonly timestamps: Timestamps;
+  readonly conditions: SharedConditions;
   /** The pod has been killed for good, so its exit codes alone decide its phase. */
   readonly isTerminal: boolean;
   readonly isPastDeadline: boolean;
@@ -38,15 +40,17 @@ export interface Readiness {
 }
 
 const NO_STATE: ContainerState = Object.freeze({});
+const POD_INITIALIZING: ContainerState = snapshot({ waiting: { reason: "PodInitializing" } });
+const CONTAINER_CREATING: ContainerState = snapshot({ waiting: { reason: "ContainerCreating" } });
 const REMOVED = {
   reason: RESTARTING_ALL_CONTAINERS,
   message: "The container is removed because RestartAllContainers in place",
 } as const;
 
-function terminated({ pod, time: { epoch } }: StatusFacts, container: Container, run: EndedRun): ContainerState {
+function terminated({ pod, timestamps }: StatusFacts, container: Container, run: EndedRun): ContainerState {
   const { id, startedAt, exit } = run;
   const message = exit.startError ?? terminationMessage(pod.spec, container, run);
-  const times = { startedAt: formatTime(epoch + startedAt), finishedAt: formatTime(epoch + exit.at) };
+  const times = { startedAt: timestamps.at(startedAt), finishedAt: timestamps.at(exit.at) };
   const neverStarted = exit.startError && { startedAt: formatTime(0) };
   return {
     terminated: { exitCode: exit.code, reason: exit.reason, message, ...times, ...neverStarted, containerID: id },
@@ -147,19 +151,16 @@ export function containerStatus(
   probed: Readiness | undefined,
 ): ContainerStatus {
   const { pod, rules, starts } = facts;
-  const { epoch } = facts.time;
   const { name } = container;
   if (!record && previous?.state.terminated) return previous;
   const { run, exit } = record ?? {};
   const isPlainInit = roleOf(pod.spec, name) === "init";
 
-  let state: ContainerState = {
-    waiting: { reason: pod.spec.initContainers?.length ? "PodInitializing" : "ContainerCreating" },
-  };
+  let state = pod.spec.initContainers?.length ? POD_INITIALIZING : CONTAINER_CREATING;
   let lastState = lastStateOf(facts, container, record, previous);
   if (run && exit)
     state = terminated(facts, container, { id: run.spec.id, startedAt: run.startedAt, exit, log: run.log });
-  else if (run) state = { running: { startedAt: formatTime(epoch + run.startedAt) } };
+  else if (run) state = { running: { startedAt: facts.timestamps.at(run.startedAt) } };
 
   const { failure } = starts.of(name);
   const isDue = !run || (exit && showsAsRestarting(facts, container, exit.code));
@@ -176,7 +177,7 @@ export function containerStatus(
     ready: isPlainInit ? exit?.code === 0 : (probed?.ready ?? false),
     restartCount: run?.spec.restartCount ?? previous?.restartCount ?? 0,
     image: (run?.spec.container ?? container).image,
-    imageID: run ? imageIdOf(run.spec.container) : "",
+    imageID: run?.spec.imageId ?? "",
     containerID: run?.spec.id,
     started: isPlainInit && !rules.initContainersReportStarted ? undefined : (probed?.started ?? false),
     allocatedResources: showsResources ? container.resources.requests : undefined,

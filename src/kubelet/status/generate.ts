@@ -1,13 +1,11 @@
 import { findRecord } from "../../host/sandbox";
 import { findCondition, isConditionTrue, generationSeen } from "../../objects/conditions";
 import { findContainerStatus, isTerminalPhase } from "../../objects/pod";
-import { formatTime } from "../../objects/time";
 import type { Container, ContainerStatus, PodPhase, PodStatus } from "../../objects/types";
 import { ALL_CONTAINERS_RESTARTING, shouldRestartAll } from "../restart-all";
 import { couldRestartAll } from "../restart-policy";
 import {
   allContainersRestarting,
-  conditionMaker,
   containersReady,
   initialized,
   ready,
@@ -31,7 +29,7 @@ export interface GeneratedStatus {
 }
 
 export function generateStatus(facts: StatusFacts): GeneratedStatus {
-  const { pod, runtime, cached, rules, hostIP, time, isTerminal } = facts;
+  const { pod, runtime, cached, rules, hostIP, isTerminal } = facts;
   const { spec } = pod;
   const previous = cached ?? pod.status;
   const unready: string[] = [];
@@ -58,7 +56,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
   const derived = phaseOf({ spec, statusOf, hasInitialized, isTerminal });
   const outcome = facts.isPastDeadline ? DEADLINE_EXCEEDED : settlePhase(derived, previous, pod.status);
 
-  const condition = conditionMaker(pod, previous, rules, time.wallTime);
+  const condition = facts.conditions.makerFor(pod, previous, rules);
   const allReady = containersReady(spec, statusOf, outcome.phase);
   const hasEnded = isTerminal || isTerminalPhase(outcome.phase);
   // The gate does this for every pod, and so also for one that initializes again after a boot (status/generate.go).
@@ -87,7 +85,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     hostIPs: rules.podHostIPs ? facts.hostIPs : undefined,
     podIP,
     podIPs: podIP === undefined ? undefined : [{ ip: podIP }],
-    startTime: previous.startTime ?? formatTime(time.wallTime),
+    startTime: previous.startTime ?? facts.timestamps.now,
     initContainerStatuses: containers.initContainerStatuses,
     containerStatuses: containers.containerStatuses,
     qosClass: pod.status.qosClass,

@@ -5,7 +5,7 @@ import type { Condition, ContainerStatus, Pod, PodStatus } from "../../objects/t
 import type { KubeletContext } from "../context";
 import { RESIZE_IN_PROGRESS, RESIZE_PENDING } from "../resize/conditions";
 import { ALL_CONTAINERS_RESTARTING } from "../restart-all";
-import { conditionMaker, containersReady, ready, TRUE } from "./conditions";
+import { containersReady, ready, TRUE } from "./conditions";
 import { apiRefuses, kubeletRefuses } from "./transitions";
 
 export const OWNED_CONDITIONS = new Set([
@@ -20,7 +20,8 @@ export const OWNED_CONDITIONS = new Set([
 ]);
 
 function hasOnlyOwnedConditions({ conditions = [] }: PodStatus): boolean {
-  return conditions.every(({ type }) => OWNED_CONDITIONS.has(type));
+  for (const { type } of conditions) if (!OWNED_CONDITIONS.has(type)) return false;
+  return true;
 }
 
 /** The pod worker, as its status manager sees it. */
@@ -60,7 +61,7 @@ export class StatusManager {
   setProbed(name: string, containerID: string, field: "ready" | "started", value: boolean): void {
     const { current } = this;
     const { pod } = this.owner.sandbox;
-    const { clock, rules } = this.kubelet;
+    const { conditions, rules } = this.kubelet;
     const container = current && findContainerStatus(current, name);
     if (!current || container?.containerID !== containerID || container[field] === value) return;
 
@@ -72,7 +73,7 @@ export class StatusManager {
       containerStatuses: current.containerStatuses?.map(replace),
     };
     const allReady = containersReady(pod.spec, (each) => findContainerStatus(status, each.name), status.phase);
-    const condition = conditionMaker(pod, current, rules, clock.wallTime);
+    const condition = conditions.makerFor(pod, current, rules);
     const update = (each: Condition): Condition => {
       if (each.type === "Ready") return condition(each.type, ready(pod, allReady));
       return each.type === "ContainersReady" ? condition(each.type, allReady) : each;
@@ -84,8 +85,8 @@ export class StatusManager {
   setSandboxReady(): void {
     const { current } = this;
     if (!current) return;
-    const { clock, rules } = this.kubelet;
-    const condition = conditionMaker(this.owner.sandbox.pod, current, rules, clock.wallTime);
+    const { conditions, rules } = this.kubelet;
+    const condition = conditions.makerFor(this.owner.sandbox.pod, current, rules);
     const update = (each: Condition): Condition =>
       each.type === "PodReadyToStartContainers" ? condition(each.type, TRUE) : each;
     this.set({ ...current, conditions: current.conditions?.map(update) });

@@ -204,7 +204,7 @@ export function runProgram(shell: ShellState, argv: readonly Value[], runsAs: Ru
   shell.hasFailed = false;
   if (!tool) forgetNamedFiles(shell, args);
   // A trap can run while the shell itself waits in `read`.
-  process.runOpaque(0, { ...activity, isLocal, ...(program === "read" && { isUnread: true }) });
+  process.runOpaque(0, { isLocal, ...activity, ...(program === "read" && { isUnread: true }) });
 }
 
 /** An opaque program may make a file that it is told of, as `cp a b` or `server --ready-file=b` do. */
