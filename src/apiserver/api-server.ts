@@ -8,6 +8,7 @@ import type { Draft, Kinds, KubeObject, Node, Pod } from "../objects/types";
 import type { Environment } from "../trace/environment";
 import { Admission, type AdmissionPlugin } from "./admission";
 import { withTopologyLabels } from "./admission/pod-topology-labels";
+import { Budgets } from "./budgets";
 import { assumeAbout, type Cluster } from "./cluster";
 import type { Index, Lister, LiveObject, RevisionWatcher } from "./collection";
 import { admitCustom, changesGeneration } from "./custom-resources";
@@ -60,6 +61,7 @@ const NO_GENERATION = new Set([
  */
 export class ApiServer {
   readonly kinds = new KindRegistry((groupKind) => this.of(groupKind).size > 0);
+  readonly budgets = new Budgets(this);
   readonly events: EventLog;
   readonly heartbeats = new Heartbeats();
   readonly namespaces: Namespaces;

@@ -1,10 +1,9 @@
 import { ApiError } from "../errors";
 import { disruptionTarget, generationSeen, withCondition } from "../objects/conditions";
 import { isActive, isReady, isTerminal } from "../objects/pod";
-import { matchesSelector } from "../objects/selector";
 import type { Pod, PodDisruptionBudget } from "../objects/types";
 import type { Cluster } from "./cluster";
-import { budgetSelector, budgetStatus, SelectedPods, spend } from "./pod-disruption-budget";
+import { budgetStatus, spend } from "./pod-disruption-budget";
 import { notFound } from "./refusals";
 
 const BY_EVICTION_API = "EvictionByEvictionAPI";
@@ -20,9 +19,12 @@ export function markDisrupted({ api, clock, rules }: Cluster, pod: Pod, reason: 
   api.updateStatus(pod, withCondition(pod.status, disruptionTarget(reason, message, generation), clock.wallTime));
 }
 
-export function budgetsOf({ api }: Cluster, { metadata }: Pod): PodDisruptionBudget[] {
-  const budgets = api.of("PodDisruptionBudget").list(metadata.namespace);
-  return budgets.filter((budget) => matchesSelector(budgetSelector(budget), metadata.labels));
+/** In order of creation. */
+export function budgetsOf({ api }: Cluster, pod: Pod): PodDisruptionBudget[] {
+  const budgets = api.budgets.selecting(pod);
+  if (budgets.length < 2) return budgets;
+  const all = api.of("PodDisruptionBudget").list(pod.metadata.namespace);
+  return all.filter((budget) => budgets.includes(budget));
 }
 
 function chargeBudget(cluster: Cluster, pod: Pod): void {
@@ -31,7 +33,7 @@ function chargeBudget(cluster: Cluster, pod: Pod): void {
   if (others.length > 0) throw new ApiError(500, "", SEVERAL_BUDGETS);
 
   // The stored status may be a step behind, since a user's requests can follow each other within an instant.
-  const status = budgetStatus(cluster, budget, new SelectedPods(cluster.api, budget));
+  const status = budgetStatus(cluster, budget, cluster.api.budgets.podsOf(budget));
   const { currentHealthy = 0, desiredHealthy = 0, disruptionsAllowed } = status;
   const isHealthy = currentHealthy >= desiredHealthy && desiredHealthy > 0;
   const isAlwaysAllowed = budget.spec.unhealthyPodEvictionPolicy === "AlwaysAllow";

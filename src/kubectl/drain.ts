@@ -6,8 +6,8 @@ import type { Timer } from "../clock/clock";
 import { formatGoDuration, SECOND } from "../clock/duration";
 import { Grid } from "../clock/grid";
 import { ApiError } from "../errors";
-import { controllerOf, isTerminal } from "../objects/pod";
-import type { KubeObject, Pod } from "../objects/types";
+import { controllerOf, isReady, isTerminal } from "../objects/pod";
+import type { Pod, PodDisruptionBudget } from "../objects/types";
 
 const RETRY_PERIOD = 5 * SECOND;
 const POLL_PERIOD = SECOND;
@@ -40,6 +40,8 @@ interface Task {
   /** `failed` is final: the server refused for a reason that kubectl does not retry. */
   state: "evicting" | "waiting" | "failed";
   refusal?: Drain["blocked"][number];
+  /** All that its budget's answer depends on. It is known from a refusal until the pod or a budget's spec changes. */
+  grounds?: string;
 }
 
 /** kubectl retries and polls all the time. This does so at the same instants, but only after a change. */
@@ -70,7 +72,7 @@ class NodeDrain implements Drain {
       const prefix = namespace === cluster.namespace ? "" : `${namespace}/`;
       this.#tasks.set(uid, { pod, name: prefix + name, state: "evicting" });
     }
-    this.#endWatches = [api.pods.watch(this.#onChange), api.of("PodDisruptionBudget").watch(this.#onChange)];
+    this.#endWatches = [api.pods.watch(this.#onPod), api.of("PodDisruptionBudget").watch(this.#onBudget)];
     if (timeout > 0) this.#timers.timeout.set(clock.now + timeout);
     this.#evictAll();
   }
@@ -99,25 +101,39 @@ class NodeDrain implements Drain {
     return this.#finishedAt;
   }
 
-  readonly #onChange: Watcher<KubeObject> = (previous, current) => {
-    const state = previous && this.#tasks.get(previous.metadata.uid)?.state;
-    const isBudget = (current ?? previous)?.kind !== "Pod";
-    if (state === "waiting" && !current) this.#wake(this.#timers.poll, POLL_PERIOD);
-    else if (state === "evicting" || isBudget) this.#wake(this.#timers.retry, RETRY_PERIOD);
+  readonly #onPod: Watcher<Pod> = (previous, current) => {
+    const task = previous && this.#tasks.get(previous.metadata.uid);
+    if (!task) return;
+    task.grounds = undefined;
+    if (task.state === "waiting" && !current) this.#wake(this.#timers.poll, POLL_PERIOD);
+    else if (task.state === "evicting") this.#wake(this.#timers.retry, RETRY_PERIOD);
+  };
+
+  readonly #onBudget: Watcher<PodDisruptionBudget> = (previous, current) => {
+    if (previous?.spec !== current?.spec) for (const task of this.#tasks.values()) task.grounds = undefined;
+    this.#wake(this.#timers.retry, RETRY_PERIOD);
   };
 
   #wake(timer: Timer, period: number): void {
     timer.setNoLaterThan(new Grid(this.#startedAt, period).after(this.#cluster.clock.now));
   }
 
+  /** A refusal changes nothing, so until the next eviction it is the answer for every pod with the same grounds. */
   #evictAll(): void {
-    for (const task of this.#tasks.values()) if (task.state === "evicting") this.#evict(task);
+    const refused = new Set<string>();
+    for (const task of this.#tasks.values()) {
+      if (task.state !== "evicting" || (task.grounds && refused.has(task.grounds))) continue;
+      this.#evict(task);
+      if (task.grounds) refused.add(task.grounds);
+      else refused.clear();
+    }
     this.#poll();
   }
 
   #evict(task: Task): void {
     const cluster = this.#cluster;
     const pod = cluster.api.latest(task.pod);
+    task.grounds = undefined;
     try {
       if (pod) evict(cluster, pod, this.#gracePeriodSeconds);
       task.state = "waiting";
@@ -140,15 +156,17 @@ class NodeDrain implements Drain {
     if (task.refusal?.message !== message) this.#cluster.trace.recordAside(decision.type, () => decision);
     const budgets = budgetsOf(this.#cluster, pod).map(({ metadata }) => metadata.name);
     task.refusal = Object.freeze({ pod: task.name, budget: budgets.join(", "), message });
+    if (retry) task.grounds = `${namespace}/${task.refusal.budget} ${isReady(pod)}`;
   }
 
   #poll(): void {
-    for (const [uid, { pod, name, state }] of this.#tasks) {
+    for (const { pod, name, state } of this.#tasks.values()) {
       if (state !== "waiting" || this.#cluster.api.latest(pod)) continue;
-      this.#tasks.delete(uid);
+      this.#tasks.delete(pod.metadata.uid);
       this.#evicted.push(name);
     }
-    if ([...this.#tasks.values()].every(({ state }) => state === "failed")) this.#finish();
+    for (const { state } of this.#tasks.values()) if (state !== "failed") return;
+    this.#finish();
   }
 
   #giveUp(timeout: number): void {
