@@ -103,14 +103,15 @@ function endpointChanges(
   slice: EndpointSlice | undefined,
   excerpt: Excerpt,
 ): Change[] {
+  const isTold = ({ conditions, targetRef }: Endpoint): unknown => conditions.ready && excerpt.hasPod(targetRef?.uid);
   const readyIn = (each?: EndpointSlice): Map<string | undefined, Endpoint> =>
-    new Map(each?.endpoints.filter(({ conditions }) => conditions.ready).map((one) => [one.targetRef?.uid, one]));
+    new Map(each?.endpoints.filter(isTold).map((one) => [one.targetRef?.uid, one]));
   const [had, has] = [readyIn(before), readyIn(slice)];
   const { labels, namespace } = (slice ?? before)?.metadata ?? {};
   const service = `service/${labels?.["kubernetes.io/service-name"]}`;
   const told = (these: typeof had, others: typeof had, verb: string): Change[] =>
     [...these]
-      .filter(([uid]) => uid !== undefined && !others.has(uid) && excerpt.hasPod(uid))
+      .filter(([uid]) => uid !== undefined && !others.has(uid))
       .map(([, { targetRef }]) => ({ who: { ref: `pod/${targetRef?.name}`, namespace }, what: `${verb} ${service}` }));
   return [...told(had, has, "leaves"), ...told(has, had, "joins")];
 }

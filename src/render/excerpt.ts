@@ -10,9 +10,10 @@ import { ObjectView, type PodHandle, type WorkloadHandle } from "../simulation/h
 import { Simulation, worldOf } from "../simulation/simulation";
 import { isOpen, type Assumption } from "../trace/assumptions";
 import type { TraceRecord } from "../trace/records";
+import { ANY_QUOTA, nameKey, type TraceIndex } from "../trace/trace-index";
 import type { FailureWindow } from "../traffic/outcomes";
 import type { Rules } from "../versions/rules";
-import { isAboutPod, whoOf } from "./describe";
+import { isAboutPod, whoOf, type Who } from "./describe";
 import { counted } from "./words";
 
 export type TimelineSubject = Simulation | PodHandle | WorkloadHandle;
@@ -52,7 +53,7 @@ const rangeSchema = lazily(() =>
 
 /** The handle's object, all that it has owned, and the nodes that its pods were on. */
 function familyOf(handle: PodHandle | WorkloadHandle): { uids: Set<string>; refs: Set<string> } {
-  const { api } = worldOf(handle.simulation).cluster;
+  const { api, trace } = worldOf(handle.simulation).cluster;
   const [uids, refs] = [new Set<string>(), new Set<string>()];
   const add = (object: KubeObject): void => {
     uids.add(object.metadata.uid);
@@ -61,27 +62,36 @@ function familyOf(handle: PodHandle | WorkloadHandle): { uids: Set<string>; refs
   };
   add(handle.object);
   if ("pods" in handle) for (const pod of handle.pods) add(pod.object);
-  for (const record of handle.simulation.trace) {
-    if (!("object" in record)) continue;
-    if (record.object.metadata.ownerReferences?.some(({ uid }) => uids.has(uid))) add(record.object);
-  }
+  for (const version of trace.index.descendantsOf([...uids]))
+    if (version.metadata.ownerReferences?.some(({ uid }) => uids.has(uid))) add(version);
   // A step on a pod's controller is the usual cause of what happens to the pod.
   for (const owner of api.lineage(handle.object)) refs.add(referenceTo(owner));
   return { uids, refs };
 }
 
 /** The dependencies for want of which one of the pods has waited, or failed a probe. */
-function missedBy({ trace }: Simulation, hasPod: (uid: string) => boolean): Set<string> {
-  const ids = new Set(trace.map((record) => "dependency" in record && hasPod(record.uid) && record.dependency));
-  const downs = trace.filter((record) => record.type === "dependency.down" && ids.has(record.id));
-  return new Set(downs.map((record) => JSON.stringify(whoOf(record))));
+function missedBy(index: TraceIndex, uids: readonly string[]): Who[] {
+  const ids = new Set(index.select({ uids }).map((record) => ("dependency" in record ? record.dependency : undefined)));
+  return [...ids].flatMap((id) => index.byId(id) ?? []).map(whoOf);
+}
+
+/** All that may bear on a family, so that the rest of the trace is not read. */
+function recordsNear(index: TraceIndex, namespace: string, uids: readonly string[], others: readonly Who[]): TraceRecord[] {
+  const slices = new Set(uids.flatMap((uid) => index.slicesOf(uid)));
+  const names = [...others, { ref: ANY_QUOTA }].flatMap((who) => [nameKey(who.namespace ?? namespace, who.ref), nameKey(undefined, who.ref)]);
+  // A refusal is about the step before it, whatever that was on.
+  const hasRefusals = index.select({ types: ["request.refused"] }).length > 0;
+  const types = hasRefusals ? (["request.made", "request.refused"] as const) : [];
+  return index.select({ types, uids: [...uids, ...slices], names });
 }
 
 function narrowTo(handle: PodHandle | WorkloadHandle): Pick<Excerpt, "records" | "hasPod"> {
   const { uids, refs } = familyOf(handle);
   const hasPod = (uid: string | undefined): boolean => uid !== undefined && uids.has(uid);
   const names = [...refs].map((ref) => JSON.stringify(ref.slice(ref.indexOf("/") + 1)));
-  const missed = missedBy(handle.simulation, hasPod);
+  const { index } = worldOf(handle.simulation).cluster.trace;
+  const dependencies = missedBy(index, [...uids]);
+  const missed = new Set(dependencies.map((who) => JSON.stringify(who)));
   let lastStep: TraceRecord<"request.made"> | undefined;
   const bears = (record: TraceRecord): boolean => {
     if (record.type === "request.made") lastStep = record;
@@ -95,20 +105,24 @@ function narrowTo(handle: PodHandle | WorkloadHandle): Pick<Excerpt, "records" |
     if (kind === "EndpointSlice" || kind === "ResourceQuota") return namespace === handle.namespace;
     return hasPod(kind === "Event" ? (record.object as Event).involvedObject.uid : metadata.uid);
   };
-  return { records: handle.simulation.trace.filter(bears), hasPod };
+  const others = [...Array.from(refs, (ref) => ({ ref })), ...dependencies];
+  return { records: recordsNear(index, handle.namespace, [...uids], others).filter(bears), hasPod };
 }
 
 function selects(simulation: Simulation, ref: string, handle: PodHandle | WorkloadHandle): boolean {
-  const services = simulation.list("service", { namespace: handle.namespace });
-  const selector = services.find((service) => referenceTo(service) === ref)?.spec.selector;
+  if (!ref.startsWith("service/")) return false;
+  const services = worldOf(simulation).cluster.api.of("Service");
+  const selector = services.get(handle.namespace, ref.replace("service/", ""))?.spec.selector;
   const { metadata, spec } = handle.object as KubeObject & { spec?: { template?: { metadata?: TemplateMeta } } };
   const { labels } = spec?.template?.metadata ?? metadata;
   return selector !== undefined && matchesLabels(selector, labels);
 }
 
-function gapIn({ settings, trace: [first] }: Simulation, from: number): string | undefined {
-  if (settings.trace === "off") return 'The trace is off. For a timeline, leave out the option trace: "off".';
-  if (first?.type !== "trace.truncated" || first.at < from) return undefined;
+function gapIn(simulation: Simulation, from: number): string | undefined {
+  const { trace } = worldOf(simulation).cluster;
+  if (trace.level === "off") return 'The trace is off. For a timeline, leave out the option trace: "off".';
+  const first = trace.index.truncation;
+  if (!first || first.at < from) return undefined;
   return `The trace is truncated: ${counted(first.dropped, "record")} up to ${formatDuration(first.at)} are gone.`;
 }
 
@@ -124,12 +138,13 @@ export function excerptOf(subject: TimelineSubject, range: TimelineRange): Excer
     throw new InputError("options.from", `${formatDuration(from)} is after ${limit}`);
   }
   const { records, hasPod } = isWhole ? { records: simulation.trace, hasPod: () => true } : narrowTo(subject);
-  const traffics = simulation.traffics.flatMap(({ ref, namespace, windows: all, assumptions }) => {
+  const traffics = simulation.traffics.flatMap((traffic) => {
+    const { ref, namespace, windows: all } = traffic;
     // A request that found no endpoint has no pod. It counts against the subject if the traffic was meant for it.
     const isMeant =
       isWhole || (namespace === subject.namespace && (ref === subject.ref || selects(simulation, ref, subject)));
     const windows = all.filter((each) => each.to >= from && each.from <= to && (each.uid ? hasPod(each.uid) : isMeant));
-    return isMeant || windows.length > 0 ? { ref, windows, assumptions } : [];
+    return isMeant || windows.length > 0 ? { ref, windows, assumptions: traffic.assumptions } : [];
   });
   const assumptions = [subject, ...traffics].flatMap((each) => each.assumptions);
   return {

@@ -77,7 +77,14 @@ export function impliedNamespace(cluster: Cluster, reference: Reference): string
   return kinds[0] === "Namespace" && cluster.api.namespaces.isImplied(name) ? name : undefined;
 }
 
-/** By namespace and name, as kubectl lists them; Events, oldest first. */
+const compare = (a = "", b = ""): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** By namespace and name, as kubectl lists objects. */
+export function byName({ metadata: a }: KubeObject, { metadata: b }: KubeObject): number {
+  return compare(a.namespace, b.namespace) || compare(a.name, b.name);
+}
+
+/** By name; Events, oldest first. */
 export function listObjects(cluster: Cluster, word: string, { namespace, labels }: ListOptions): KubeObject[] {
   const { api } = cluster;
   const kinds = kindsOf(cluster, word);
@@ -88,11 +95,10 @@ export function listObjects(cluster: Cluster, word: string, { namespace, labels 
       .list()
       .filter((event) => matches(event) && (!namespace || event.metadata.namespace === namespace));
 
-  const compare = (a = "", b = ""): number => (a < b ? -1 : a > b ? 1 : 0);
   return kinds
     .flatMap((kind) => api.of(kind).list(api.kinds.isNamespaced(kind) ? namespace : undefined))
     .filter(matches)
-    .sort(({ metadata: a }, { metadata: b }) => compare(a.namespace, b.namespace) || compare(a.name, b.name));
+    .sort(byName);
 }
 
 export function endpointsOf({ api }: Cluster, { metadata }: Service): ServiceEndpoint[] {

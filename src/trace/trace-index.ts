@@ -20,6 +20,8 @@ export function nameKey(namespace: string | undefined, ref: string): string {
 
 /** Stands for every ResourceQuota of a namespace. */
 export const ANY_QUOTA = "resourcequota/*";
+/** Stands for the steps on every node. */
+export const ANY_NODE = "node/*";
 
 function isEvent(object: KubeObject): object is Event {
   return object.kind === "Event";
@@ -34,6 +36,7 @@ export class TraceIndex {
   readonly #records: TraceRecord[] = [];
   /** Those that have an id. Their ids are consecutive. */
   readonly #numbered: TraceRecord[] = [];
+  readonly #objects = new Map<string, KubeObject>();
   // These hold places in the trace, by which several lists can be merged.
   readonly #byType = new Map<string, number[]>();
   readonly #byUid = new Map<string, number[]>();
@@ -49,6 +52,11 @@ export class TraceIndex {
   get truncation(): TraceRecord<"trace.truncated"> | undefined {
     const [first] = this.#records;
     return first?.type === "trace.truncated" ? first : undefined;
+  }
+
+  /** The last version of each object but the Events, by UID. */
+  get objects(): ReadonlyMap<string, KubeObject> {
+    return this.#objects;
   }
 
   byId(id: number | undefined): TraceRecord | undefined {
@@ -91,13 +99,19 @@ export class TraceIndex {
     else if ("uid" in record) this.#file(this.#byUid, record.uid);
     else if ("node" in record) this.#fileName(undefined, `node/${record.node}`);
     else if ("subject" in record) this.#fileName(record.namespace, record.subject);
-    else if ("target" in record) this.#fileName(record.namespace, record.target);
+    else if ("target" in record) this.#addStep(record);
+  }
+
+  #addStep({ namespace, target }: TraceRecord<"request.made">): void {
+    this.#fileName(namespace, target);
+    if (target.startsWith("node/")) this.#fileName(undefined, ANY_NODE);
   }
 
   #addVersion(object: KubeObject, isNew: boolean): void {
     const { kind, metadata } = object;
     for (const owner of metadata.ownerReferences ?? []) this.#file(this.#byOwner, owner.uid);
     if (isEvent(object)) return this.#addEvent(object);
+    this.#objects.set(metadata.uid, object);
     this.#file(this.#byUid, metadata.uid);
     if (isNew || kind === "Node") this.#fileName(metadata.namespace, `${kind.toLowerCase()}/${metadata.name}`);
     if (kind === "ResourceQuota") this.#fileName(metadata.namespace, ANY_QUOTA);

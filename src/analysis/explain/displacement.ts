@@ -4,6 +4,7 @@ import { forbiddingTaint } from "../../controllers/scheduler/filters";
 import { isPod, isTerminal, isTerminating } from "../../objects/pod";
 import { matchesNodeAffinity } from "../../objects/selector";
 import type { KubeObject, Pod } from "../../objects/types";
+import { byName } from "../../simulation/queries";
 import { worldOf } from "../../simulation/simulation";
 import type { TraceRecord } from "../../trace/records";
 import { ofType, sentence, when, type Evidence } from "./evidence";
@@ -54,8 +55,9 @@ function nodesUnderPressure(evidence: Evidence, { spec }: Pod): string[] {
 }
 
 /** A kubelet takes up a new pod only once it has made room for the critical pods that came before. */
-function victimsAwaited(evidence: Evidence, { spec }: Pod): string[] {
-  const neighbours = evidence.simulation.list("pod").filter((other) => other.spec.nodeName === spec.nodeName);
+function victimsAwaited(evidence: Evidence, node: string): string[] {
+  const { api } = worldOf(evidence.simulation).cluster;
+  const neighbours = api.podsByNode.get(node).sort(byName);
   return neighbours.flatMap((other) => {
     const stopping = displacementOf(evidence, other);
     if (stopping?.reason !== "Preempting" || isTerminal(other)) return [];
@@ -66,5 +68,5 @@ function victimsAwaited(evidence: Evidence, { spec }: Pod): string[] {
 /** What a pod that has not started waits for, of a node's shortages. */
 export function whyNoRoomYet(evidence: Evidence, pod: Pod): string[] {
   if (isTerminal(pod) || isTerminating(pod) || pod.status.startTime) return [];
-  return pod.spec.nodeName ? victimsAwaited(evidence, pod) : nodesUnderPressure(evidence, pod);
+  return pod.spec.nodeName ? victimsAwaited(evidence, pod.spec.nodeName) : nodesUnderPressure(evidence, pod);
 }

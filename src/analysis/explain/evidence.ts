@@ -5,7 +5,7 @@ import type { ObjectRecord } from "../../render/describe";
 import { capitalized, counted } from "../../render/words";
 import { worldOf, type Simulation } from "../../simulation/simulation";
 import type { AboutDependency, TraceRecord, TraceType } from "../../trace/records";
-import { nameKey, type TraceIndex } from "../../trace/trace-index";
+import { ANY_NODE, nameKey, type TraceIndex } from "../../trace/trace-index";
 
 export type EventRecord = ObjectRecord & { readonly object: Event };
 
@@ -58,6 +58,16 @@ export class Evidence {
   /** The steps on what has that name, the decisions on it and, for a node, all that has happened to it. */
   naming(ref: string, namespace?: string): readonly TraceRecord[] {
     return this.index.select({ names: [nameKey(namespace, ref)] });
+  }
+
+  /** When the last step on any node was taken; `-Infinity` if there was none. */
+  get lastStepOnNodes(): number {
+    return this.naming(ANY_NODE).at(-1)?.at ?? -Infinity;
+  }
+
+  /** Whether the trace is off, or has dropped records. */
+  get hasGap(): boolean {
+    return worldOf(this.simulation).cluster.trace.level === "off" || this.index.truncation !== undefined;
   }
 
   versionsOf<T extends KubeObject>(object: T): (ObjectRecord & { readonly object: T })[] {

@@ -6,9 +6,9 @@ import type { Container, Deployment, Pod } from "../../objects/types";
 import type { NeededFor } from "../../process/behavior";
 import { guessShell } from "../../process/images";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
-import type { Simulation } from "../../simulation/simulation";
+import { worldOf } from "../../simulation/simulation";
 import type { Assumption, GuessKind, Subject } from "../../trace/assumptions";
-import type { AboutContainer } from "../../trace/records";
+import { ofType, type Evidence } from "./evidence";
 
 /** What a matcher asks of a pod or a workload. `survival` is whether it is told to stop, and `stop` how it then does. */
 export type Question = "placement" | "readiness" | "restarts" | "survival" | "stop" | "rollout";
@@ -16,7 +16,7 @@ export type Question = "placement" | "readiness" | "restarts" | "survival" | "st
 export interface TrafficContext {
   readonly guess: Assumption;
   readonly subject: Subject;
-  readonly simulation: Simulation;
+  readonly evidence: Evidence;
   readonly pods: readonly Pod[];
   /** The trace cannot tell all that has happened. */
   readonly hasGap: boolean;
@@ -63,16 +63,14 @@ export const shellRuns = either(
 
 /** The manifest does not show a shell in the image's entry point, but the stop does. */
 const shellIsEntrypoint: Decides = (context) => {
-  const { simulation, subject, pods, hasGap } = context;
-  const isOurs = ({ uid, container }: AboutContainer): boolean =>
-    container === subject.container && pods.some(({ metadata }) => metadata.uid === uid);
+  const { evidence, subject, pods, hasGap } = context;
   if (hasGap) return !shellRuns(context);
-  return simulation.trace.some((record) => record.type === "container.signaled" && record.shell && isOurs(record));
+  const signals = pods.flatMap((pod) => ofType(evidence.about(pod), "container.signaled"));
+  return signals.some(({ container, shell }) => shell && container === subject.container);
 };
 
 /** Where a pod is placed, and its priority, come to matter when something happens to a node. */
-const nodesWereDisturbed = ({ simulation, hasGap }: TrafficContext): boolean =>
-  hasGap || simulation.trace.some((record) => record.type === "request.made" && record.target.startsWith("node/"));
+const nodesWereDisturbed = ({ evidence, hasGap }: TrafficContext): boolean => hasGap || evidence.lastStepOnNodes > -Infinity;
 
 /** A guess about stopping was made for a restart, and not only for a deletion. */
 const stoppedToRestart: Decides = (context) => {
@@ -86,18 +84,19 @@ const stoppedToRestart: Decides = (context) => {
 };
 
 /** A rolling Deployment does not wait for its old pods to go, unless they hold something that the new ones need. */
-const waitsForOldPods: Decides = ({ handle: { object, namespace }, simulation, pods }) => {
+const waitsForOldPods: Decides = ({ handle: { object, namespace }, evidence, pods }) => {
   if (object.kind !== "Deployment" || (object as Deployment).spec.strategy.type === "Recreate") return true;
   const excludesOthers = ({ spec }: Pod): unknown =>
     spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.length ||
     spec.containers.some(({ ports }) => ports?.some(({ hostPort }) => hostPort));
-  const rooms = simulation.list("node").map(({ status }) => status.allocatable ?? {});
+  const { api } = worldOf(evidence.simulation).cluster;
+  const rooms = api.nodes.list().map(({ status }) => status.allocatable ?? {});
   const places = rooms.reduce((sum, room) => sum + Number(room.pods), 0);
   return (
     pods.some(excludesOthers) ||
-    simulation.list("resourcequota", { namespace }).length > 0 ||
+    api.of("ResourceQuota").count(namespace) > 0 ||
     rooms.some((room) => Object.keys(room).length > 1) ||
-    simulation.list("pod").length + pods.length > places
+    api.pods.size + pods.length > places
   );
 };
 
@@ -110,9 +109,9 @@ export const bootShows = either(
 );
 
 /** What began on a node that has been Ready ever since has nothing to do with the time when all were lost. */
-const mayHaveSeenTheLoss: Decides = ({ handle, simulation }) => {
+const mayHaveSeenTheLoss: Decides = ({ handle, evidence }) => {
   const createdAt = handle.object.metadata.creationTimestamp;
-  const readiness = simulation.list("node").map(({ status }) => findCondition(status, "Ready"));
+  const readiness = evidence.simulation.list("node").map(({ status }) => findCondition(status, "Ready"));
   return !readiness.some((ready) => ready?.status === "True" && (ready.lastTransitionTime ?? "") <= createdAt);
 };
 

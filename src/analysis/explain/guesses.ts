@@ -1,8 +1,6 @@
 // Finds the open guesses that can decide an answer.
-import { assumptionsAbout, providersOf, TO_LISTEN } from "../../host/providers";
-import { referenceTo } from "../../kubectl/references";
+import { assumptionsAbout, providersOf } from "../../host/providers";
 import { allContainers, isPod } from "../../objects/pod";
-import { matchesLabels } from "../../objects/selector";
 import type { Pod } from "../../objects/types";
 import type { Handle, WorkloadHandle } from "../../simulation/handles";
 import { worldOf, type Simulation } from "../../simulation/simulation";
@@ -10,9 +8,9 @@ import type { Traffic } from "../../simulation/traffic-handle";
 import { isOpen, type Assumption, type Assumptions, type GuessKind, type Subject } from "../../trace/assumptions";
 import type { Evidence } from "./evidence";
 import { DECIDES, NEEDS_THAT_DECIDE, type Question } from "./guess-table";
-import { reachOf, type Inquiry } from "./neighbours";
-import { Neighbourhood } from "./neighbours/neighbourhood";
+import { Neighbours, type Inquiry } from "./neighbours";
 import type { Stay } from "./neighbours/stay";
+import type { Stays } from "./neighbours/stays";
 
 function assumptionsOf(simulation: Simulation): Assumptions {
   const { cluster, hosts } = worldOf(simulation);
@@ -62,11 +60,11 @@ export function decidingGuesses(
   const candidates = [...handle.assumptions, ...clusterWideGuesses(simulation), ...ofQuotas];
   const own = deciding(simulation, candidates, (guess, kind, subject) => {
     const containers = pods.flatMap(({ spec }) => allContainers(spec).filter(({ name }) => name === subject.container));
-    const context = { guess, subject, simulation, handle, pods, containers, hasGap };
+    const context = { guess, subject, evidence, handle, pods, containers, hasGap };
     return questions.some((question) => DECIDES[kind][question](context));
   });
   const owners = family.filter((member) => !isPod(member));
-  return withOthers(evidence, own, hasGap, (all) => ({ stays: all.staysOf(pods), owners, questions, from }));
+  return withOthers(evidence, own, hasGap, (all) => ({ stays: all.of(pods), owners, questions, from }));
 }
 
 /** Adds the guesses about other pods: those that these need, and their neighbours. */
@@ -74,52 +72,54 @@ function withOthers(
   evidence: Evidence,
   own: readonly Assumption[],
   hasGap: boolean,
-  inquire: (all: Neighbourhood) => Inquiry,
+  inquire: (all: Stays) => Inquiry,
 ): Assumption[] {
   const { simulation } = evidence;
   if (assumptionsOf(simulation).open.every((guess) => own.includes(guess))) return [...own];
   const { hosts } = worldOf(simulation);
-  const all = new Neighbourhood(evidence);
-  const inquiry = inquire(all);
+  const neighbours = Neighbours.of(evidence);
+  const { stays } = neighbours.all;
+  const inquiry = inquire(stays);
   const pods = inquiry.stays.map(({ pod }) => pod);
-  const direct = reachOf(all, inquiry);
+  const direct = neighbours.reachOf(inquiry);
   const uses = inquiry.questions.flatMap((question) => NEEDS_THAT_DECIDE[question]);
-  const providers = [...providersOf(hosts, pods, uses), ...providersOf(hosts, direct.awaited, TO_LISTEN)];
+  const providers = [...providersOf(hosts, pods, uses), ...direct.providers];
   const indirect =
     providers.length > 0 &&
-    reachOf(all, { stays: all.staysOf(providers), owners: [], questions: ["readiness"], from: 0 });
-  const others = [...providersGuesses(simulation, providers, hasGap), ...direct.guesses];
+    neighbours.reachOf({ stays: stays.of(providers), owners: [], questions: ["readiness"], from: 0 });
+  const others = [...providersGuesses(evidence, providers, hasGap), ...direct.guesses];
   return [...new Set([...own, ...others, ...(indirect ? indirect.guesses : [])])];
 }
 
 /** Whether a Service is up turns on the same guesses as whether it serves requests. */
-function providersGuesses(simulation: Simulation, pods: readonly Pod[], hasGap: boolean): Assumption[] {
+function providersGuesses(evidence: Evidence, pods: readonly Pod[], hasGap: boolean): Assumption[] {
+  const { simulation } = evidence;
   const { cluster, hosts } = worldOf(simulation);
   const candidates = assumptionsAbout(hosts, pods).flatMap((id) => cluster.assumptions.get(id) ?? []);
   return deciding(simulation, candidates, (guess, kind, subject) =>
-    DECIDES[kind].traffic({ guess, subject, simulation, pods, hasGap }),
+    DECIDES[kind].traffic({ guess, subject, evidence, pods, hasGap }),
   );
 }
 
-/** Whether requests to the Service, the workload or the pod are meant for this pod. */
-function isTarget({ simulation, ref, namespace }: Traffic, { pod, owner }: Stay): boolean {
-  if (pod.metadata.namespace !== namespace) return false;
-  if (!ref.startsWith("service/")) return ref === referenceTo(owner) || ref === referenceTo(pod);
+/** The pods for which requests to the Service, the workload or the pod are meant. */
+function targetsOf({ simulation, ref, namespace }: Traffic, all: Stays): readonly Stay[] {
+  if (!ref.startsWith("service/")) return all.named(namespace, ref);
   const service = worldOf(simulation).cluster.api.of("Service").get(namespace, ref.replace("service/", ""));
-  return service?.spec.selector !== undefined && matchesLabels(service.spec.selector, pod.metadata.labels);
+  const matchLabels = service?.spec.selector;
+  return matchLabels ? all.matching(namespace, [{ matchLabels }]) : [];
 }
 
 /** The open guesses that can decide what became of a request. */
 export function guessesDecidingTraffic(evidence: Evidence, traffic: Traffic): Assumption[] {
   const { simulation, namespace, assumptions } = traffic;
-  const pods = simulation.list("pod", { namespace });
-  const hasGap = simulation.settings.trace === "off" || simulation.trace[0]?.type === "trace.truncated";
+  const { api } = worldOf(simulation).cluster;
+  const { hasGap } = evidence;
   const candidates = [...assumptions, ...clusterWideGuesses(simulation), ...quotaGuesses(simulation, namespace)];
   const own = deciding(simulation, candidates, (guess, kind, subject) =>
-    DECIDES[kind].traffic({ guess, subject, simulation, pods, hasGap }),
+    DECIDES[kind].traffic({ guess, subject, evidence, pods: api.pods.list(namespace), hasGap }),
   );
   return withOthers(evidence, own, hasGap, (all) => {
-    const stays = all.stays.filter((stay) => isTarget(traffic, stay));
+    const stays = targetsOf(traffic, all);
     const owners = [...new Set(stays.map(({ owner }) => owner))].flatMap((owner) => evidence.familyOf(owner));
     return { stays, owners: owners.filter((owner) => !isPod(owner)), questions: ["rollout"], from: 0 };
   });

@@ -95,6 +95,8 @@ function explainNomination({ placed }: Surroundings, pod: Pod): string[] {
 export function explainPlacement({ simulation }: Evidence, pod: Pod): string[] {
   const message = findCondition(pod.status, "PodScheduled")?.message;
   if (!message || pod.spec.nodeName || isTerminating(pod)) return [];
+  const isAboutOthers = /topology spread|affinity rules/.test(message) || pod.status.nominatedNodeName;
+  if (!isAboutOthers) return [];
   const placed = simulation.list("pod").filter((other) => other.spec.nodeName && !isTerminal(other));
   const around = { nodes: simulation.list("node"), placed };
   const constraints = message.includes("topology spread") ? constraintsOf(pod, "DoNotSchedule") : [];

@@ -7,7 +7,6 @@ import { hostPortsOf } from "../../../objects/host-ports";
 import { controllerOf } from "../../../objects/pod";
 import { parseResourceList } from "../../../objects/quantity";
 import { claimsOf } from "../../../objects/references";
-import { matchesSelector } from "../../../objects/selector";
 import type { Deployment, ResourceQuota, StatefulSet } from "../../../objects/types";
 import { worldOf } from "../../../simulation/simulation";
 import { selects, spareBeside } from "./conflicts";
@@ -34,19 +33,16 @@ export function topologyTies(all: Neighbourhood, stay: Stay): Tie[] {
   const near = termsOf(stay.pod).filter(({ kind }) => kind === "near");
   const spread = spec.topologySpreadConstraints?.filter((each) => each.whenUnsatisfiable === "DoNotSchedule") ?? [];
   if (near.length + spread.length === 0) return [];
-  const others = all.stays.filter(
-    (other) => other !== stay && all.mayBeThere(other, stay.createdAt, searchedUntil(stay)),
-  );
-  const isCounted = ({ pod, owner }: Stay): boolean =>
-    owner !== stay.owner &&
-    pod.metadata.namespace === metadata.namespace &&
-    spread.some(({ labelSelector }) => matchesSelector(labelSelector, pod.metadata.labels));
-  const awaited = others.filter(({ pod }) => near.some((term) => selects(term, pod)));
+  const wasThere = (other: Stay): boolean => other !== stay && all.mayBeThere(other, stay.createdAt, searchedUntil(stay));
+  const selectors = spread.map(({ labelSelector }) => labelSelector);
+  const counted = all.stays.matching(metadata.namespace, selectors).filter(({ owner }) => owner !== stay.owner);
+  const isAwaited = ({ pod }: Stay): boolean => near.some((term) => selects(term, pod));
+  const awaited = near.length > 0 ? all.stays.all.filter(isAwaited).filter(wasThere) : [];
   const wasLeaving = awaited.filter(({ stoppedAt }) => stoppedAt <= searchedUntil(stay));
   return [
     ...tiesTo(awaited, "place", "lifetime"),
     ...tiesTo(wasLeaving, "stopTime"),
-    ...tiesTo(others.filter(isCounted), "place", "lifetime", "replicas"),
+    ...tiesTo(counted.filter(wasThere), "place", "lifetime", "replicas"),
   ];
 }
 
@@ -59,7 +55,8 @@ export function claimTies(all: Neighbourhood, stay: Stay): Tie[] {
     const modes = claim?.spec.accessModes ?? [];
     if (!claim || modes.some((mode) => mode.endsWith("Many"))) return [];
     return all.stays
-      .filter(({ pod }) => pod !== stay.pod && pod.metadata.namespace === namespace && claimsOf(pod).includes(name))
+      .using(namespace, name)
+      .filter(({ pod }) => pod !== stay.pod)
       .filter(({ node }) => node !== stay.node || modes.includes("ReadWriteOncePod"))
       .filter((other) => all.mayBeThere(other, stay.createdAt - DETACHING, searchedUntil(stay)));
   });
@@ -89,7 +86,7 @@ export function quotaTies(all: Neighbourhood, stay: Stay): Tie[] {
   return quotas
     .filter((quota) => isChargedTo(quota, stay))
     .flatMap((quota) => {
-      const others = all.stays.filter(
+      const others = all.stays.all.filter(
         (other) => other !== stay && isChargedTo(quota, other) && all.mayBeThere(other, stay.createdAt, stay.createdAt),
       );
       return mayExceed(all, quota, stay, others) ? tiesTo(others, "stopTime", "lifetime", "replicas") : [];
@@ -99,7 +96,7 @@ export function quotaTies(all: Neighbourhood, stay: Stay): Tie[] {
 /** For a workload that a quota refused a pod then: the pods that had it. */
 export function refusalTies(all: Neighbourhood, namespace: string | undefined, from: number, to: number): Tie[] {
   const quotas = all.evidence.simulation.list("resourcequota", { namespace });
-  const holders = all.stays.filter(
+  const holders = all.stays.all.filter(
     (other) => quotas.some((quota) => isChargedTo(quota, other)) && all.mayBeThere(other, from, to),
   );
   return tiesTo(holders, "stopTime", "lifetime", "replicas");
@@ -120,7 +117,8 @@ export function canBeKeptOut(all: Neighbourhood, stay: Stay): boolean {
 /** The pods of its own workload for which its controller waited before it created this one. */
 export function orderTies(all: Neighbourhood, stay: Stay): Tie[] {
   const { owner, pod, createdAt } = stay;
-  const earlier = all.siblingsOf(stay).filter((other) => other.createdAt <= createdAt);
+  if (owner.kind === "Deployment" && !all.stays.hasRolled(owner)) return [];
+  const earlier = all.stays.siblingsOf(stay).filter((other) => other.createdAt <= createdAt);
   const present = earlier.filter((other) => other.createdAt < createdAt && other.stoppedAt > createdAt);
   const leaving = earlier.filter((other) => other.stoppedAt <= createdAt && all.latestEnd(other) >= createdAt);
   const replacing = (old: readonly Stay[]): Tie[] => [...delayedBy(old), ...tiesTo(old, "lifetime")];

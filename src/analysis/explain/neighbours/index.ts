@@ -1,14 +1,19 @@
 // Follows the ways in which a guess about one pod reaches another, and from that one a third.
+import { providersOf, TO_LISTEN } from "../../../host/providers";
 import { isReady, isTerminal } from "../../../objects/pod";
+import { lazily } from "../../../objects/settings";
 import type { KubeObject, Pod } from "../../../objects/types";
+import { worldOf } from "../../../simulation/simulation";
 import type { Assumption } from "../../../trace/assumptions";
+import type { Evidence } from "../evidence";
 import type { Question } from "../guess-table";
 import { canBeKeptOut, claimTies, orderTies, quotaTies, refusalTies, roomTies, topologyTies } from "./arrival";
 import type { Influence } from "./influences";
-import type { Neighbourhood, Tie } from "./neighbourhood";
+import { Neighbourhood, type Tie } from "./neighbourhood";
+import { pressureTies, shortagesOf } from "./pressure";
 import { Room } from "./room";
 import type { Stay } from "./stay";
-import { budgetTies, preemptionTies, pressureTies, siblingTies } from "./survival";
+import { budgetTies, preemptionTies, siblingTies } from "./survival";
 
 /** The parts of a pod's life that other pods can decide. `node` is which node it gets, and not only that it gets one. */
 type Part = "arrival" | "node" | "survival" | "pressure";
@@ -45,31 +50,8 @@ export interface Inquiry {
 
 export interface Reach {
   readonly guesses: readonly Assumption[];
-  /** The other pods whose readiness matters, and so also whatever they need. */
-  readonly awaited: readonly Pod[];
-}
-
-function tiesOf(all: Neighbourhood, room: Room, stay: Stay, part: Part, withSiblings: boolean): Tie[] {
-  switch (part) {
-    case "node":
-      return [...roomTies(all, stay, room.contestForItsNode(stay)), ...topologyTies(all, stay)];
-    case "arrival":
-      return [
-        ...roomTies(all, stay, room.contestOf(stay)),
-        ...topologyTies(all, stay),
-        ...claimTies(all, stay),
-        ...quotaTies(all, stay),
-        ...(withSiblings ? orderTies(all, stay) : []),
-      ];
-    case "survival":
-      return [
-        ...preemptionTies(all, room, stay),
-        ...budgetTies(all, stay),
-        ...(withSiblings ? siblingTies(all, stay) : []),
-      ];
-    case "pressure":
-      return pressureTies(all, stay);
-  }
+  /** The pods that are needed by those whose readiness matters. */
+  readonly providers: readonly Pod[];
 }
 
 /** A pod that a quota refused is not there to have ties of its own. */
@@ -90,36 +72,98 @@ function haveOutlasted({ stays, from }: Inquiry, delayers: readonly Stay[]): boo
   return stays.every(isAtRest) && lastChange + delay <= from;
 }
 
-export function reachOf(all: Neighbourhood, inquiry: Inquiry): Reach {
-  const room = new Room(all);
-  const own = new Set(inquiry.owners.length > 0 ? inquiry.stays : []);
-  const followed = new Set<string>();
-  const pending: [Stay, Part][] = [];
-  const follow = (stay: Stay, parts: readonly Part[]): void => {
-    for (const part of parts) {
-      const key = `${stay.pod.metadata.uid} ${part}`;
-      if (!followed.has(key)) pending.push([stay, part]);
-      followed.add(key);
-    }
-  };
-
-  const [guesses, delayers, awaited] = [new Set<Assumption>(), new Set<Stay>(), new Set<Pod>()];
-  const heed = ({ to, by, onlyDelays }: Tie): void => {
-    if (!onlyDelays) for (const guess of all.guessesOn(to, by)) guesses.add(guess);
-    else if (all.isUnknown(to, by)) delayers.add(to);
-    if (by === "readiness") awaited.add(to.pod);
-    follow(to, BEHIND_INFLUENCE[by]);
-  };
-  const parts = inquiry.questions.flatMap((question) => BEHIND_QUESTION[question]);
-  for (const stay of inquiry.stays) follow(stay, parts);
-  if (parts.includes("arrival")) inquiry.owners.flatMap((owner) => tiesOfRefusals(all, owner)).forEach(heed);
-  for (const [stay, part] of pending) tiesOf(all, room, stay, part, !own.has(stay)).forEach(heed);
-
-  const delaying = haveOutlasted(inquiry, [...delayers]) ? [] : [...delayers];
-  for (const guess of delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"))) guesses.add(guess);
-  const isUntraced = (stay: Stay): boolean => all.evidence.gapFor(stay.pod) !== undefined && canBeKeptOut(all, stay);
-  const untraced = parts.includes("arrival") ? inquiry.stays.filter(isUntraced) : [];
+/** The guesses about pods that may have kept these out, and of which nothing is left. */
+function guessesOnUntraced(all: Neighbourhood, { stays }: Inquiry): Assumption[] {
+  const untraced = stays.filter((stay) => all.evidence.gapFor(stay.pod) !== undefined && canBeKeptOut(all, stay));
   const firstCame = untraced.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity);
-  if (untraced.length > 0) for (const guess of all.guessesOnForgotten(firstCame)) guesses.add(guess);
-  return { guesses: [...guesses], awaited: [...awaited] };
+  return untraced.length > 0 ? all.guessesOnForgotten(firstCame) : [];
+}
+
+/** Answers inquiries about one state of a simulation. What it works out for one of them serves the next. */
+export class Neighbours {
+  readonly all: Neighbourhood;
+  readonly #state: string;
+  readonly #room = lazily(() => new Room(this.all));
+  readonly #shortages = lazily(() => shortagesOf(this.all));
+  /** The parts of pods' lives that are known to lead to no guess. */
+  readonly #deadEnds = new Set<string>();
+
+  static of(evidence: Evidence): Neighbours {
+    const world = worldOf(evidence.simulation);
+    const kept = world.neighbourhood;
+    if (kept instanceof Neighbours && kept.#state === kept.#presentState()) return kept;
+    return (world.neighbourhood = new Neighbours(evidence));
+  }
+
+  private constructor(evidence: Evidence) {
+    this.all = new Neighbourhood(evidence);
+    this.#state = this.#presentState();
+  }
+
+  reachOf(inquiry: Inquiry): Reach {
+    const { all } = this;
+    const own = new Set(inquiry.owners.length > 0 ? inquiry.stays : []);
+    const followed = new Set<string>();
+    const pending: [Stay, Part][] = [];
+    const follow = (stay: Stay, parts: readonly Part[]): void => {
+      for (const part of parts) {
+        const key = `${stay.pod.metadata.uid} ${part}`;
+        if (!followed.has(key) && !this.#deadEnds.has(key)) pending.push([stay, part]);
+        followed.add(key);
+      }
+    };
+
+    const [guesses, delayers, awaited] = [new Set<Assumption>(), new Set<Stay>(), new Set<Pod>()];
+    const heed = ({ to, by, onlyDelays }: Tie): void => {
+      if (!onlyDelays) for (const guess of all.guessesOn(to, by)) guesses.add(guess);
+      else if (all.isUnknown(to, by)) delayers.add(to);
+      if (by === "readiness") awaited.add(to.pod);
+      follow(to, BEHIND_INFLUENCE[by]);
+    };
+    const parts = inquiry.questions.flatMap((question) => BEHIND_QUESTION[question]);
+    for (const stay of inquiry.stays) follow(stay, parts);
+    if (parts.includes("arrival")) inquiry.owners.flatMap((owner) => tiesOfRefusals(all, owner)).forEach(heed);
+    for (const [stay, part] of pending) this.#tiesOf(stay, part, !own.has(stay)).forEach(heed);
+
+    const providers = providersOf(worldOf(all.evidence.simulation).hosts, [...awaited], TO_LISTEN);
+    const foundNothing = guesses.size + delayers.size + providers.length === 0;
+    if (foundNothing && own.size === 0) for (const key of followed) this.#deadEnds.add(key);
+
+    const delaying = haveOutlasted(inquiry, [...delayers]) ? [] : [...delayers];
+    for (const guess of delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"))) guesses.add(guess);
+    if (parts.includes("arrival")) for (const guess of guessesOnUntraced(all, inquiry)) guesses.add(guess);
+    return { guesses: [...guesses], providers };
+  }
+
+  #tiesOf(stay: Stay, part: Part, withSiblings: boolean): Tie[] {
+    const { all } = this;
+    switch (part) {
+      case "node":
+        return [...roomTies(all, stay, this.#room().contestForItsNode(stay)), ...topologyTies(all, stay)];
+      case "arrival":
+        return [
+          ...roomTies(all, stay, this.#room().contestOf(stay)),
+          ...topologyTies(all, stay),
+          ...claimTies(all, stay),
+          ...quotaTies(all, stay),
+          ...(withSiblings ? orderTies(all, stay) : []),
+        ];
+      case "survival":
+        return [
+          ...preemptionTies(all, this.#room(), stay),
+          ...budgetTies(all, stay),
+          ...(withSiblings ? siblingTies(all, stay) : []),
+        ];
+      case "pressure":
+        return pressureTies(all, this.#shortages(), stay);
+    }
+  }
+
+  /** Time alone changes nothing, unless it stands in for what the trace lacks, or an autoscaler might act now. */
+  #presentState(): string {
+    const { evidence } = this.all;
+    const { api, assumptions, clock } = worldOf(evidence.simulation).cluster;
+    const time = evidence.hasGap || this.all.hasOpenGuess("autoscaler") ? [clock.now, clock.fired] : [];
+    return [api.revision, assumptions.revision, evidence.index.size, ...time].join();
+  }
 }

@@ -1,14 +1,13 @@
 import { SECOND } from "../../../clock/duration";
 import { getOrCreate } from "../../../objects/plain";
-import { isPod } from "../../../objects/pod";
 import type { Deployment, KubeObject, Node } from "../../../objects/types";
 import { assumptionsAbout } from "../../../host/providers";
 import { worldOf } from "../../../simulation/simulation";
 import { isOpen, ownerNamed, type Assumption, type GuessKind, type Owner } from "../../../trace/assumptions";
-import type { TraceRecord } from "../../../trace/records";
-import { ofType, type Evidence } from "../evidence";
+import type { Evidence } from "../evidence";
 import { isAboutAnEnd, leavesOpen, type Influence } from "./influences";
-import { AFTER_GRACE, revisionOf, stayOf, type Stay } from "./stay";
+import { AFTER_GRACE, revisionOf, type Stay } from "./stay";
+import { Stays } from "./stays";
 
 /** Something about another pod that can change what happens to this one. */
 export interface Tie {
@@ -28,13 +27,9 @@ function keyOf({ kind, namespace, name }: Owner): string {
 
 /** Every pod that there has been, and what the open guesses leave unknown about each. */
 export class Neighbourhood {
-  /** Oldest first. */
-  readonly stays: readonly Stay[];
+  readonly stays: Stays;
   readonly nodes: readonly Node[];
-  readonly steps: readonly TraceRecord<"request.made">[];
-  readonly #byUid = new Map<string, Stay>();
-  readonly #byNode = new Map<string | undefined, Stay[]>();
-  readonly #byOwner = new Map<KubeObject, Stay[]>();
+  readonly #openKinds: ReadonlySet<string>;
   readonly #guessesByOwner = new Map<string, Assumption[]>();
   readonly #guesses = new Map<Stay, Assumption[]>();
   readonly #latestEnds = new Map<Stay, number>();
@@ -46,36 +41,21 @@ export class Neighbourhood {
     const objects = new Map<string, KubeObject>();
     for (const object of departures.all.flatMap(({ pod, owners }) => [...owners, pod]))
       objects.set(object.metadata.uid, object);
-    for (const record of simulation.trace)
-      if ("object" in record) objects.set(record.object.metadata.uid, record.object);
+    for (const [uid, object] of evidence.index.objects) objects.set(uid, object);
     for (const object of [...api.nodes.list(), ...api.pods.list().flatMap((pod) => api.lineage(pod))])
       objects.set(object.metadata.uid, object);
 
     const all = [...objects.values()];
     this.nodes = all.filter(({ kind, apiVersion }) => kind === "Node" && apiVersion === "v1") as Node[];
-    this.steps = ofType(simulation.trace, "request.made");
-    this.stays = all.filter(isPod).map((pod) => stayOf(evidence, pod, objects));
-    for (const stay of this.stays) {
-      this.#byUid.set(stay.pod.metadata.uid, stay);
-      getOrCreate(this.#byNode, stay.node, () => []).push(stay);
-      getOrCreate(this.#byOwner, stay.owner, () => []).push(stay);
-    }
-    for (const guess of assumptions.all.filter(isOpen))
+    this.stays = new Stays(evidence, objects);
+    this.#openKinds = new Set(assumptions.open.map(({ kind }) => kind));
+    for (const guess of assumptions.open)
       for (const { owner } of assumptions.subjectsOf(guess))
         if (owner) getOrCreate(this.#guessesByOwner, keyOf(owner), () => []).push(guess);
   }
 
-  staysOf(pods: readonly KubeObject[]): Stay[] {
-    return pods.flatMap(({ metadata }) => this.#byUid.get(metadata.uid) ?? []);
-  }
-
-  onNode(name: string): readonly Stay[] {
-    return this.#byNode.get(name) ?? [];
-  }
-
-  /** The other pods of its workload. */
-  siblingsOf(stay: Stay): Stay[] {
-    return (this.#byOwner.get(stay.owner) ?? []).filter((other) => other !== stay);
+  hasOpenGuess(kind: GuessKind): boolean {
+    return this.#openKinds.has(kind);
   }
 
   nodeAt(node: Node, time: number): Node | undefined {
@@ -100,14 +80,16 @@ export class Neighbourhood {
   /** Those about how pods ended, where nothing is left of pods that may have been there since then. */
   guessesOnForgotten(since: number): Assumption[] {
     const { departures } = worldOf(this.evidence.simulation);
+    const ofEnds = [...this.#guessesByOwner.values()].flat().filter(isAboutAnEnd);
+    if (ofEnds.length === 0) return [];
     const { forgottenUntil } = departures;
     // A pod that is only taken to have exited may still be running.
     const mayOutlast = ({ kind }: Assumption): boolean =>
       kind === "exit" ? forgottenUntil > -Infinity : forgottenUntil + AFTER_GRACE >= since;
     const answeredFor = (stay: Stay): Assumption[] =>
       this.#allGuessesOn(stay).filter((guess) => !departures.of(stay.pod) || !mayOutlast(guess));
-    const known = new Set(this.stays.flatMap(answeredFor));
-    return [...this.#guessesByOwner.values()].flat().filter((guess) => isAboutAnEnd(guess) && !known.has(guess));
+    const known = new Set(this.stays.all.flatMap(answeredFor));
+    return ofEnds.filter((guess) => !known.has(guess));
   }
 
   isUnknown(stay: Stay, influence: Influence): boolean {
@@ -153,7 +135,7 @@ export class Neighbourhood {
   /** The pods of another revision that came while it was still wanted. */
   successorsOf(stay: Stay): Stay[] {
     const isMeanwhile = ({ createdAt }: Stay): boolean => createdAt >= stay.createdAt && createdAt < stay.stoppedAt;
-    return this.siblingsOf(stay).filter((other) => isMeanwhile(other) && revisionOf(other) !== revisionOf(stay));
+    return this.stays.siblingsOf(stay).filter((other) => isMeanwhile(other) && revisionOf(other) !== revisionOf(stay));
   }
 
   /** A pod that has gone has taken its own list with it, so those of its workload stand in. */

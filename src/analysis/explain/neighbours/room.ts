@@ -1,9 +1,11 @@
 // Whether a pod would have found a node, however wrong the guesses about the others are.
 import { getOrCreate } from "../../../objects/plain";
+import { priorityOf } from "../../../objects/pod";
 import { matchesNodeAffinity } from "../../../objects/selector";
 import type { Node } from "../../../objects/types";
 import { keysApart, requestOf, sharePorts, spareBeside, suits } from "./conflicts";
 import type { Neighbourhood } from "./neighbourhood";
+import { mayOutrank } from "./priority";
 import { searchedUntil, type Stay } from "./stay";
 
 /** The pods that may leave a pod no room, and the nodes that it could have used. */
@@ -22,6 +24,7 @@ const NO_CONTEST: Contest = { rivals: [], nodes: [] };
 
 export class Room {
   readonly #contests = new Map<Stay, Contest>();
+  readonly #contenders = new Map<string, Stay[]>();
   readonly #unsettled: ReadonlySet<Stay>;
   /** The first pod of each workload that has an autoscaler. */
   readonly #autoscaled: readonly Stay[];
@@ -29,11 +32,11 @@ export class Room {
   readonly #nodesByName: ReadonlyMap<string | undefined, Node>;
 
   constructor(private readonly all: Neighbourhood) {
-    const scaled = all.stays.filter((stay) => all.isUnknown(stay, "replicas"));
+    const scaled = all.stays.all.filter((stay) => all.isUnknown(stay, "replicas"));
     this.#autoscaled = [...new Map(scaled.reverse().map((stay) => [stay.owner, stay])).values()];
-    this.#withAntiAffinity = all.stays.filter(({ pod }) => pod.spec.affinity?.podAntiAffinity);
+    this.#withAntiAffinity = all.stays.all.filter(({ pod }) => pod.spec.affinity?.podAntiAffinity);
     this.#nodesByName = new Map(all.nodes.map((node) => [node.metadata.name, node]));
-    this.#unsettled = new Set(all.stays.filter((stay) => this.#roams(stay)));
+    this.#unsettled = new Set(all.stays.all.filter((stay) => this.#roams(stay)));
   }
 
   /** For a place on any node that will do. */
@@ -55,10 +58,23 @@ export class Room {
     return this.#contest(replica, this.#nodesFor(replica), [...this.#roamersFor(replica), others]);
   }
 
-  #contest(stay: Stay, nodes: readonly Node[], roamers: readonly Roamers[], until = searchedUntil(stay)): Contest {
+  /** The pods that may outrank it, and may have had to preempt. They are the same for all pods of its rank. */
+  contendersAbove(stay: Stay): readonly Stay[] {
+    const { all } = this;
+    const rank = `${priorityOf(stay.pod)} ${stay.pod.spec.priorityClassName} ${all.isUnknown(stay, "priority")}`;
+    return getOrCreate(this.#contenders, rank, () =>
+      all.stays.all
+        .filter((other) => other.pod.spec.preemptionPolicy !== "Never" && mayOutrank(all, other, stay))
+        .filter((other) => this.contestOf(other).rivals.length > 0 || all.furtherReplicas(other) > 0),
+    );
+  }
+
+  #contest(stay: Stay, candidates: Iterable<Node>, roamers: readonly Roamers[], until = searchedUntil(stay)): Contest {
     const rivals = new Set(roamers.map(({ like }) => like));
     let roamersLeft = roamers.reduce((sum, { count }) => sum + count, 0);
-    for (const node of nodes) {
+    const nodes: Node[] = [];
+    for (const node of candidates) {
+      nodes.push(node);
       const residents = this.#residents(stay, node, until).filter((other) => !this.#unsettled.has(other));
       roamersLeft -= this.#roamersToFill(stay, node, residents, roamers);
       if (roamersLeft < 0) return NO_CONTEST;
@@ -74,13 +90,13 @@ export class Room {
   }
 
   /** Its own first, since that usually settles it. */
-  #nodesFor(stay: Stay): Node[] {
-    if (stay.node && !this.#anyNodeWillDo(stay)) return this.#ownNode(stay);
-    const others = this.all.nodes
+  *#nodesFor(stay: Stay): Generator<Node> {
+    yield* this.#ownNode(stay);
+    if (stay.node && !this.#anyNodeWillDo(stay)) return;
+    yield* this.all.nodes
       .filter(({ metadata }) => metadata.name !== stay.node)
       .flatMap((node) => this.all.nodeAt(node, searchedUntil(stay)) ?? [])
       .filter((node) => suits(node, stay.pod));
-    return [...this.#ownNode(stay), ...others];
   }
 
   /** False if something that is not weighed here holds it to its node, or if nodes have since fared differently. */
@@ -92,15 +108,15 @@ export class Room {
       affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.length ||
       spread?.some(({ whenUnsatisfiable }) => whenUnsatisfiable === "DoNotSchedule") ||
       volumes?.some((volume) => volume.persistentVolumeClaim ?? volume.ephemeral) ||
-      this.all.steps.some(({ target, at }) => target.startsWith("node/") && at > Math.min(createdAt, placedAt))
+      this.all.evidence.lastStepOnNodes > Math.min(createdAt, placedAt)
     );
   }
 
   /** Those that may have been on the node while the pod looked for one, or in a domain that it may not share. */
   #residents(stay: Stay, node: Node, until: number): Stay[] {
-    const wary = stay.pod.spec.affinity?.podAntiAffinity ? this.all.stays : this.#withAntiAffinity;
+    const wary = stay.pod.spec.affinity?.podAntiAffinity ? this.all.stays.all : this.#withAntiAffinity;
     const near = wary.filter((other) => other.node !== node.metadata.name && this.#repels(stay, other, node));
-    return [...this.all.onNode(node.metadata.name), ...near].filter(
+    return [...this.all.stays.onNode(node.metadata.name), ...near].filter(
       (other) => other.pod !== stay.pod && other.placedAt <= until && this.all.latestEnd(other) >= stay.createdAt,
     );
   }
@@ -114,7 +130,7 @@ export class Room {
   #competes(stay: Stay, rival: Stay, node: Node): boolean {
     if (sharePorts(stay.pod, rival.pod) || keysApart(stay.pod, rival.pod).length > 0) return true;
     const canRunOutOfPods = (spare: bigint): boolean =>
-      this.#autoscaled.length > 0 || BigInt(this.all.stays.length - 1) * requestOf(rival.pod, "pods") > spare;
+      this.#autoscaled.length > 0 || BigInt(this.all.stays.all.length - 1) * requestOf(rival.pod, "pods") > spare;
     return spareBeside(stay.pod, node).some(([resource, spare]) =>
       resource === "pods" ? canRunOutOfPods(spare) : requestOf(rival.pod, resource) > 0n,
     );

@@ -1,10 +1,9 @@
 // The other pods on which it depends whether and when a pod is told to stop.
-import { SECOND } from "../../../clock/duration";
-import { isConditionTrue } from "../../../objects/conditions";
+import { referenceTo } from "../../../kubectl/references";
 import { controllerOf } from "../../../objects/pod";
 import { matchesSelector } from "../../../objects/selector";
-import type { Node } from "../../../objects/types";
 import { worldOf } from "../../../simulation/simulation";
+import { ofType } from "../evidence";
 import { tiesTo, type Neighbourhood, type Tie } from "./neighbourhood";
 import { mayOutrank, priorityTies } from "./priority";
 import type { Room } from "./room";
@@ -18,28 +17,21 @@ function budgetPeers(all: Neighbourhood, stay: Stay): Stay[] {
     .of("PodDisruptionBudget")
     .list(namespace)
     .filter(({ spec }) => matchesSelector(spec.selector, labels));
-  if (budgets.length === 0) return [];
-  return all.stays.filter(
-    (other) =>
-      other !== stay &&
-      other.pod.metadata.namespace === namespace &&
-      all.mayBeThere(other, stay.createdAt, stay.stoppedAt) &&
-      budgets.some(({ spec }) => matchesSelector(spec.selector, other.pod.metadata.labels)),
-  );
+  const selectors = budgets.map(({ spec }) => spec.selector);
+  return all.stays
+    .matching(namespace, selectors)
+    .filter((other) => other !== stay && all.mayBeThere(other, stay.createdAt, stay.stoppedAt));
 }
 
 /** For a pod that someone has tried to evict. */
 export function budgetTies(all: Neighbourhood, stay: Stay): Tie[] {
-  const { name, namespace } = stay.pod.metadata;
-  const wasAsked = all.steps.some(
-    (step) =>
-      step.at >= stay.createdAt &&
-      step.at <= stay.stoppedAt &&
-      (step.verb === "drain"
-        ? step.target === `node/${stay.node}`
-        : step.verb === "evict" && step.target === `pod/${name}` && step.namespace === namespace),
-  );
-  const isUntraced = all.evidence.gapFor(stay.pod) !== undefined;
+  const { pod, node, createdAt, stoppedAt } = stay;
+  const wasMet = (verb: string, ref: string, namespace?: string): boolean =>
+    ofType(all.evidence.naming(ref, namespace), "request.made").some(
+      (step) => step.verb === verb && step.at >= createdAt && step.at <= stoppedAt,
+    );
+  const wasAsked = wasMet("drain", `node/${node}`) || wasMet("evict", referenceTo(pod), pod.metadata.namespace);
+  const isUntraced = all.evidence.gapFor(pod) !== undefined;
   return wasAsked || isUntraced ? tiesTo(budgetPeers(all, stay), "readiness", "replicas") : [];
 }
 
@@ -48,9 +40,7 @@ export function preemptionTies(all: Neighbourhood, room: Room, stay: Stay): Tie[
   const { node, placedAt, stoppedAt, endedAt } = stay;
   if (!node) return [];
   const until = Math.min(stoppedAt, endedAt);
-  const contenders = all.stays.filter(
-    (other) => other.createdAt <= until && other.pod.spec.preemptionPolicy !== "Never" && mayOutrank(all, other, stay),
-  );
+  const contenders = room.contendersAbove(stay).filter(({ createdAt }) => createdAt <= until);
   return contenders.flatMap((contender): Tie[] => {
     const contests = [
       ...(searchedUntil(contender) >= placedAt ? [room.contestOf(contender)] : []),
@@ -78,48 +68,16 @@ export function preemptionTies(all: Neighbourhood, room: Room, stay: Stay): Tie[
 export function siblingTies(all: Neighbourhood, stay: Stay): Tie[] {
   const { pod, owner, createdAt, stoppedAt, deletedBy } = stay;
   const controller = controllerOf(pod);
-  const meanwhile = all.siblingsOf(stay).filter((other) => all.mayBeThere(other, createdAt, stoppedAt));
+  const meanwhile = (): Stay[] => all.stays.siblingsOf(stay).filter((other) => all.mayBeThere(other, createdAt, stoppedAt));
   // The end of any of a Job's pods can end the Job.
   if (controller?.kind === "Job")
     return tiesTo(
-      meanwhile.filter((other) => controllerOf(other.pod)?.uid === controller.uid),
+      meanwhile().filter((other) => controllerOf(other.pod)?.uid === controller.uid),
       "lifetime",
     );
   // The guesses make pods Ready, and stop them, as early as can be. What did not delete this one even so, would not.
   if (deletedBy !== "cluster") return [];
   const goesInTurn = owner.kind === "StatefulSet" || owner.kind === "DaemonSet";
-  const before = goesInTurn ? meanwhile.filter((other) => other.stoppedAt < stoppedAt) : [];
+  const before = goesInTurn ? meanwhile().filter((other) => other.stoppedAt < stoppedAt) : [];
   return [...tiesTo(all.successorsOf(stay), "readiness"), ...tiesTo(before, "stopTime")];
-}
-
-function isUnderPressure({ status }: Node): boolean {
-  return isConditionTrue(status, "MemoryPressure") || isConditionTrue(status, "DiskPressure");
-}
-
-/** When the node's last pressure ended; `-Infinity` if it has had none. */
-function pressureEnd(all: Neighbourhood, node: Node): number {
-  if (isUnderPressure(node)) return Infinity;
-  const versions = all.evidence.versionsOf(node);
-  const last = versions.findLastIndex(({ object }) => isUnderPressure(object));
-  if (last >= 0) return versions[last + 1]?.at ?? Infinity;
-  // That guess is made only under pressure, which the node has then been too brief or too cut off to report.
-  return all.onNode(node.metadata.name).some((other) => all.isUnknown(other, "memory")) ? Infinity : -Infinity;
-}
-
-/** The pods that share a node under pressure with it or, while it has none, those whose node may be keeping it out. */
-export function pressureTies(all: Neighbourhood, stay: Stay): Tie[] {
-  const hasWaited = stay.placedAt - stay.createdAt > SECOND;
-  const nodes = all.nodes.filter(({ metadata }) => hasWaited || metadata.name === stay.node);
-  return nodes
-    .filter((node) => pressureEnd(all, node) >= stay.createdAt)
-    .flatMap(({ metadata: { name } }) => {
-      const until = name === stay.node ? stay.endedAt : searchedUntil(stay);
-      const others = all.onNode(name).filter((other) => other !== stay && other.createdAt <= until);
-      const meanwhile = others.filter((other) => all.latestEnd(other) >= stay.createdAt);
-      return [
-        ...tiesTo(name === stay.node ? meanwhile : others, "memory"),
-        ...tiesTo(meanwhile, "lifetime", "place"),
-        ...(name === stay.node ? priorityTies(all, stay, meanwhile) : []),
-      ];
-    });
 }
