@@ -17,10 +17,9 @@ import { readManifests } from "../objects/read";
 import type { KubeObject, ManifestInput, Pod } from "../objects/types";
 import type { Behavior, BehaviorFunction } from "../process/behavior";
 import { parseBehavior } from "../process/behavior-schema";
-import { AssumptionError, type Assumption } from "../trace/assumptions";
+import type { Assumption } from "../trace/assumptions";
 import { TRACE_TYPES, type TraceRecord, type TraceType } from "../trace/records";
 import type { TraceLevel } from "../trace/trace";
-import { callPredicate } from "../trace/user-code";
 import { hookPlugin, type AdmissionHook, type ReturnedPod } from "./admission-hook";
 import type * as Options from "./arguments";
 import { checkFunction, optionsOf } from "./arguments";
@@ -40,8 +39,9 @@ import {
   type Reference,
   type ServiceEndpoint,
 } from "./queries";
+import { checkGuesses } from "./strict";
 import { trafficHandle, type Traffic } from "./traffic-handle";
-import { describeWaiting } from "./waiting";
+import { describeWaiting, waitUntil } from "./waiting";
 import { World } from "./world";
 
 /** What repeats a run. */
@@ -135,27 +135,17 @@ export class Simulation {
   /** Includes what is due at the very end. */
   advance(duration: Duration): void {
     this.#world.engine.runTo(this.now + parseDuration(duration));
-    this.#checkGuesses();
+    checkGuesses(this.#world);
   }
 
   /** Advances until the predicate holds, and returns how long that took. It is tested after each instant in which something happened. */
   runUntil(predicate: () => unknown, options?: Options.RunUntilOptions): number {
     checkFunction(predicate, "predicate");
     const { within = HOUR, mayAlreadyHold } = optionsOf("runUntil", options);
-    const { cluster, engine } = this.#world;
-    engine.checkIdle();
-    const began = this.now;
-    const holds = (): unknown => callPredicate("The predicate of runUntil", cluster.clock, predicate);
-    const alreadyHolds = holds();
-    if (alreadyHolds && !mayAlreadyHold)
-      throw new UsageError(
-        "The predicate of runUntil already holds, so it would pass on stale state. If that is expected, pass { mayAlreadyHold: true }.",
-      );
-    const cameToHold = alreadyHolds || engine.runTo(began + within, holds);
-    this.#checkGuesses();
-    if (cameToHold) return this.now - began;
+    const took = waitUntil(this.#world, predicate, { within, mayAlreadyHold });
+    if (took !== undefined) return took;
     const summary = `The predicate did not hold within ${formatDuration(within)}. At ${formatDuration(this.now)}:`;
-    throw new TimeoutError([summary, ...describeWaiting(cluster)].join("\n  "));
+    throw new TimeoutError([summary, ...describeWaiting(this.#world.cluster)].join("\n  "));
   }
 
   /** Calls back once that much time has passed. Returns the function that cancels it. */
@@ -402,15 +392,5 @@ export class Simulation {
     const machine = this.#world.machines.get(node);
     machine.check(fault);
     this.#world.engine.step(fault, { target: `node/${machine.host.name}` }, () => machine[fault]());
-  }
-
-  #checkGuesses(): void {
-    const { strict } = this.#world.settings;
-    if (!strict) return;
-    const { cluster, hosts } = this.#world;
-    hosts.behaviors.reportUnmatched();
-    const open =
-      strict === "all" ? cluster.assumptions.all.filter(({ accepted }) => !accepted) : cluster.assumptions.open;
-    if (open.length > 0) throw new AssumptionError([...open]);
   }
 }

@@ -1,14 +1,44 @@
 import type { Cluster } from "../apiserver/cluster";
 import { whatHolds } from "../apiserver/held";
 import { formatDuration } from "../clock/duration";
+import { UsageError } from "../errors";
 import { findCondition, isConditionTrue } from "../objects/conditions";
 import { allContainerStatuses, isPod, isReady, isTerminal, isTerminating } from "../objects/pod";
 import { parseTime } from "../objects/time";
 import type { KubeObject, Pod } from "../objects/types";
+import { callPredicate } from "../trace/user-code";
+import { checkGuesses } from "./strict";
+import type { World } from "./world";
 
 const MOST_LINES = 8;
 const SET_UP_FAULTS = ["FailedCreatePodSandBox", "FailedMount", "FailedAttachVolume"];
 const OWNERS = ["ReplicaSet", "StatefulSet", "DaemonSet", "Job"] as const;
+
+interface Patience {
+  readonly within: number;
+  readonly mayAlreadyHold: boolean | undefined;
+}
+
+/** Advances until the predicate holds. Returns how long that took, or `undefined` if the time ran out. */
+export function waitUntil(
+  world: World,
+  predicate: () => unknown,
+  { within, mayAlreadyHold }: Patience,
+): number | undefined {
+  const { engine } = world;
+  const { clock } = world.cluster;
+  engine.checkIdle();
+  const began = clock.now;
+  const holds = (): unknown => callPredicate("The predicate of runUntil", clock, predicate);
+  const alreadyHolds = holds();
+  if (alreadyHolds && !mayAlreadyHold)
+    throw new UsageError(
+      "The predicate of runUntil already holds, so it would pass on stale state. If that is expected, pass { mayAlreadyHold: true }.",
+    );
+  const cameToHold = alreadyHolds || engine.runTo(began + within, holds);
+  checkGuesses(world);
+  return cameToHold ? clock.now - began : undefined;
+}
 
 function lastWarning({ api }: Cluster, { metadata }: KubeObject, reason: string): string | undefined {
   const events = api.events.list(metadata.uid).filter((event) => event.reason === reason);
@@ -67,7 +97,7 @@ export function describeWaiting(cluster: Cluster): string[] {
   for (const object of api.terminating())
     if (!isPod(object) && lines.length <= MOST_LINES) add(object, describeHeld(cluster, object));
   for (const owner of OWNERS.flatMap((kind): KubeObject[] => api.of(kind).list()))
-    add(owner, lastWarning(cluster, owner, "FailedCreate"));
+    if (lines.length <= MOST_LINES) add(owner, lastWarning(cluster, owner, "FailedCreate"));
   const pods = api.pods.list().sort((a, b) => Number(isTerminal(a)) - Number(isTerminal(b)));
   for (const pod of pods) if (lines.length <= MOST_LINES) add(pod, whatPodWaitsFor(cluster, pod));
 

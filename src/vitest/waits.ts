@@ -4,12 +4,13 @@ import { Evidence, when } from "../analysis/explain/evidence";
 import type { Question } from "../analysis/explain/guess-table";
 import { decidingGuesses } from "../analysis/explain/guesses";
 import { formatDuration, parseDuration, type Duration } from "../clock/duration";
-import { InputError, TimeoutError, UsageError } from "../errors";
+import { InputError, UsageError } from "../errors";
 import { findCondition, isConditionTrue } from "../objects/conditions";
 import { lazily, parseSettings } from "../objects/settings";
 import type { Deployment, Job } from "../objects/types";
 import type { PodHandle, WorkloadHandle } from "../simulation/handles";
-import type { Simulation } from "../simulation/simulation";
+import { worldOf, type Simulation } from "../simulation/simulation";
+import { waitUntil } from "../simulation/waiting";
 import { asPod, asWorkload } from "./subjects";
 import { conclude, type MatcherResult, type MatcherState, type Verdict } from "./verdict";
 
@@ -24,12 +25,7 @@ const waitSchema = lazily(() => z.strictObject({ mayAlreadyHold: z.boolean().opt
 
 /** How long it took for the predicate to hold, if it came to. */
 export function wait(simulation: Simulation, predicate: () => boolean, within: number): number | undefined {
-  try {
-    return simulation.runUntil(predicate, { within, mayAlreadyHold: true });
-  } catch (error) {
-    if (error instanceof TimeoutError) return undefined;
-    throw error;
-  }
+  return waitUntil(worldOf(simulation), predicate, { within, mayAlreadyHold: true });
 }
 
 function refuseStale({ ref }: Subject, state: string, isSo: boolean, options: WaitOptions = {}): void {
