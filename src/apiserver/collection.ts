@@ -87,8 +87,13 @@ export class Collection<T extends KubeObject> {
 
   /** In order of creation within each namespace. */
   list(namespace?: string): T[] {
-    if (namespace === undefined) return [...this.#namespaces.keys()].flatMap((each) => this.list(each));
+    if (namespace === undefined) return this.namespaces.flatMap((each) => this.list(each));
     return objectsOf(this.#namespaces.get(namespace)?.values());
+  }
+
+  /** Those that have ever had one of its objects. */
+  get namespaces(): string[] {
+    return [...this.#namespaces.keys()];
   }
 
   count(namespace: string): number {

@@ -1,6 +1,7 @@
 import type { Clock } from "../clock/clock";
 import { HOUR, MINUTE } from "../clock/duration";
 import { TokenBucket } from "../clock/token-bucket";
+import { getOrCreate } from "../objects/plain";
 import { snapshot } from "../objects/snapshot";
 import { formatTime } from "../objects/time";
 import type { Event, KubeObject } from "../objects/types";
@@ -70,6 +71,8 @@ interface Subject {
 /** The Events of the cluster. They expire when read, and take no place in the queue. */
 export class EventLog {
   readonly #subjects = new Map<string, Subject>();
+  /** The same by name. It is kept from the first lookup on, since most runs have none. */
+  #byName: Map<string, Set<Subject>> | undefined;
   readonly #watchers = new Watchers<RevisionWatcher>();
   #nextSweep = TIME_TO_LIVE;
 
@@ -112,10 +115,22 @@ export class EventLog {
   /** The Events about one object, or all of them, oldest first. */
   list(uid?: string): Event[] {
     const subjects = uid === undefined ? [...this.#subjects.values()] : [this.#subjects.get(uid) ?? []].flat();
-    return subjects
-      .flatMap((subject) => subject.series.filter(this.#isLive).map((series) => ({ subject, series })))
-      .sort((a, b) => a.series.serial - b.series.serial)
-      .map(({ subject, series }) => this.#toObject(subject, series));
+    return this.#eventsOf(subjects);
+  }
+
+  /** The Events about the objects of that name, in any namespace and of any kind, oldest first. */
+  listAbout(name: string): Event[] {
+    if (!this.#byName) {
+      this.#byName = new Map();
+      for (const subject of this.#subjects.values()) this.#fileByName(subject);
+    }
+    return this.#eventsOf([...(this.#byName.get(name) ?? [])]);
+  }
+
+  /** With no namespace, it looks in all. */
+  get(namespace: string | undefined, name: string): Event | undefined {
+    const events = this.listAbout(name.slice(0, name.lastIndexOf(".")));
+    return events.find(({ metadata }) => metadata.name === name && (!namespace || metadata.namespace === namespace));
   }
 
   delete({ involvedObject, metadata }: Event): void {
@@ -128,10 +143,17 @@ export class EventLog {
       if (subject.namespace === namespace) this.#keepOnly(subject, () => false);
   }
 
+  #eventsOf(subjects: readonly Subject[]): Event[] {
+    return subjects
+      .flatMap((subject) => subject.series.filter(this.#isLive).map((series) => ({ subject, series })))
+      .sort((a, b) => a.series.serial - b.series.serial)
+      .map(({ subject, series }) => this.#toObject(subject, series));
+  }
+
   #keepOnly(subject: Subject, stays: (series: Series) => boolean): void {
     const before = subject.series;
     subject.series = before.filter(stays);
-    if (subject.series.length === 0) this.#subjects.delete(subject.uid);
+    if (subject.series.length === 0) this.#removeSubject(subject);
     for (const series of before) if (!stays(series)) this.#announce(subject, series, undefined);
   }
 
@@ -146,7 +168,18 @@ export class EventLog {
   #addSubject({ apiVersion, kind, metadata: { namespace, name, uid } }: KubeObject): Subject {
     const subject = { apiVersion, kind, namespace, name, uid, series: [], limits: [] };
     this.#subjects.set(uid, subject);
+    this.#fileByName(subject);
     return subject;
+  }
+
+  #fileByName(subject: Subject): void {
+    if (this.#byName) getOrCreate(this.#byName, subject.name, () => new Set()).add(subject);
+  }
+
+  #removeSubject(subject: Subject): void {
+    this.#subjects.delete(subject.uid);
+    const namesakes = this.#byName?.get(subject.name);
+    if (namesakes?.delete(subject) && namesakes.size === 0) this.#byName?.delete(subject.name);
   }
 
   readonly #isLive = (series: Series): boolean => this.clock.now - series.lastAt < TIME_TO_LIVE;

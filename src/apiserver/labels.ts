@@ -21,6 +21,16 @@ export class LabelIndex<T extends KubeObject> {
     const candidates = rarest ? index.get(rarest) : this.collection.list(namespace);
     return candidates.filter((object) => matchesSelector(selector, object.metadata.labels));
   }
+
+  /** The same for a client's selector, in one namespace or in all. It is in no particular order. */
+  search(namespace: string | undefined, selector: LabelSelector): T[] {
+    const equalities = selector.matchExpressions?.flatMap(({ key, operator, values: [value, ...others] = [] }) =>
+      operator === "In" && value !== undefined && others.length === 0 ? [[key, value] as const] : [],
+    );
+    const matchLabels = { ...Object.fromEntries(equalities ?? []), ...selector.matchLabels };
+    const namespaces = namespace === undefined ? this.collection.namespaces : [namespace];
+    return namespaces.flatMap((each) => this.matching(each, { ...selector, matchLabels }));
+  }
 }
 
 /** The reverse: finds the objects, such as Services, whose selector matches a pod. */

@@ -76,9 +76,17 @@ function missedBy(index: TraceIndex, uids: readonly string[]): Who[] {
 }
 
 /** All that may bear on a family, so that the rest of the trace is not read. */
-function recordsNear(index: TraceIndex, namespace: string, uids: readonly string[], others: readonly Who[]): TraceRecord[] {
+function recordsNear(
+  index: TraceIndex,
+  namespace: string,
+  uids: readonly string[],
+  others: readonly Who[],
+): TraceRecord[] {
   const slices = new Set(uids.flatMap((uid) => index.slicesOf(uid)));
-  const names = [...others, { ref: ANY_QUOTA }].flatMap((who) => [nameKey(who.namespace ?? namespace, who.ref), nameKey(undefined, who.ref)]);
+  const names = [...others, { ref: ANY_QUOTA }].flatMap((who) => [
+    nameKey(who.namespace ?? namespace, who.ref),
+    nameKey(undefined, who.ref),
+  ]);
   // A refusal is about the step before it, whatever that was on.
   const hasRefusals = index.select({ types: ["request.refused"] }).length > 0;
   const types = hasRefusals ? (["request.made", "request.refused"] as const) : [];

@@ -31,7 +31,7 @@ export function lookUp(cluster: Cluster, reference: Reference, namespace: string
   if (reference instanceof ObjectView) return ownHandle(cluster, reference);
   const named = parseReference(cluster, reference);
   if (named.kinds[0] !== "Event") return findObject(cluster, named, namespace);
-  return listObjects(cluster, "event", { namespace }).find(({ metadata }) => metadata.name === named.name);
+  return cluster.api.events.get(namespace, named.name);
 }
 
 /** @param kind The kind that it must be. A bare name is then a reference too. */
@@ -95,6 +95,7 @@ export function listObjects(cluster: Cluster, word: string, { namespace, labels 
       .list()
       .filter((event) => matches(event) && (!namespace || event.metadata.namespace === namespace));
 
+  if (kinds[0] === "Pod" && labels) return api.podsByLabel.search(namespace, selector).sort(byName);
   return kinds
     .flatMap((kind) => api.of(kind).list(api.kinds.isNamespaced(kind) ? namespace : undefined))
     .filter(matches)

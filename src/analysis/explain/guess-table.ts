@@ -70,7 +70,8 @@ const shellIsEntrypoint: Decides = (context) => {
 };
 
 /** Where a pod is placed, and its priority, come to matter when something happens to a node. */
-const nodesWereDisturbed = ({ evidence, hasGap }: TrafficContext): boolean => hasGap || evidence.lastStepOnNodes > -Infinity;
+const nodesWereDisturbed = ({ evidence, hasGap }: TrafficContext): boolean =>
+  hasGap || evidence.lastStepOnNodes > -Infinity;
 
 /** A guess about stopping was made for a restart, and not only for a deletion. */
 const stoppedToRestart: Decides = (context) => {

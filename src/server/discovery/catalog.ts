@@ -34,10 +34,13 @@ export class Catalog {
 
   /** Kubernetes' own come first. */
   get all(): Resource[] {
-    const custom = this.cluster.api.kinds.customKinds.flatMap((known) => this.#resourcesOf(known));
-    const isShadowed = ({ group, version, plural }: Resource): boolean =>
-      this.#builtIn.has(keyOf(group, version, plural));
-    return [...this.#builtIn.values(), ...custom.filter((resource) => !isShadowed(resource))];
+    return [...this.#builtIn.values(), ...this.#unshadowed(this.cluster.api.kinds.customKinds)];
+  }
+
+  inGroup(group: string): Resource[] {
+    const isInGroup = (each: Resource | KnownKind): boolean => each.group === group;
+    const custom = this.#unshadowed(this.cluster.api.kinds.customKinds.filter(isInGroup));
+    return [...[...this.#builtIn.values()].filter(isInGroup), ...custom];
   }
 
   /** @param group The core group is "". */
@@ -46,6 +49,12 @@ export class Catalog {
     if (builtIn) return builtIn;
     const known = this.cluster.api.kinds.customKindAt(group, plural);
     return known && this.#resourcesOf(known).find((resource) => resource.version === version);
+  }
+
+  #unshadowed(kinds: readonly KnownKind[]): Resource[] {
+    return kinds
+      .flatMap((known) => this.#resourcesOf(known))
+      .filter(({ group, version, plural }) => !this.#builtIn.has(keyOf(group, version, plural)));
   }
 
   #resourcesOf(known: KnownKind): readonly Resource[] {

@@ -1,4 +1,5 @@
 // The documents of legacy discovery. A client that asks for the aggregated form falls back to these.
+import { getOrCreate } from "../../objects/plain";
 import { apiVersionOf, type Resource } from "./resource";
 
 const STABILITY = ["alpha", "beta", undefined];
@@ -17,8 +18,8 @@ function byAlphabet(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
-function describeGroup(name: string, resources: readonly Resource[]): object {
-  const served = new Set(resources.filter(({ group }) => group === name).map(({ version }) => version));
+function describeGroup(name: string, members: readonly Resource[]): object {
+  const served = new Set(members.map(({ version }) => version));
   const versions = [...served]
     .sort(byPriority)
     .map((version) => ({ groupVersion: apiVersionOf(name, version), version }));
@@ -32,14 +33,16 @@ export function coreVersions(): object {
 
 /** `/apis` */
 export function groupList(resources: readonly Resource[]): object {
-  const names = new Set(resources.map(({ group }) => group).filter(Boolean));
-  return { kind: "APIGroupList", apiVersion: "v1", groups: [...names].map((name) => describeGroup(name, resources)) };
+  const byGroup = new Map<string, Resource[]>();
+  for (const resource of resources) if (resource.group) getOrCreate(byGroup, resource.group, () => []).push(resource);
+  const groups = Array.from(byGroup, ([name, members]) => describeGroup(name, members));
+  return { kind: "APIGroupList", apiVersion: "v1", groups };
 }
 
 /** `/apis/GROUP` */
-export function group(name: string, resources: readonly Resource[]): object | undefined {
-  if (!resources.some((resource) => resource.group === name)) return undefined;
-  return { kind: "APIGroup", apiVersion: "v1", ...describeGroup(name, resources) };
+export function group(name: string, members: readonly Resource[]): object | undefined {
+  if (members.length === 0) return undefined;
+  return { kind: "APIGroup", apiVersion: "v1", ...describeGroup(name, members) };
 }
 
 const READ_AND_WRITE = ["get", "patch", "update"];

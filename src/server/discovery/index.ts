@@ -29,8 +29,8 @@ export function discover(path: string, catalog: Catalog, sim: Simulation): objec
   if (root === "api" && rest.length === 0) return coreVersions();
   if (root === "api" && rest.length === 1) return resourceList(first, catalog.all);
   if (root === "apis" && rest.length === 0) return groupList(catalog.all);
-  if (root === "apis" && rest.length === 1 && first) return group(first, catalog.all);
-  if (root === "apis" && rest.length === 2) return resourceList(rest.join("/"), catalog.all);
+  if (root === "apis" && rest.length === 1 && first) return group(first, catalog.inGroup(first));
+  if (root === "apis" && rest.length === 2) return resourceList(rest.join("/"), catalog.inGroup(first));
   if (root !== "openapi" || first !== "v3") return undefined;
   if (others.length === 0) return openApiIndex(catalog.all);
   return openApiDocument(others.join("/"), catalog.all, gitVersionOf(sim.settings.kubernetesVersion));

@@ -56,7 +56,7 @@ function urlOf({ url = "" }: IncomingMessage): URL {
 /** No part of a real server claims such a path, and so the answer is not a `Status`. */
 function isOfUnknownGroup({ catalog }: ServerState, path: string): boolean {
   const [, root, group] = path.split("/");
-  return root === "apis" && group !== undefined && !catalog.all.some((resource) => resource.group === group);
+  return root === "apis" && group !== undefined && catalog.inGroup(group).length === 0;
 }
 
 /** The answer for a path that names no resource. */

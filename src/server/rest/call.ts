@@ -44,7 +44,7 @@ export function lookUp({ server, resource, namespace, name = "" }: Call): KubeOb
   const { api } = server.cluster;
   const stored = api.of(resource.groupKind).get(namespace, name);
   if (stored || resource.groupKind !== "Event") return stored;
-  return api.events.list().find(({ metadata }) => metadata.name === name && metadata.namespace === namespace);
+  return namespace === undefined ? undefined : api.events.get(namespace, name);
 }
 
 export function objectOf(call: Call): KubeObject {

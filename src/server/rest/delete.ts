@@ -10,7 +10,7 @@ import { cannotFulfill, invalidOptions, methodNotAllowed, success, unexplained }
 import { isDryRun, objectOf, takeStep, type Call, type Reply } from "./call";
 import { presenterOf } from "./present";
 import { integerIn, isSet } from "./query";
-import { selectionOf } from "./selection";
+import { selectedBy } from "./selection";
 
 const CASCADES = new Map<string, Cascade>([
   ["Foreground", "foreground"],
@@ -136,12 +136,12 @@ export function deleteObject(call: Call): Reply {
 }
 
 export function deleteCollection(call: Call): Reply {
-  const { server, resource, namespace } = call;
+  const { server, resource } = call;
   if (resource.groupKind === "Namespace") throw methodNotAllowed();
   const presenter = presenterOf(call);
   const options = optionsOf(call);
   const resourceVersion = String(server.cluster.api.revision);
-  const objects = server.snapshots.current(resource.groupKind, namespace).filter(selectionOf(call));
+  const objects = selectedBy(call);
   for (const object of objects) deleteOne(call, object, options);
   return { code: 200, body: presenter.many(objects, { resourceVersion }) };
 }

@@ -6,7 +6,7 @@ import { badRequest, invalidOptions } from "../http/status";
 import { objectOf, type Call, type Reply } from "./call";
 import { presenterOf } from "./present";
 import { integerIn, resourceVersionIn } from "./query";
-import { hasSelector, selectionOf } from "./selection";
+import { hasSelector, selectedBy, selectionOf } from "./selection";
 
 const EXPIRED_TOKEN =
   "The provided continue parameter is too old to display a consistent list result. You can start a new list without the continue parameter.";
@@ -65,11 +65,15 @@ function startOf(call: Call, limit: number): Position {
   return { revision: isExact && asked ? asked : server.cluster.api.revision, start: 0 };
 }
 
-function objectsAt(call: Call, { revision, start }: Position): readonly KubeObject[] {
+function objectsAt(call: Call, { revision, start }: Position, limit: number): readonly KubeObject[] {
   const { server, resource, namespace } = call;
   checkReached(call, revision);
-  if (start === 0 && revision === server.cluster.api.revision)
+  if (start === 0 && revision === server.cluster.api.revision) {
+    // A later page begins at a place among all the objects, so only a list of one page can do without the rest.
+    const selected = hasSelector(call) && selectedBy(call);
+    if (selected && (limit <= 0 || selected.length < limit)) return selected;
     return server.snapshots.current(resource.groupKind, namespace);
+  }
   if (server.history.of(resource.groupKind).reaches(revision))
     return server.snapshots.at(revision, resource.groupKind, namespace);
   throw new ApiError(
@@ -90,7 +94,7 @@ export function list(call: Call): Reply {
   // A list of any version comes from the real server's cache, which ignores the limit.
   const limit = call.query.get("resourceVersion") === "0" ? 0 : (integerIn(call.query, "limit") ?? 0);
   const position = startOf(call, limit);
-  const objects = objectsAt(call, position);
+  const objects = objectsAt(call, position, limit);
 
   const items: KubeObject[] = [];
   let next = position.start;

@@ -5,7 +5,8 @@ import { matchesSelector, parseSelector } from "../../objects/selector";
 import type { KubeObject, LabelSelector } from "../../objects/types";
 import type { Resource } from "../discovery/catalog";
 import { badRequest } from "../http/status";
-import type { Call } from "./call";
+import { lookUp, type Call } from "./call";
+import { inKeyOrder } from "./snapshots";
 
 export type Selection = (object: KubeObject) => boolean;
 
@@ -63,35 +64,73 @@ function readerOf(field: string, { groupKind, custom }: Resource): (object: Kube
   return (object) => String(fieldAt(object, path) ?? zero);
 }
 
-function byFields(selector: string, resource: Resource): Selection[] {
+interface FieldTerm {
+  readonly field: string;
+  readonly value: string;
+  readonly isNegated: boolean;
+  readonly read: (object: KubeObject) => string;
+}
+
+function fieldTermsOf({ query, resource }: Call): FieldTerm[] {
+  const selector = query.get("fieldSelector") ?? "";
   const terms = selector.match(/(?:\\.|[^,])+/g) ?? [];
   return terms.map((term) => {
     const [, field, operator, escaped] = /^(.*?)(!=|==|=)(.*)$/s.exec(term) ?? [];
     if (field === undefined || escaped === undefined)
       throw badRequest(`invalid selector: '${selector}'; can't understand '${term}'`);
-    const read = readerOf(field, resource);
     const value = escaped.replace(/\\([\\,=])/g, "$1");
-    return (object) => (read(object) === value) !== (operator === "!=");
+    return { field, value, isNegated: operator === "!=", read: readerOf(field, resource) };
   });
 }
 
-function labelSelectorOf(text: string): LabelSelector {
+function labelSelectorOf({ query }: Call): LabelSelector {
   try {
-    return parseSelector(text);
+    return parseSelector(query.get("labelSelector") ?? "");
   } catch (error) {
     throw error instanceof InputError ? badRequest(`unable to parse requirement: ${error.problem}`) : error;
   }
 }
 
-export function selectionOf({ resource, namespace, name, query }: Call): Selection {
-  const labels = labelSelectorOf(query.get("labelSelector") ?? "");
-  const fields = byFields(query.get("fieldSelector") ?? "", resource);
+export function selectionOf(call: Call): Selection {
+  const { namespace, name } = call;
+  const labels = labelSelectorOf(call);
+  const fields = fieldTermsOf(call);
   return (object) => {
     const { metadata } = object;
     if (namespace !== undefined && metadata.namespace !== namespace) return false;
     if (name !== undefined && metadata.name !== name) return false;
-    return matchesSelector(labels, metadata.labels) && fields.every((matches) => matches(object));
+    if (!matchesSelector(labels, metadata.labels)) return false;
+    return fields.every(({ read, value, isNegated }) => (read(object) === value) !== isNegated);
   };
+}
+
+/** All that can be selected, by an index where one fits the selectors. */
+function candidatesFor(call: Call): KubeObject[] {
+  const { server, resource, namespace } = call;
+  const { api } = server.cluster;
+  const terms = fieldTermsOf(call).filter(({ isNegated }) => !isNegated);
+  const valueOf = (field: string): string | undefined => terms.find((term) => term.field === field)?.value;
+
+  const name = call.name ?? valueOf("metadata.name");
+  if (name && (namespace !== undefined || !resource.namespaced)) {
+    const object = lookUp({ ...call, name });
+    return object ? [object] : [];
+  }
+  if (resource.groupKind === "Pod") {
+    const node = valueOf("spec.nodeName");
+    if (node) return api.podsByNode.get(node);
+    if (call.query.get("labelSelector")) return api.podsByLabel.search(namespace, labelSelectorOf(call));
+  }
+  const stored = api.of(resource.groupKind).list(namespace);
+  if (resource.groupKind !== "Event") return stored;
+  const subject = valueOf("involvedObject.name");
+  return [...stored, ...(subject ? api.events.listAbout(subject) : api.events.list(valueOf("involvedObject.uid")))];
+}
+
+/** The objects that are selected now, in the order of their keys. */
+export function selectedBy(call: Call): KubeObject[] {
+  const isSelected = selectionOf(call);
+  return inKeyOrder(candidatesFor(call).filter(isSelected));
 }
 
 export function hasSelector({ query }: Call): boolean {

@@ -18,7 +18,6 @@ export class Snapshots {
     private readonly history: History,
   ) {}
 
-  /** In the order of their keys in etcd. */
   current(groupKind: string, namespace: string | undefined): KubeObject[] {
     return sorted(this.#byKey(groupKind, namespace));
   }
@@ -48,6 +47,11 @@ export class Snapshots {
     const here = recorded.filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace);
     return new Map([...api.of(groupKind).list(namespace), ...here].map((object) => [keyOf(object), object]));
   }
+}
+
+/** In the order of their keys in etcd. */
+export function inKeyOrder(objects: readonly KubeObject[]): KubeObject[] {
+  return sorted(new Map(objects.map((object) => [keyOf(object), object])));
 }
 
 function sorted(objects: ReadonlyMap<string, KubeObject>): KubeObject[] {

@@ -6,7 +6,7 @@ import { asRefusal, internalError, invalidOptions, statusOf } from "../http/stat
 import type { Call } from "../rest/call";
 import { presenterOf, type Presenter } from "../rest/present";
 import { integerIn, isSet, resourceVersionIn } from "../rest/query";
-import { selectionOf, type Selection } from "../rest/selection";
+import { selectedBy, selectionOf, type Selection } from "../rest/selection";
 import type { Change, KindHistory } from "./history";
 import type { Stream } from "./streams";
 
@@ -57,7 +57,7 @@ class Watch {
   #revision: number;
 
   constructor(private readonly call: Call) {
-    const { server, resource, namespace, query, response } = call;
+    const { server, resource, query, response } = call;
     const { groupKind } = resource;
     checkOptions(call);
     this.#presenter = presenterOf(call);
@@ -70,7 +70,7 @@ class Watch {
     const hasInitialEvents = query.has("sendInitialEvents") ? isSet(query, "sendInitialEvents") : !from;
     this.#revision = from && !hasInitialEvents ? from : server.cluster.api.revision;
     if (hasInitialEvents) {
-      this.#initial = server.snapshots.current(groupKind, namespace).filter(this.#isSelected).reverse();
+      this.#initial = selectedBy(call).reverse();
       this.#owesEndOfInitial = hasBookmarks && query.has("sendInitialEvents");
     }
 

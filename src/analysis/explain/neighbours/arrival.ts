@@ -33,7 +33,8 @@ export function topologyTies(all: Neighbourhood, stay: Stay): Tie[] {
   const near = termsOf(stay.pod).filter(({ kind }) => kind === "near");
   const spread = spec.topologySpreadConstraints?.filter((each) => each.whenUnsatisfiable === "DoNotSchedule") ?? [];
   if (near.length + spread.length === 0) return [];
-  const wasThere = (other: Stay): boolean => other !== stay && all.mayBeThere(other, stay.createdAt, searchedUntil(stay));
+  const wasThere = (other: Stay): boolean =>
+    other !== stay && all.mayBeThere(other, stay.createdAt, searchedUntil(stay));
   const selectors = spread.map(({ labelSelector }) => labelSelector);
   const counted = all.stays.matching(metadata.namespace, selectors).filter(({ owner }) => owner !== stay.owner);
   const isAwaited = ({ pod }: Stay): boolean => near.some((term) => selects(term, pod));

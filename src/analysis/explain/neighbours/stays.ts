@@ -79,7 +79,8 @@ export class Stays {
   #groupBy<Key>(keysOf: (stay: Stay) => readonly Key[]): (key: Key) => readonly Stay[] {
     const groups = lazily(() => {
       const byKey = new Map<Key, Stay[]>();
-      for (const stay of this.all) for (const key of new Set(keysOf(stay))) getOrCreate(byKey, key, () => []).push(stay);
+      for (const stay of this.all)
+        for (const key of new Set(keysOf(stay))) getOrCreate(byKey, key, () => []).push(stay);
       return byKey;
     });
     return (key) => groups().get(key) ?? [];

@@ -68,7 +68,8 @@ export function preemptionTies(all: Neighbourhood, room: Room, stay: Stay): Tie[
 export function siblingTies(all: Neighbourhood, stay: Stay): Tie[] {
   const { pod, owner, createdAt, stoppedAt, deletedBy } = stay;
   const controller = controllerOf(pod);
-  const meanwhile = (): Stay[] => all.stays.siblingsOf(stay).filter((other) => all.mayBeThere(other, createdAt, stoppedAt));
+  const meanwhile = (): Stay[] =>
+    all.stays.siblingsOf(stay).filter((other) => all.mayBeThere(other, createdAt, stoppedAt));
   // The end of any of a Job's pods can end the Job.
   if (controller?.kind === "Job")
     return tiesTo(
