@@ -120,7 +120,7 @@ export class Store {
     this.dependents.update(live, previous, current);
 
     const type = !previous ? "object.added" : current ? "object.modified" : "object.deleted";
-    const record = this.trace.recordAside(type, () => ({ type, object }));
+    const record = this.trace.recordAside(type, { type, object });
     // A write made by a watcher waits its turn, so that every watcher hears the same order.
     if (this.#unannounced.push({ revision: this.#revision, collection, object, previous, current, record }) === 1)
       this.#announceAll();

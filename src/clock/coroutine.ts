@@ -14,11 +14,15 @@ export class Signal {
 
   /** Calls `waiter` when the signal fires, unless it has already. */
   subscribe(waiter: () => void): void {
-    if (!this.fired) (this.#waiters ??= []).push(waiter);
+    if (this.fired) return;
+    // Most have one waiter, and a push onto an empty list makes room for 17.
+    if (this.#waiters) this.#waiters.push(waiter);
+    else this.#waiters = [waiter];
   }
 
   unsubscribe(waiter: () => void): void {
-    this.#waiters = this.#waiters?.filter((other) => other !== waiter);
+    const others = this.#waiters?.filter((other) => other !== waiter);
+    this.#waiters = others?.length ? others : undefined;
   }
 }
 
@@ -38,20 +42,20 @@ class Task {
     private readonly scope: Scope,
     private readonly coroutine: Coroutine<unknown>,
   ) {
-    this.#timer = scope.timer(() => this.resume());
+    this.#timer = scope.timer(this.resume);
   }
 
   // Through the queue, so that whoever fires the signal finishes its own work first.
   readonly #wake = (): void => void this.#timer.set(this.scope.clock.now);
 
-  resume(): void {
+  readonly resume = (): void => {
     if (this.#awaited && !this.#awaited.fired) this.#awaited.unsubscribe(this.#wake);
     for (;;) {
       const next = this.coroutine.next();
       if (next.done) return this.done.fire();
       if (this.#suspend(next.value)) return;
     }
-  }
+  };
 
   /** False if there is nothing to wait for. */
   #suspend(wait: Wait): boolean {
@@ -81,7 +85,7 @@ export class Scope {
   /** Runs the coroutine up to its first wait, at once. The signal fires when it ends. */
   spawn(coroutine: Coroutine<unknown>): Signal {
     const task = new Task(this, coroutine);
-    this.clock.because(this.clock.cause, () => task.resume());
+    this.clock.because(this.clock.cause, task.resume);
     return task.done;
   }
 

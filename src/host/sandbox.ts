@@ -1,5 +1,6 @@
 import { digest } from "../objects/digest";
 import { containerMemoryFault, podMemoryFault } from "../objects/memory-limit";
+import { getOrCreate } from "../objects/plain";
 import type { Container, KubeObject, Pod, PodSpec, ResourceRequirements } from "../objects/types";
 import type { RunBehavior } from "../process/behavior";
 import type { Answers, Behaviors, Placement } from "../process/behaviors";
@@ -191,9 +192,7 @@ export class Sandbox {
   /** What is declared for the container's next run. */
   nextBehavior(container: Container): RunBehavior<number> {
     const { behaviors } = this.host.services;
-    if (behaviors.isEmpty) return {};
-    const answers = this.#answers?.get(container.name) ?? new Map();
-    (this.#answers ??= new Map()).set(container.name, answers);
+    const answers = (): Answers => getOrCreate((this.#answers ??= new Map()), container.name, () => new Map());
     return behaviors.resolve(this.placementOf(container), this.#nextRestartCount(container), answers);
   }
 
@@ -208,12 +207,13 @@ export class Sandbox {
     );
     if (this.#answers?.delete(container.name) && this.#answers.size === 0) this.#answers = undefined;
 
+    const { namespace, pod, uid } = this.about;
     const restartCount = this.#nextRestartCount(container);
-    const id = `${runtime.adapter.name}://${digest(`${this.about.uid}/${container.name}/${restartCount}`)}`;
+    const id = [runtime.adapter.name, digest(`${uid}/${container.name}/${restartCount}`)].join("://");
     const imageId = services.imageNames.of(container.image).id;
-    const about = { container: container.name, ...this.about };
+    const about = { container: container.name, namespace, pod, uid };
     const startError = program.ending?.reason === "StartError" ? runtime.startError(runcError(program)) : undefined;
-    const needs = needsOf(program, (need) => services.findDependency(need, this.about.namespace));
+    const needs = needsOf(program, (need) => services.findDependency(need, namespace));
     const spec = { about, container, program, needs, id, imageId, restartCount, node, startError };
     const run = new ContainerRun(environment, spec, (changed) => this.#runChanged(changed));
     this.#replaceRecord(run);

@@ -32,7 +32,7 @@ export function parseReference(cluster: Cluster, reference: unknown): Named {
 export function findObject(cluster: Cluster, { kinds, name }: Named, namespace?: string): KubeObject | undefined {
   const { api } = cluster;
   const scopeOf = (kind: string): string => (api.kinds.isNamespaced(kind) ? (namespace ?? cluster.namespace) : "");
-  const found = kinds.flatMap((kind) => api.of(kind).get(scopeOf(kind), name) ?? []);
+  const found = kinds.map((kind) => api.of(kind).get(scopeOf(kind), name)).filter((object) => object !== undefined);
   if (found.length > 1) {
     const choices = found.map((object) => `"${groupKindOf(object).toLowerCase()}/${name}"`);
     throw new InputError("reference", `several groups have such an object. Name one: ${choices.join(" or ")}`);

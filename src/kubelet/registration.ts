@@ -14,7 +14,7 @@ export interface NodeSettings {
 }
 
 function asUuid(hex: string): string {
-  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  return [hex.slice(0, 8), hex.slice(8, 12), hex.slice(12, 16), hex.slice(16, 20), hex.slice(20)].join("-");
 }
 
 export function registrationOf({ name, ip, runtime: { adapter } }: Host, settings: NodeSettings): Draft<Node> {

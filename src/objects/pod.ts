@@ -105,6 +105,12 @@ export function findContainerStatus(status: PodStatus, name: string): ContainerS
   return findNamed(status.containerStatuses, name) ?? findNamed(status.initContainerStatuses, name);
 }
 
+const PROBE_FIELDS = { startup: "startupProbe", liveness: "livenessProbe", readiness: "readinessProbe" } as const;
+
+export function probeOf(container: Container, kind: keyof typeof PROBE_FIELDS): Container["startupProbe"] {
+  return container[PROBE_FIELDS[kind]];
+}
+
 /** A number stands for itself, declared or not. A name must be among the container's ports. */
 export function resolvePort(container: Container, port: IntOrString): number | undefined {
   return typeof port === "number" ? port : container.ports?.find(({ name }) => name === port)?.containerPort;

@@ -1,6 +1,6 @@
 import type { Cluster } from "../apiserver/cluster";
 import { resolveKind } from "../objects/kinds";
-import { isRecord } from "../objects/plain";
+import { getOrCreate, isRecord } from "../objects/plain";
 import { allContainers } from "../objects/pod";
 import { matchesLabels } from "../objects/selector";
 import type { Container, KubeObject, Pod } from "../objects/types";
@@ -65,10 +65,6 @@ export class Behaviors {
     });
   }
 
-  get isEmpty(): boolean {
-    return this.#entries.length === 0;
-  }
-
   /** Returns the entry's name in assumptions: its number, counting from 1. */
   add(entry: BehaviorEntry): string {
     const name = `behavior-${this.#entries.push(entry)}`;
@@ -86,15 +82,18 @@ export class Behaviors {
       }));
   }
 
-  /** @param run 0 for the container's first. */
-  resolve(placement: Placement, run: number, answers: Answers): RunBehavior<number> {
-    let merged: Behavior<number> = {};
+  /**
+   * @param run 0 for the container's first.
+   * @param answers Only called if there is a behaviour function.
+   */
+  resolve(placement: Placement, run: number, answers: () => Answers): RunBehavior<number> {
+    let merged: Behavior<number> | undefined;
     for (const entry of this.#entries) {
-      if (typeof entry === "function" && !answers.has(entry)) answers.set(entry, this.#ask(entry, placement, run));
-      const behavior = typeof entry === "function" ? answers.get(entry) : entry;
-      if (behavior && fits(behavior.match, placement)) merged = merge(merged, behavior);
+      const behavior =
+        typeof entry === "function" ? getOrCreate(answers(), entry, () => this.#ask(entry, placement, run)) : entry;
+      if (behavior && fits(behavior.match, placement)) merged = merged ? merge(merged, behavior) : behavior;
     }
-    return merge(merged, merged.runs?.[run]);
+    return merged ? merge(merged, merged.runs?.[run]) : {};
   }
 
   /** The pod's controllers, nearest first. */

@@ -1,3 +1,4 @@
+import { probeOf } from "../objects/pod";
 import type { Container } from "../objects/types";
 import type { HookKind, ProbeKind } from "../trace/records";
 import { filesOf, isNeverMade, type ContainerFiles } from "./file-rules";
@@ -56,7 +57,7 @@ function argvOf(container: Container, use: Use, entrypoint: readonly string[] = 
   const expanded = (words: readonly string[] = []): string[] => words.map((word) => expand(word, container));
   // Hooks are run as they are written (lifecycle/handlers.go).
   if (use === "preStop" || use === "postStart") return container.lifecycle?.[use]?.exec?.command ?? [];
-  if (use !== "main") return expanded(container[`${use}Probe`]?.exec?.command);
+  if (use !== "main") return expanded(probeOf(container, use)?.exec?.command);
   // An image clears the entry point that it inherits with `[""]`.
   const ownCommand = entrypoint.length === 1 && entrypoint[0] === "" ? [] : entrypoint;
   return [...(container.command?.length ? expanded(container.command) : ownCommand), ...expanded(container.args)];
@@ -116,11 +117,18 @@ export class Commands {
     const { env = [], command } = container;
     this.#env = new Map(env.map(({ name, value }) => [name, value?.includes("$(") ? undefined : value]));
     this.#directory = ("workingDir" in container && String(container.workingDir ?? "")) || UNKNOWN_DIRECTORY;
-    const lines = USES.map((use) => {
-      const hasInput = use === "main" && Boolean(container.stdin || container.tty);
-      return [use, this.#read(withoutSlips(argvOf(container, use, entrypoint), hasInput))];
-    });
-    this.#lines = Object.fromEntries(lines) as Record<Use, CommandLine>;
+    const read = (use: Use, hasInput = false): CommandLine => {
+      const argv = argvOf(container, use, entrypoint);
+      return argv.length > 0 ? this.#read(withoutSlips(argv, hasInput)) : NO_COMMAND;
+    };
+    this.#lines = {
+      main: read("main", Boolean(container.stdin || container.tty)),
+      postStart: read("postStart"),
+      preStop: read("preStop"),
+      startup: read("startup"),
+      liveness: read("liveness"),
+      readiness: read("readiness"),
+    };
 
     const { argv, launches, needsShellTools } = this.#lines.main;
     const isBaseImage = !entrypoint && BASE_IMAGE.test(container.image);

@@ -13,6 +13,7 @@ const SCRATCH = ["/tmp", "/var/tmp", "/run"];
 const PROVIDED = ["secrets", ".containerenv", "lock", "mount", "systemd", "utmp"].map((name) => `/run/${name}`);
 /** A script with more is writing its configuration, and none of it is followed. */
 const MOST_FILES = 200;
+const NO_FILES: ReadonlySet<string> = new Set();
 
 export interface ContainerFiles extends FileRules {
   /** What is known of the file system that the first run starts with. */
@@ -72,6 +73,12 @@ export function filesOf(
   absent: readonly string[],
 ): ContainerFiles {
   const mounts = container.volumeMounts?.map(({ mountPath }) => resolvePath(mountPath, "/")) ?? [];
+  const isReadOnlyRoot = container.securityContext?.readOnlyRootFilesystem === true;
+  // Any other directory may be a VOLUME of the image, which stays writable.
+  const isReadOnly = (path: string): boolean => isReadOnlyRoot && isWithin(path, "/tmp") && !isInAny(path, mounts);
+  if (scans.length === 0)
+    return { followed: NO_FILES, initial: [], appMayCreate: NO_FILES, appMayRemove: NO_FILES, isReadOnly, lasting: [] };
+
   const shared = mounts.filter((mount) => !ownVolumes.includes(mount));
   const isOwn = (path: string): boolean => !isInAny(path, [...shared, ...ELSEWHERE]);
   const all = scans.flatMap(({ role, scan }) => scan.files.map((use): Use => ({ ...use, role })));
@@ -85,7 +92,6 @@ export function filesOf(
     followed.add(path);
     created.add(path);
   }
-  const isReadOnly = container.securityContext?.readOnlyRootFilesystem === true;
   return {
     followed,
     initial: [...created]
@@ -93,8 +99,7 @@ export function filesOf(
       .map((path) => ({ at: -Infinity, path, state: "absent" })),
     appMayCreate: new Set(hasApp ? [...followed].filter((path) => !created.has(path)) : []),
     appMayRemove: new Set(hasApp ? [...followed].filter((path) => !isRemoved(path)) : []),
-    // Any other directory may be a VOLUME of the image, which stays writable.
-    isReadOnly: (path) => isReadOnly && isWithin(path, "/tmp") && !isInAny(path, mounts),
+    isReadOnly,
     lasting: [...followed].filter((path) => isInAny(path, ownVolumes)),
   };
 }

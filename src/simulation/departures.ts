@@ -24,7 +24,7 @@ export class Departures {
     api.pods.watch((previous, current) => {
       if (previous && !current) this.#remember(previous);
       if (previous || !current) return;
-      const [, ...owners] = api.lineage(current);
+      const owners = api.lineage(current).slice(1);
       this.#present.set(current.metadata.uid, { owners, history: histories.of(current) });
     });
   }

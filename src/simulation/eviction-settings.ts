@@ -4,7 +4,7 @@ import { MINUTE } from "../clock/duration";
 import { InputError } from "../errors";
 import type { Amount, EvictionConfig, Threshold } from "../kubelet/eviction/thresholds";
 import { bytesOf, formatQuantity, parseQuantity, tryParseQuantity } from "../objects/quantity";
-import type { DurationSchema } from "../objects/settings";
+import { lazily, type DurationSchema } from "../objects/settings";
 import type { UsedResource } from "../process/usage";
 import type { KubeletOptions } from "./options";
 
@@ -54,7 +54,7 @@ function amountOf(value: string | number): Amount {
 }
 
 /** `evictionHard` replaces all the defaults, and not only those that it names. */
-export function evictionConfig(options: KubeletOptions<number>): EvictionConfig {
+function thresholdsOf(options: KubeletOptions<number>): Threshold[] {
   const { evictionHard, evictionSoft, evictionSoftGracePeriod, evictionMinimumReclaim } = options;
   const hard = options.mergeDefaultEvictionSettings
     ? { ...DEFAULT_HARD, ...evictionHard }
@@ -73,11 +73,18 @@ export function evictionConfig(options: KubeletOptions<number>): EvictionConfig 
     const minimumReclaim = reclaim === undefined ? undefined : amountOf(reclaim);
     return resource ? [{ signal, resource, amount: amountOf(value), gracePeriod, minimumReclaim }] : [];
   };
+  return [
+    ...Object.entries(hard).flatMap(([signal, value]) => thresholdOf(signal, value, false)),
+    ...Object.entries(evictionSoft ?? {}).flatMap(([signal, value]) => thresholdOf(signal, value, true)),
+  ];
+}
+
+const defaultThresholds = lazily(() => thresholdsOf({}));
+
+export function evictionConfig(options: KubeletOptions<number>): EvictionConfig {
+  const statesAny = options.evictionHard ?? options.evictionSoft ?? options.evictionMinimumReclaim;
   return {
-    thresholds: [
-      ...Object.entries(hard).flatMap(([signal, value]) => thresholdOf(signal, value, false)),
-      ...Object.entries(evictionSoft ?? {}).flatMap(([signal, value]) => thresholdOf(signal, value, true)),
-    ],
+    thresholds: statesAny ? thresholdsOf(options) : defaultThresholds(),
     maxPodGracePeriodSeconds: options.evictionMaxPodGracePeriod ?? 0,
     pressureTransitionPeriod: options.evictionPressureTransitionPeriod || 5 * MINUTE,
   };

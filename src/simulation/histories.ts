@@ -41,13 +41,16 @@ export class Histories {
   readonly #byUid = new Map<string, PodState[]>();
 
   constructor({ api, clock }: Cluster) {
+    // Replicas change together, and then share an entry.
+    let latest: PodState | undefined;
     api.pods.watch((previous, current) => {
       const pod = (current ?? previous) as Pod;
       const history = this.of(pod);
       const entry = stateOf(pod, clock.now, !current);
       if (!current) this.#byUid.delete(pod.metadata.uid);
       if (isSameState(entry, history.at(-1))) return;
-      if (history.push(Object.freeze(entry)) > MOST_ENTRIES) history.shift();
+      if (entry.at !== latest?.at || !isSameState(entry, latest)) latest = Object.freeze(entry);
+      if (history.push(latest) > MOST_ENTRIES) history.shift();
     });
   }
 

@@ -77,7 +77,7 @@ export class Adoption {
     if (!current) return;
     if (!controllerOf(current)) {
       this.#orphans++;
-      for (const owner of selectors.flatMap((index) => index.selecting(current))) this.#propose(owner, current);
+      for (const index of selectors) for (const owner of index.selecting(current)) this.#propose(owner, current);
     } else {
       const owner = this.cluster.api.controllerOf(current);
       if (owner && this.#isOwner(owner) && !belongsTo(owner, current)) this.#propose(owner, current);

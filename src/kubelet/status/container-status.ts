@@ -47,6 +47,15 @@ const REMOVED = {
   message: "The container is removed because RestartAllContainers in place",
 } as const;
 
+function running(
+  { timestamps }: StatusFacts,
+  run: ContainerRun,
+  previous: ContainerStatus | undefined,
+): ContainerState {
+  const startedAt = timestamps.at(run.startedAt);
+  return previous?.state.running?.startedAt === startedAt ? previous.state : { running: { startedAt } };
+}
+
 function terminated({ pod, timestamps }: StatusFacts, container: Container, run: EndedRun): ContainerState {
   const { id, startedAt, exit } = run;
   const message = exit.startError ?? terminationMessage(pod.spec, container, run);
@@ -160,7 +169,7 @@ export function containerStatus(
   let lastState = lastStateOf(facts, container, record, previous);
   if (run && exit)
     state = terminated(facts, container, { id: run.spec.id, startedAt: run.startedAt, exit, log: run.log });
-  else if (run) state = { running: { startedAt: facts.timestamps.at(run.startedAt) } };
+  else if (run) state = running(facts, run, previous);
 
   const { failure } = starts.of(name);
   const isDue = !run || (exit && showsAsRestarting(facts, container, exit.code));

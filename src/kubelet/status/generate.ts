@@ -84,7 +84,7 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     hostIP,
     hostIPs: rules.podHostIPs ? facts.hostIPs : undefined,
     podIP,
-    podIPs: podIP === undefined ? undefined : [{ ip: podIP }],
+    podIPs: podIPsOf(podIP, cached),
     startTime: previous.startTime ?? facts.timestamps.now,
     initContainerStatuses: containers.initContainerStatuses,
     containerStatuses: containers.containerStatuses,
@@ -92,6 +92,11 @@ export function generateStatus(facts: StatusFacts): GeneratedStatus {
     ...(rules.podLevelResize && podResources(pod, previous)),
   };
   return { status, unready };
+}
+
+function podIPsOf(ip: string | undefined, cached: PodStatus | undefined): PodStatus["podIPs"] {
+  if (ip === undefined) return undefined;
+  return ip === cached?.podIP ? cached.podIPs : [{ ip }];
 }
 
 /** A terminal phase never reverts, and a reason lasts as long as the phase that it came with. */

@@ -13,7 +13,7 @@ const NO_DEADLINE = 2 ** 31 - 1;
 /** A condition that changes moves to the end of the list. */
 function renew(status: Status, condition: Condition, wallTime: number): Status {
   const lastTransitionTime = transitionTime(findCondition(status, condition.type), condition.status, wallTime);
-  const others = status.conditions?.filter(({ type }) => type !== condition.type) ?? [];
+  const others = [...(status.conditions ?? [])].filter(({ type }) => type !== condition.type);
   return {
     ...status,
     conditions: [...others, { lastUpdateTime: formatTime(wallTime), lastTransitionTime, ...condition }],
@@ -121,6 +121,6 @@ export function withProgress(
 
 /** Repeats the ReplicaFailure of the first set that has one. */
 export function withReplicaFailure(status: Status, sets: readonly ReplicaSet[], wallTime: number): Status {
-  const [failure] = sets.flatMap((each) => findCondition(each.status, "ReplicaFailure") ?? []);
+  const failure = sets.map((each) => findCondition(each.status, "ReplicaFailure")).find(Boolean);
   return failure ? set(status, failure, wallTime) : withoutCondition(status, "ReplicaFailure");
 }
