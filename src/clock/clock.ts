@@ -4,8 +4,8 @@ import { EventQueue, precedes } from "./queue";
 /** Names whatever set the present work in motion. The clock only carries it from the one who sets a timer to its callback. */
 export type Cause = number | undefined;
 
-/** Ticks sort after every ordinary event of their instant. */
-const FIRST_TICK = 2 ** 50;
+/** The rank of an event that is no tick, below that of every tick. */
+const ORDINARY = -1;
 
 /** A callback that can be set, moved and cancelled any number of times. */
 export class Timer implements Linked<Timer> {
@@ -24,7 +24,7 @@ export class Timer implements Linked<Timer> {
   constructor(
     private readonly clock: Clock,
     readonly fire: () => void,
-    readonly rank?: number,
+    readonly rank: number = ORDINARY,
     readonly owner?: { readonly alive: boolean },
   ) {}
 
@@ -108,8 +108,8 @@ export class Clock {
     const timer = this.#first();
     if (!timer) return;
     this.dequeue(timer);
-    if (timer.at > this.now) this.#lastRank = -1;
-    if (timer.rank !== undefined) this.#lastRank = Math.max(this.#lastRank, timer.rank);
+    if (timer.at > this.now) this.#lastRank = timer.rank;
+    else this.#lastRank = Math.max(this.#lastRank, timer.rank);
     this.now = timer.at;
     this.#cause = timer.cause;
     this.fired++;
@@ -127,10 +127,10 @@ export class Clock {
     this.dequeue(timer);
     if (at === Infinity) return;
     timer.at = Math.max(at, this.now);
-    timer.order = timer.rank === undefined ? this.#queued++ : FIRST_TICK + timer.rank;
+    timer.order = this.#queued++;
     timer.cause = this.#cause;
     timer.isSet = true;
-    if (timer.rank === undefined || !this.#ticks.append(timer)) this.#queue.add(timer);
+    if (timer.rank === ORDINARY || !this.#ticks.append(timer)) this.#queue.add(timer);
   }
 
   dequeue(timer: Timer): void {

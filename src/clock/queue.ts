@@ -1,15 +1,17 @@
 /** An entry of the event queue. `index` is its place in the heap, or -1 while it is not queued. */
 export interface Queued {
   at: number;
+  rank: number;
   order: number;
   index: number;
 }
 
 export function precedes(a: Queued, b: Queued): boolean {
-  return a.at < b.at || (a.at === b.at && a.order < b.order);
+  if (a.at !== b.at) return a.at < b.at;
+  return a.rank === b.rank ? a.order < b.order : a.rank < b.rank;
 }
 
-/** A binary heap by time, then order. Entries know their place, so a cancelled one leaves at once. */
+/** A binary heap by time, rank and order. Entries know their place, so a cancelled one leaves at once. */
 export class EventQueue<T extends Queued> {
   readonly #heap: T[] = [];
 

@@ -1,7 +1,7 @@
 /** A rate limit that is worked out when asked, and so needs no timer. */
 export class TokenBucket {
   /** When the bucket will be full again. */
-  #fullAt = -Infinity;
+  #fullAt = 0;
 
   /** @param interval The time in which one token comes back. */
   constructor(
