@@ -35,8 +35,7 @@ export interface EventReport {
 }
 
 /** One version of an Event. Most are never read, so the API object is built on demand. */
-interface Series {
-  readonly report: EventReport;
+interface Series extends EventReport {
   readonly serial: number;
   readonly firstAt: number;
   /** Reports that the rate limit dropped count too. */
@@ -73,6 +72,8 @@ export class EventLog {
   readonly #subjects = new Map<string, Subject>();
   /** The same by name. It is kept from the first lookup on, since most runs have none. */
   #byName: Map<string, Set<Subject>> | undefined;
+  /** Replicas report in the same words. Taking an equal text from here leaves one copy of it in memory. */
+  readonly #latestByReason = new Map<string, EventReport>();
   readonly #watchers = new Watchers<RevisionWatcher>();
   #nextSweep = TIME_TO_LIVE;
 
@@ -88,18 +89,14 @@ export class EventLog {
     if (this.clock.now >= this.#nextSweep) this.#sweep();
     const subject = this.#subjects.get(object.metadata.uid) ?? this.#addSubject(object);
     report = this.#combine(subject, report);
-    const known = subject.series.find((series) => isRepeat(series.report, report));
+    const known = subject.series.find((series) => isRepeat(series, report));
     // A terminating Namespace takes no new Event, though an old one can still be counted up.
     if (!known && !this.namespaces.accepts(subject.namespace)) return;
     if (known) known.reported++;
     const limit = limitOf(subject, report.source.component, this.rules.eventLimitIsPerType ? report.type : "");
     if (!limit.tryTake(this.clock.now)) return;
 
-    const { now } = this.clock;
-    const revision = this.store.nextRevision();
-    const { serial = revision, firstAt = now, reported: count = 1 } = known ?? {};
-    const objectVersion = known?.objectVersion ?? object.metadata.resourceVersion;
-    const series = { report, serial, firstAt, reported: count, count, lastAt: now, revision, objectVersion };
+    const series = this.#nextVersion(known, report, object);
     if (known) subject.series[subject.series.indexOf(known)] = series;
     else subject.series = subject.series.concat(series);
     const change = known ? "object.modified" : "object.added";
@@ -150,6 +147,29 @@ export class EventLog {
       .map(({ subject, series }) => this.#toObject(subject, series));
   }
 
+  #nextVersion(known: Series | undefined, report: EventReport, { metadata }: KubeObject): Series {
+    const { source, type, reason, message, fieldPath } = report;
+    const { now } = this.clock;
+    const revision = this.store.nextRevision();
+    const latest = this.#latestByReason.get(reason);
+    const series = {
+      source,
+      type,
+      reason,
+      message: message === latest?.message ? latest.message : message,
+      fieldPath: fieldPath === latest?.fieldPath ? latest?.fieldPath : fieldPath,
+      serial: known?.serial ?? revision,
+      firstAt: known?.firstAt ?? now,
+      reported: known?.reported ?? 1,
+      count: known?.reported ?? 1,
+      lastAt: now,
+      revision,
+      objectVersion: known?.objectVersion ?? metadata.resourceVersion,
+    };
+    this.#latestByReason.set(reason, series);
+    return series;
+  }
+
   #keepOnly(subject: Subject, stays: (series: Series) => boolean): void {
     const before = subject.series;
     subject.series = before.filter(stays);
@@ -193,16 +213,15 @@ export class EventLog {
   #combine({ series }: Subject, report: EventReport): EventReport {
     if (series.length < SIMILAR_MESSAGES - 1) return report;
     const similar = series.filter(
-      (each) => each.report.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
+      (each) => each.reason === report.reason && this.clock.now - each.lastAt < SIMILAR_WITHIN,
     );
-    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each.report, report))) return report;
+    if (similar.length < SIMILAR_MESSAGES - 1 || similar.some((each) => isRepeat(each, report))) return report;
     return { ...report, message: COMBINED + report.message };
   }
 
   #toObject(subject: Subject, series: Series): Event {
     const { apiVersion, kind, namespace, name, uid } = subject;
-    const { serial, report } = series;
-    const { source, type, reason, message, fieldPath } = report;
+    const { serial, source, type, reason, message, fieldPath } = series;
     const firstTimestamp = formatTime(this.clock.epoch + series.firstAt);
     return snapshot({
       apiVersion: "v1",
