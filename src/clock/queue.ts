@@ -1,14 +1,14 @@
 /** An entry of the event queue. `index` is its place in the heap, or -1 while it is not queued. */
 export interface Queued {
   at: number;
-  rank: number;
+  readonly rank?: number;
   order: number;
   index: number;
 }
 
 export function precedes(a: Queued, b: Queued): boolean {
   if (a.at !== b.at) return a.at < b.at;
-  return a.rank === b.rank ? a.order < b.order : a.rank < b.rank;
+  return a.rank === b.rank ? a.order < b.order : (a.rank ?? 0) < (b.rank ?? 0);
 }
 
 /** A binary heap by time, rank and order. Entries know their place, so a cancelled one leaves at once. */
