@@ -4,6 +4,7 @@ import { ownersOf } from "../../objects/owners";
 import { fieldAt, getField, getOrCreate } from "../../objects/plain";
 import { podSpecOf } from "../../objects/pod-specs";
 import { locate, type Manifest, type Source } from "../../objects/read";
+import { snapshot } from "../../objects/snapshot";
 import { countLineBreaks, type Location } from "../../objects/source";
 import type { KubeObject, Labels, Pod, PodSpec } from "../../objects/types";
 import { describeError, type Omissions } from "./files";
@@ -45,15 +46,17 @@ export function about(entry: Entry, field?: string): Location & { workload: stri
   return { ...place, workload: entry.ref, namespace: entry.namespace };
 }
 
-function toEntry({ draft, dropped }: Change, { object, source }: Manifest): Entry | Workload {
-  const kind = groupKindOf(draft);
-  const { namespace, generateName = "", name = generateName.replace(/[-.]+$/, "") } = draft.metadata;
+function toEntry({ draft: reviewed, dropped }: Change, { object, source }: Manifest): Entry | Workload {
+  const kind = groupKindOf(reviewed);
+  const { namespace, generateName = "", name = generateName.replace(/[-.]+$/, "") } = reviewed.metadata;
   // An exported object's owner is not in the simulation, and the garbage collector would delete it for that.
-  const metadata = { ...draft.metadata, name, ownerReferences: undefined };
+  const metadata = { ...reviewed.metadata, name, ownerReferences: undefined };
+  // Each trial stores what is frozen without a copy.
+  const draft = snapshot({ ...reviewed, metadata });
   const ref = `${kind.toLowerCase()}/${name}`;
   const namesNoNamespace = namespace !== undefined && !getField(object.metadata, "namespace");
   const entry = {
-    draft: { ...draft, metadata },
+    draft,
     dropped,
     source,
     written: object,

@@ -4,18 +4,19 @@ import { isTerminal } from "../../objects/pod";
 import { locate, type Location } from "../../objects/source";
 import type { Container, Pod, Probe } from "../../objects/types";
 import type { Behavior } from "../../process/behavior";
-import { isWorkload } from "../../process/behaviors";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import type { PodHandle } from "../../simulation/handles";
 import type { SimulationOptions } from "../../simulation/options";
 import { Simulation, worldOf } from "../../simulation/simulation";
 import { isOpen, type AssumptionKind, type Subject as GuessSubject } from "../../trace/assumptions";
 import type { TraceRecord, TraceType } from "../../trace/records";
+import type { DeclaredBehavior } from "./behaviors";
 import type { Entry, Workload } from "./inventory";
+import type { Notebook } from "./notebook";
 import type { Figure, FigureName, Finding, FindingId } from "./report";
 import type { Surroundings } from "./surroundings";
 import { withOnePod } from "./trials/drafts";
-import { nodesFor } from "./trials/nodes";
+import { isPlain, nodesFor } from "./trials/nodes";
 import { classesIn, supplyVolumes } from "./trials/storage";
 
 export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion" | "runtime" | "namespace" | "rules"> {
@@ -29,10 +30,10 @@ export interface Subject extends Surroundings {
   readonly workload: Workload;
   readonly options: CheckOptions;
   readonly seed: number;
+  readonly declared: readonly DeclaredBehavior[];
   /** What is supposed for the sake of a trial, over what the user has declared. */
   readonly supposed: readonly Behavior[];
-  /** Each trial adds its simulation. */
-  readonly simulations: Simulation[];
+  readonly notebook: Notebook;
 }
 
 export type Findings = readonly Omit<Finding, "level">[];
@@ -74,13 +75,6 @@ export function timeToFail(probe: Probe | undefined): number {
   return Math.min(LONGEST_WAIT, initialDelaySeconds * SECOND + (failureThreshold + 1) * round);
 }
 
-/** An exported pod is tried without its controllers, and a behaviour that names one of those is still for it. */
-function forPodOf({ name, formerOwners }: Workload, behavior: Behavior): Behavior {
-  const pattern = behavior.match?.workload;
-  if (pattern === undefined || !formerOwners.some((owner) => isWorkload(pattern, owner))) return behavior;
-  return { ...behavior, match: { ...behavior.match, workload: `pod/${name}` } };
-}
-
 /** One simulation of a subject, and the means to word what it showed. */
 export class Trial {
   readonly sim: Simulation;
@@ -97,19 +91,15 @@ export class Trial {
       runtime,
       namespace,
       rules,
-      nodes,
+      nodes: nodes.every(isPlain) ? nodes.length : nodes,
       seed: subject.seed,
       trace: "off",
     });
-    const { cluster, dependencies } = worldOf(this.sim);
+    const { cluster } = worldOf(this.sim);
     cluster.salt.usesNames = false;
-    dependencies.takenAsUp = new Set();
+    subject.notebook.follow(this.sim);
     this.sim.accept(...(behaviors?.accept ?? []));
-    this.sim.behave(
-      ...(behaviors?.behaviors ?? []).map((each) => forPodOf(subject.workload, each)),
-      ...subject.supposed,
-    );
-    subject.simulations.push(this.sim);
+    this.sim.behave(...subject.declared.map(({ behavior }) => behavior), ...subject.supposed);
     supplyVolumes(cluster, subject.storage);
     this.apply([...classesIn(subject.storage), ...subject.related, ...subject.policies]);
   }

@@ -1,12 +1,11 @@
 import { DAY, SECOND } from "../../clock/duration";
 import { lastingContainers } from "../../objects/pod";
-import type { BehaviorFile } from "../../simulation/behavior-file";
-import { worldOf, type Simulation } from "../../simulation/simulation";
 import { isOpen, type Assumption } from "../../trace/assumptions";
-import { distinct } from "./distinct";
+import { behaviorsFor } from "./behaviors";
 import { judgeScheduling, notesOn } from "./doubts";
 import { isHook } from "./helm";
 import { isBatch, placeOf, type Inventory, type Workload } from "./inventory";
+import { Notebook } from "./notebook";
 import type { Finding, WorkloadReport } from "./report";
 import { surroundingsOf } from "./surroundings";
 import { NOTHING, together, type CheckOptions, type Findings, type Subject, type TrialResult } from "./trial";
@@ -14,7 +13,7 @@ import { tryDisruptions } from "./trials/disruptions";
 import { tryHang } from "./trials/hang";
 import { tryDeadline } from "./trials/job";
 import { tryOutage } from "./trials/outage";
-import { worstOfSeeds } from "./trials/seeds";
+import { atWorst, worstOfSeeds } from "./trials/seeds";
 import { underEveryShell } from "./trials/shells";
 import { trySlowBoot } from "./trials/slow-boot";
 import { tryStart } from "./trials/start";
@@ -26,11 +25,6 @@ export interface CheckedWorkload {
   readonly findings: readonly Finding[];
   /** The places, in the behaviour file, of the behaviours that fit one of its containers. */
   readonly matchedBehaviors: readonly number[];
-}
-
-/** For a trial whose results depend on the phases of timers, and perhaps on the image's shell. */
-function atWorst<T extends TrialResult>(subject: Subject, run: (subject: Subject) => T): T {
-  return worstOfSeeds(subject, (seeded) => underEveryShell(seeded, run));
 }
 
 function runTrials(subject: Subject): TrialResult {
@@ -62,8 +56,8 @@ function runTrials(subject: Subject): TrialResult {
   );
 }
 
-function setupNotes({ workload, leftOut, services, simulations }: Subject): string[] {
-  const needed = new Set(simulations.flatMap((sim) => [...(worldOf(sim).dependencies.takenAsUp ?? [])]));
+function setupNotes({ workload, leftOut, services, notebook }: Subject): string[] {
+  const needed = new Set(notebook.takenAsUp);
   for (const { ref } of services) needed.delete(ref);
   const { readinessGates, schedulingGates } = workload.podSpec;
   const strays = leftOut.map(({ ref }) => ref).join(", ");
@@ -98,24 +92,19 @@ function withLevel({ id, ...finding }: Findings[number]): Finding {
   return { id, level: finding.guesses.length > 0 ? "warning" : "finding", ...finding };
 }
 
-function matchedIn(sim: Simulation, file: BehaviorFile | undefined): number[] {
-  const ids = new Set(sim.assumptions.map(({ id }) => id));
-  return [...(file?.behaviors.keys() ?? [])].filter((index) => !ids.has(`unmatched:behavior-${index + 1}`));
-}
-
 /** Puts one workload through every trial that makes sense for it. */
 export function checkWorkload(workload: Workload, inventory: Inventory, options: CheckOptions): CheckedWorkload {
   const surroundings = surroundingsOf(workload, inventory, options.namespace !== undefined);
-  const subject: Subject = { workload, ...surroundings, options, seed: 1, supposed: [], simulations: [] };
+  const others = [...surroundings.siblings, ...surroundings.neighbours];
+  const declared = behaviorsFor(workload, others, options.behaviors?.behaviors ?? []);
+  const notebook = new Notebook();
+  const subject: Subject = { workload, ...surroundings, options, seed: 1, declared, supposed: [], notebook };
   const result = runTrials(subject);
-  const assumptions = distinct(
-    subject.simulations.flatMap((sim) => sim.assumptions),
-    ({ id }) => id,
-  );
+  const { assumptions } = notebook;
   const faults = [...result.findings, ...judgeScheduling(workload, assumptions, result.findings)];
   return {
     report: reportOn(subject, result, assumptions),
     findings: [...faults.map(withLevel), ...notesOn(workload, assumptions)],
-    matchedBehaviors: subject.simulations.flatMap((sim) => matchedIn(sim, options.behaviors)),
+    matchedBehaviors: declared.filter((_, place) => notebook.hasMatched(place)).map(({ index }) => index),
   };
 }

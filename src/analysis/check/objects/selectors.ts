@@ -3,18 +3,15 @@ import { fieldAt, isRecord } from "../../../objects/plain";
 import { regularThenSidecars } from "../../../objects/pod";
 import { matchesSelector } from "../../../objects/selector";
 import type { Labels, LabelSelector, Service } from "../../../objects/types";
+import { isAddedLabel } from "../added-labels";
 import { about, isWorkload, type Entry, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
 import { podSelectorOf } from "../surroundings";
 
-/** A controller adds these to its pods, with values that no template shows. */
-const ADDED_LABEL =
-  /^(statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|(batch\.kubernetes\.io\/)?job-name|(pod-template|controller-revision)-hash)$/;
-
 function withoutAddedLabels({ matchLabels = {}, matchExpressions }: LabelSelector): LabelSelector {
   return {
-    matchLabels: Object.fromEntries(Object.entries(matchLabels).filter(([key]) => !ADDED_LABEL.test(key))),
-    matchExpressions: matchExpressions?.filter(({ key }) => !ADDED_LABEL.test(key)),
+    matchLabels: Object.fromEntries(Object.entries(matchLabels).filter(([key]) => !isAddedLabel(key))),
+    matchExpressions: matchExpressions?.filter(({ key }) => !isAddedLabel(key)),
   };
 }
 

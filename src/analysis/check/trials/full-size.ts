@@ -65,14 +65,20 @@ function nodesOf(subject: Subject, workloads: readonly Workload[]): ReturnType<t
   return nodes.map((node) => ({ ...node, labels: { ...domains(node.name), ...node.labels } }));
 }
 
+function hasClaims({ draft, podSpec: { volumes = [] } }: Workload): boolean {
+  const hasTemplates = fieldAt(draft, "spec.volumeClaimTemplates") !== undefined;
+  return hasTemplates || volumes.some(({ persistentVolumeClaim, ephemeral }) => persistentVolumeClaim ?? ephemeral);
+}
+
 /** A trial of workloads with all their replicas. The first is the one under test. */
 export class FullSizeTrial extends Trial {
   readonly #processes = this.watch("container.started", ({ restartCount }) => restartCount === 0);
-  /** Events expire long before a trial gives up. */
-  readonly #attachFailures = this.watch(
-    "object.added",
-    ({ object }) => fieldAt(object, "reason") === "FailedAttachVolume",
-  );
+  /** Events expire long before a trial gives up. To hear of them has each one built, so this is only for pods with disks. */
+  readonly #attachFailures = [this.subject.workload, ...this.subject.siblings, ...this.subject.neighbours].some(
+    hasClaims,
+  )
+    ? this.watch("object.added", ({ object }) => fieldAt(object, "reason") === "FailedAttachVolume")
+    : [];
 
   constructor(
     subject: Subject,

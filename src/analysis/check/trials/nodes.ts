@@ -60,3 +60,8 @@ export function nodesFor(specs: readonly PodSpec[], count: number): NodeOptions[
   }
   return [...nodes.values()];
 }
+
+/** Whether a mere count of nodes would give the same one, which then needs no validation. */
+export function isPlain({ name, labels = {} }: NodeOptions, index: number): boolean {
+  return name === `node-${index + 1}` && Object.keys(labels).length === 0;
+}

@@ -5,7 +5,7 @@ import { LONGEST_WAIT, NOTHING, timeToFail, Trial, type Subject, type TrialResul
 
 /** Takes down what a liveness probe is declared to need. A restart cures nothing then, and strikes every pod at once. */
 export function tryOutage(subject: Subject, { name, livenessProbe }: Container): TrialResult {
-  const declaresNeeds = subject.options.behaviors?.behaviors.some(({ needs }) => needs);
+  const declaresNeeds = subject.declared.some(({ behavior }) => behavior.needs ?? behavior.runs?.[0]?.needs);
   if (!livenessProbe || !declaresNeeds) return NOTHING;
   const trial = new Trial(subject);
   const [dependency] = (trial.startPod() && trial.runOf(name)?.spec.needs.for("liveness")) ?? [];

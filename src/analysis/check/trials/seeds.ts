@@ -2,6 +2,7 @@ import { amountOf, FIGURES } from "../../gate/figures";
 import { distinct } from "../distinct";
 import type { Figure } from "../report";
 import type { Subject, TrialResult } from "../trial";
+import { settleShells } from "./shells";
 
 const SEEDS = [1, 2, 3];
 
@@ -14,9 +15,7 @@ function worseOf(a: Figure, b: Figure): Figure {
   return isWorse ? b : a;
 }
 
-/** The phases of Kubernetes' timers are random. So a trial is repeated, for the worst of each figure and every finding. */
-export function worstOfSeeds<T extends TrialResult>(subject: Subject, run: (subject: Subject) => T): T {
-  const results = SEEDS.map((seed) => run({ ...subject, seed }));
+function worstOf<T extends TrialResult>(results: readonly T[]): T {
   const all = results.flatMap(({ figures }) => figures);
   const worstLike = (figure: Figure): Figure => all.filter((other) => keyOf(other) === keyOf(figure)).reduce(worseOf);
   const figures = distinct(all, keyOf).map(worstLike);
@@ -29,4 +28,16 @@ export function worstOfSeeds<T extends TrialResult>(subject: Subject, run: (subj
     figures: figures.filter((figure) => !isMoot(figure)),
     findings: distinct(findings, ({ id, line, container }) => `${id}/${line}/${container}`),
   };
+}
+
+/** The phases of Kubernetes' timers are random. So a trial is repeated, for the worst of each figure and every finding. */
+export function worstOfSeeds<T extends TrialResult>(subject: Subject, run: (subject: Subject) => T): T {
+  return worstOf(SEEDS.map((seed) => run({ ...subject, seed })));
+}
+
+/** The same, for a trial whose results may also depend on the image's shell. */
+export function atWorst<T extends TrialResult>(subject: Subject, run: (subject: Subject) => T): T {
+  const runs = SEEDS.map((seed) => ({ ...subject, seed })).map((seeded) => ({ subject: seeded, result: run(seeded) }));
+  const worst = worstOf(runs.map(({ result }) => result));
+  return runs.reduce((reported, first) => settleShells(reported, first, run), worst);
 }
