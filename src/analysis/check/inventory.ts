@@ -9,10 +9,13 @@ import { countLineBreaks, type Location } from "../../objects/source";
 import type { KubeObject, Labels, Pod, PodSpec } from "../../objects/types";
 import { describeError, type Omissions } from "./files";
 import { isHook } from "./helm";
+import { Links } from "./links";
 
 /** A valid object of the input. */
 export interface Entry extends Change {
   readonly source: Source;
+  /** Its place among the objects of the input. */
+  readonly index: number;
   /** As the user wrote it, with no defaults. */
   readonly written: unknown;
   readonly kind: string;
@@ -46,7 +49,7 @@ export function about(entry: Entry, field?: string): Location & { workload: stri
   return { ...place, workload: entry.ref, namespace: entry.namespace };
 }
 
-function toEntry({ draft: reviewed, dropped }: Change, { object, source }: Manifest): Entry | Workload {
+function toEntry({ draft: reviewed, dropped }: Change, { object, source }: Manifest, index: number): Entry | Workload {
   const kind = groupKindOf(reviewed);
   const { namespace, generateName = "", name = generateName.replace(/[-.]+$/, "") } = reviewed.metadata;
   // An exported object's owner is not in the simulation, and the garbage collector would delete it for that.
@@ -59,6 +62,7 @@ function toEntry({ draft: reviewed, dropped }: Change, { object, source }: Manif
     draft,
     dropped,
     source,
+    index,
     written: object,
     kind,
     name,
@@ -103,14 +107,17 @@ function nearness(a: Entry, b: Entry): number {
 export class Inventory {
   readonly entries: readonly Entry[];
   readonly workloads: Workload[] = [];
+  readonly links: Links;
   readonly #byKind = new Map<string, Entry[]>();
   readonly #variants = new Map<string, Entry[]>();
+  /** For each entry, by key, the variant that goes with it. */
+  readonly #nearest = new Map<Entry, Map<string, Entry>>();
 
   constructor(manifests: readonly Manifest[], applier: Applier, { skipped, errors }: Omissions) {
-    const valid = manifests.flatMap((manifest) => {
+    const valid = manifests.flatMap((manifest, index) => {
       try {
         return applier.plan([manifest], undefined).map((change) => ({
-          entry: toEntry(change, manifest),
+          entry: toEntry(change, manifest, index),
           owners: ownersOf(manifest.object as Pick<Pod, "metadata">),
           hadEphemeralContainers: change.hadEphemeralContainers,
         }));
@@ -137,6 +144,7 @@ export class Inventory {
         this.workloads.push(entry);
       }
     }
+    this.links = new Links(this.entries, this.workloads);
   }
 
   of(...kinds: string[]): Entry[] {
@@ -153,13 +161,18 @@ export class Inventory {
    * then each goes with what lies nearest to it. Among equals the last wins, as it would with `kubectl apply`.
    */
   goTogether(workload: Entry, other: Entry): boolean {
-    const nearestTo = (anchor: Entry, entry: Entry): Entry =>
-      (this.#variants.get(keyOf(entry)) ?? []).reduce(
-        (best, each) => (nearness(anchor, each) >= nearness(anchor, best) ? each : best),
-        entry,
-      );
-    return (
-      nearestTo(workload, other) === other && nearness(other, nearestTo(other, workload)) === nearness(other, workload)
-    );
+    if (this.#nearestTo(workload, other) !== other) return false;
+    const rival = this.#nearestTo(other, workload);
+    return rival === workload || nearness(other, rival) === nearness(other, workload);
+  }
+
+  #nearestTo(anchor: Entry, entry: Entry): Entry {
+    const key = keyOf(entry);
+    const variants = this.#variants.get(key) ?? [];
+    if (variants.length < 2) return entry;
+    const find = (): Entry =>
+      variants.reduce((best, each) => (nearness(anchor, each) >= nearness(anchor, best) ? each : best));
+    const known = getOrCreate(this.#nearest, anchor, () => new Map());
+    return getOrCreate(known, key, find);
   }
 }

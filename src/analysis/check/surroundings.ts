@@ -1,16 +1,6 @@
-import { budgetSelector } from "../../apiserver/pod-disruption-budget";
-import { selectorOf } from "../../controllers/endpoints/endpoint";
-import { fieldAt } from "../../objects/plain";
 import { claimsOf, configReferences } from "../../objects/references";
 import { matchesSelector } from "../../objects/selector";
-import type {
-  HorizontalPodAutoscaler,
-  LabelSelector,
-  PodAffinityTerm,
-  PodDisruptionBudget,
-  PodSpec,
-  Service,
-} from "../../objects/types";
+import type { PodAffinityTerm, PodSpec } from "../../objects/types";
 import { isBatch, keyOf, type Entry, type Inventory, type Workload } from "./inventory";
 
 /** What else in the input bears on a workload's pods. */
@@ -37,22 +27,6 @@ export interface Surroundings {
 
 const POLICIES = ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"];
 const STORAGE = ["StorageClass", "CSIDriver", "PersistentVolume"];
-
-/** The selector of a budget, a Service or a NetworkPolicy. */
-export function podSelectorOf({ kind, draft }: Entry): LabelSelector | undefined {
-  if (kind === "PodDisruptionBudget") return budgetSelector(draft as PodDisruptionBudget);
-  if (kind === "Service") return selectorOf(draft as Service);
-  return (fieldAt(draft, "spec.podSelector") as LabelSelector | undefined) ?? {};
-}
-
-export function selects(entry: Entry, workload: Workload): boolean {
-  return entry.namespace === workload.namespace && matchesSelector(podSelectorOf(entry), workload.podLabels);
-}
-
-export function scales({ draft, namespace }: Entry, workload: Workload): boolean {
-  const { kind, name } = (draft as HorizontalPodAutoscaler).spec.scaleTargetRef;
-  return namespace === workload.namespace && kind === workload.kind && name === workload.name;
-}
 
 export function requiredAffinityOf({ affinity }: PodSpec): readonly PodAffinityTerm[] {
   return affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
@@ -83,17 +57,22 @@ function liesUnder(workload: Workload, { source: { file = "" } }: Entry): boolea
   return (workload.source.file ?? "").startsWith(file.slice(0, file.lastIndexOf("/") + 1));
 }
 
+/** Each once, as the input has them. */
+function inOrder<T extends Entry>(entries: readonly T[]): T[] {
+  return [...new Set(entries)].sort((a, b) => a.index - b.index);
+}
+
 /** @param isOneNamespace The user has said where the objects that name no namespace go. */
 export function surroundingsOf(workload: Workload, inventory: Inventory, isOneNamespace: boolean): Surroundings {
   const { namespace, podSpec } = workload;
+  const { links } = inventory;
   const near = <T extends Entry>(entries: readonly T[], bears: (entry: T) => boolean = () => true): T[] =>
     entries.filter((entry) => bears(entry) && inventory.goTogether(workload, entry));
-  const selecting = (kind: string): Entry[] => near(inventory.of(kind), (entry) => selects(entry, workload));
-  const othersFor = <T>(reasons: readonly T[], fits: (reason: T, other: Workload) => boolean): Workload[] =>
-    near(
-      reasons.length > 0 ? inventory.workloads : [],
-      (other) => reasons.some((reason) => fits(reason, other)) && keyOf(other) !== keyOf(workload),
-    );
+  const selecting = (kind: string): Entry[] => near(links.selecting(workload, kind));
+  const others = (workloads: readonly Workload[]): Workload[] =>
+    near(inOrder(workloads), (other) => keyOf(other) !== keyOf(workload));
+  const attracted = (term: PodAffinityTerm): Workload[] =>
+    links.matching(term.labelSelector, (other) => attracts(workload, term, other));
   // A quota selects nothing, and a ConfigMap's name is often a common one, so only its place says whose it is.
   const isStray = (entry: Entry): boolean => entry.namesNoNamespace && !isOneNamespace && !liesUnder(workload, entry);
 
@@ -105,7 +84,7 @@ export function surroundingsOf(workload: Workload, inventory: Inventory, isOneNa
     ...near([...new Set(named)]),
   ];
   const budgets = selecting("PodDisruptionBudget");
-  const siblings = othersFor(budgets, selects);
+  const siblings = others(budgets.flatMap((budget) => links.selectedBy(budget)));
   const services = selecting("Service").filter((service) => !isStray(service));
   return {
     policies: policies.filter((policy) => !isStray(policy)),
@@ -114,11 +93,9 @@ export function surroundingsOf(workload: Workload, inventory: Inventory, isOneNa
     storage: near(inventory.of(...STORAGE)),
     budgets,
     siblings,
-    neighbours: othersFor(requiredAffinityOf(podSpec), (term, other) => attracts(workload, term, other)),
-    autoscalers: near(inventory.of("HorizontalPodAutoscaler"), (autoscaler) =>
-      [workload, ...siblings].some((each) => scales(autoscaler, each)),
-    ),
+    neighbours: others(requiredAffinityOf(podSpec).flatMap(attracted)),
+    autoscalers: near(inOrder([workload, ...siblings].flatMap((each) => links.autoscalersOf(each)))),
     services,
-    sharedServices: services.filter((service) => othersFor([service], selects).some((other) => !isBatch(other))),
+    sharedServices: services.filter((service) => others(links.selectedBy(service)).some((other) => !isBatch(other))),
   };
 }

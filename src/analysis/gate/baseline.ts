@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../objects/plain";
+import { groupBy } from "../check/group-by";
 import type { CheckSettings, Finding, WorkloadReport } from "../check/report";
 import type { Baseline, EarlierFinding, EarlierWorkload } from "./baseline-file";
 
@@ -23,8 +23,7 @@ function pair<Now extends Keyed, Earlier extends Keyed, Keyed>(
   keyOf: (item: Keyed) => string,
   tests: readonly ((now: Now, earlier: Earlier) => boolean)[],
 ): Map<Now, Earlier> {
-  const free = new Map<string, Earlier[]>();
-  for (const each of earlier) getOrCreate(free, keyOf(each), () => []).push(each);
+  const free = groupBy(earlier, keyOf);
   const pairs = new Map<Now, Earlier>();
   for (const test of tests) {
     for (const item of items.filter((each) => !pairs.has(each))) {

@@ -1,10 +1,12 @@
 import { getField, isEqual } from "../../objects/plain";
 import { allContainers } from "../../objects/pod";
 import type { Manifest } from "../../objects/read";
+import { lazily } from "../../objects/settings";
 import { countLineBreaks, locate } from "../../objects/source";
 import type { KubeObject, Pod } from "../../objects/types";
 import type { BehaviorMatch } from "../../process/behavior";
 import { fits, type Placement } from "../../process/behaviors";
+import { groupBy } from "../check/group-by";
 import type { Workload } from "../check/inventory";
 import type { Finding } from "../check/report";
 import type { Survey } from "../check/survey";
@@ -70,8 +72,8 @@ export function fitsAnyObject(match: BehaviorMatch, survey: Survey): boolean {
   return survey.manifests.some((manifest) => fitsNamed(match, namedOf(manifest, survey)));
 }
 
-function manifestAt({ file, line }: Finding, manifests: readonly Manifest[]): Manifest | undefined {
-  const inFile = manifests.filter(({ source }) => file !== undefined && source.file === file);
+function manifestAt({ file, line }: Finding, byFile: ReadonlyMap<unknown, readonly Manifest[]>): Manifest | undefined {
+  const inFile = (file !== undefined && byFile.get(file)) || [];
   if (line === undefined) return inFile.length === 1 ? inFile[0] : undefined;
   return inFile.findLast(({ source }) => {
     const { document, within } = source;
@@ -83,15 +85,23 @@ function manifestAt({ file, line }: Finding, manifests: readonly Manifest[]): Ma
 
 /** Findings that no trial made. Each is about the object in which it lies, if there is one. */
 export function aboutObjects(findings: readonly Finding[], survey: Survey): Raised[] {
+  const byRef = groupBy(survey.inventory.workloads, ({ ref }): string | undefined => ref);
+  const byFile = groupBy(survey.manifests, ({ source }) => source.file);
   return findings.map((finding): Raised => {
-    const namesakes = survey.inventory.workloads.filter(
-      ({ ref, namespace }) => ref === finding.workload && namespace === (finding.namespace ?? namespace),
-    );
-    const workload = namesakes.find(({ source }) => source.file === finding.file) ?? namesakes[0];
-    const manifest = manifestAt(finding, survey.manifests);
-    const named = manifest && namedOf(manifest, survey);
-    const fitsEither = (match: BehaviorMatch): boolean =>
-      Boolean((workload && fitsWorkload(match, workload, finding.container)) || (named && fitsNamed(match, named)));
+    // Only an entry of `ignore` for the finding's rule asks.
+    const subjects = lazily(() => {
+      const namesakes =
+        byRef.get(finding.workload)?.filter(({ namespace }) => namespace === (finding.namespace ?? namespace)) ?? [];
+      const workload = namesakes.find(({ source }) => source.file === finding.file) ?? namesakes[0];
+      const manifest = manifestAt(finding, byFile);
+      return { workload, named: manifest && namedOf(manifest, survey) };
+    });
+    const fitsEither = (match: BehaviorMatch): boolean => {
+      const { workload, named } = subjects();
+      return Boolean(
+        (workload && fitsWorkload(match, workload, finding.container)) || (named && fitsNamed(match, named)),
+      );
+    };
     return { finding, fits: fitsEither };
   });
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../errors";
 import { getOrCreate } from "../../objects/plain";
 import { RULE_NAMES, rulesFor, type RuleName, type Rules } from "../../versions/rules";
+import { groupBy } from "../check/group-by";
 import type { Finding, WorkloadReport } from "../check/report";
 import { Survey, type TriedWorkload } from "../check/survey";
 import { compareWithBaseline, identityOf } from "./baseline";
@@ -51,6 +52,7 @@ export function withVersionRules(changed: readonly Finding[], comparison: Compar
   const differing = RULE_NAMES.filter((name) => now?.[name] !== then?.[name]);
   if (!then || differing.length === 0) return changed;
 
+  const earlierFindings = groupBy(baseline.findings, ({ workload }) => workload);
   // Each set of rules has its own inventory, since an older server drops fields that a newer one keeps.
   const surveys = new Map<string, Survey>();
   const results = new Map<string, Finding[]>();
@@ -58,18 +60,18 @@ export function withVersionRules(changed: readonly Finding[], comparison: Compar
     const key = setBack.toSorted().join();
     const rules = Object.fromEntries(setBack.map((name) => [name, then[name]]));
     const again = getOrCreate(surveys, key, () => new Survey(survey.manifests, { ...survey.options, rules }));
-    return getOrCreate(results, `${tried.indexOf(original)} ${key}`, () => {
+    return getOrCreate(results, `${original.workload.index} ${key}`, () => {
       const workload = again.inventory.workloads.find(({ source }) => source === original.workload.source);
       const retried = workload && again.try(workload);
       const findings = retried ? verdictsOn(retried, again, earlier.get(original.report)) : [];
-      return compareWithBaseline(withoutRepeats(findings), baseline).changed;
+      const own = earlierFindings.get(original.report.workload) ?? [];
+      return compareWithBaseline(withoutRepeats(findings), { ...baseline, findings: own }).changed;
     });
   };
 
+  const byName = groupBy(tried, ({ report }) => `${report.namespace}/${report.workload}`);
   return changed.map((finding) => {
-    const namesakes = tried.filter(
-      ({ report }) => report.workload === finding.workload && report.namespace === finding.namespace,
-    );
+    const namesakes = byName.get(`${finding.namespace}/${finding.workload}`) ?? [];
     const original = namesakes.find(({ report }) => report.file === finding.file) ?? namesakes[0];
     if (!original) return finding;
     const isSame = (other: Finding): boolean =>

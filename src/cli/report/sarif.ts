@@ -39,11 +39,15 @@ function ruleOf(id: FindingId): ReportingDescriptor {
   return { id, shortDescription: { text: RULES[id] }, fullDescription: { text }, help };
 }
 
+function firstFileOf({ workloads, skipped }: CheckReport): string {
+  const hasFile = ({ file }: Place): boolean => file !== undefined;
+  return (workloads.find(hasFile) ?? skipped.find(hasFile))?.file ?? ".";
+}
+
 function resultOf(finding: Finding, report: CheckReport): Result {
   const { id, level, change, guesses, versionRules, figure } = finding;
   // GitHub refuses a result with no location, so one about the whole input goes to the first file of it.
-  const somewhere = [...report.workloads, ...report.skipped].find(({ file }) => file !== undefined);
-  const [location] = locationsOf(finding.file === undefined ? { file: somewhere?.file ?? "." } : finding);
+  const [location] = locationsOf(finding.file === undefined ? { file: firstFileOf(report) } : finding);
   const subject = subjectOf(finding);
   return {
     ruleId: id,

@@ -1,4 +1,5 @@
 import type { CheckReport, Figure, Finding, Omission, WorkloadReport } from "../../analysis/check";
+import { groupBy } from "../../analysis/check/group-by";
 import { RULES } from "../../analysis/check/rules";
 import { printable } from "../../escape";
 import type { Assumption } from "../../trace/assumptions";
@@ -9,6 +10,8 @@ const STYLES = { plain: "0", bold: "1", dim: "2", red: "1;31", yellow: "1;33" } 
 
 /** Everything that is printed passes through one of these, which keeps the user's text from steering the terminal. */
 type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+type ByTitle = ReadonlyMap<string, readonly WorkloadReport[]>;
 
 const LEVEL_STYLES = { finding: "red", warning: "yellow", note: "bold" } as const;
 const MOST_NAMES = 10;
@@ -38,11 +41,11 @@ function guessLines({ id, message, declare }: Assumption): string[] {
   return [`  guess: ${id}: ${message}`, ...(behavior ? [`         - ${behavior}`] : [])];
 }
 
-function findingLines(finding: Finding, report: CheckReport, paint: Paint): string[] {
+function findingLines(finding: Finding, report: CheckReport, byTitle: ByTitle, paint: Paint): string[] {
   const { id, level, evidence, fix } = finding;
   const [place, about] = [placeText(finding), subjectOf(finding)];
   // Variants of a workload share the ids of their guesses.
-  const namesakes = report.workloads.filter((each) => titleOf(each) === titleOf(finding));
+  const namesakes = byTitle.get(titleOf(finding)) ?? [];
   const { assumptions = [] } = namesakes.find(({ file }) => file === finding.file) ?? namesakes[0] ?? {};
   const tag = paint(LEVEL_STYLES[level], `${level} ${id}`);
   return [
@@ -62,10 +65,8 @@ function firstOf(lines: readonly string[], most: number): string[] {
 
 /** A line for each note, under its rule. */
 function noteLines(notes: readonly Finding[], paint: Paint): string[] {
-  return [...new Set(notes.map(({ id }) => id))].flatMap((id) => {
-    const lines = notes
-      .filter((note) => note.id === id)
-      .map((note) => [subjectOf(note) || placeText(note), note.evidence].filter(Boolean).join(": "));
+  return [...groupBy(notes, ({ id }) => id)].flatMap(([id, ofRule]) => {
+    const lines = ofRule.map((note) => [subjectOf(note) || placeText(note), note.evidence].filter(Boolean).join(": "));
     // A name that is far from right shows nowhere else.
     const shown = firstOf(lines, id === "behavior-unused" ? MOST_NAMES : MOST_NOTES);
     return [paint("plain", `note ${id}: ${RULES[id]}.`), ...shown.map((line) => paint("dim", `  ${line}`))];
@@ -73,9 +74,8 @@ function noteLines(notes: readonly Finding[], paint: Paint): string[] {
 }
 
 function skippedLines(skipped: readonly Omission[], paint: Paint): string[] {
-  return [...new Set(skipped.map(({ message }) => message))].flatMap((reason) => {
-    const places = skipped.filter(({ message }) => message === reason).map(placeText);
-    const names = firstOf(places, MOST_NAMES);
+  return [...groupBy(skipped, ({ message }) => message)].flatMap(([reason, places]) => {
+    const names = firstOf(places.map(placeText), MOST_NAMES);
     return [paint("plain", `Skipped (${reason}):`), ...names.map((name) => paint("dim", `  ${name}`))];
   });
 }
@@ -93,10 +93,9 @@ function summaryLines(report: CheckReport, workloads: readonly WorkloadReport[],
 /** What follows the findings. With a baseline, the figures that are worse are among those, and no others are shown. */
 function restOf(report: CheckReport, notes: readonly Finding[], paint: Paint): string[][] {
   const workloads = report.baseline ? [] : report.workloads;
+  const byTitle = groupBy(workloads, titleOf);
   const isShownBelow = (note: Finding): boolean =>
-    workloads.some(
-      (each) => titleOf(each) === titleOf(note) && each.notes.some((text) => text.includes(note.evidence)),
-    );
+    (byTitle.get(titleOf(note)) ?? []).some((each) => each.notes.some((text) => text.includes(note.evidence)));
   return [
     noteLines(
       notes.filter((note) => !isShownBelow(note)),
@@ -114,8 +113,9 @@ export function checkText(report: CheckReport, manner: Manner, color: boolean): 
   const shown = shownFindings(report, manner);
   const isBrief = (each: Finding): boolean =>
     each.level === "note" && !fails(each, manner) && !OF_SETTINGS.has(each.id);
+  const byTitle = groupBy(report.workloads, titleOf);
   const paragraphs = [
-    ...shown.filter((each) => !isBrief(each)).map((finding) => findingLines(finding, report, paint)),
+    ...shown.filter((each) => !isBrief(each)).map((finding) => findingLines(finding, report, byTitle, paint)),
     ...(manner.quiet ? [] : restOf(report, shown.filter(isBrief), paint)),
   ];
   return paragraphs.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");

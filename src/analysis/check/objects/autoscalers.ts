@@ -2,7 +2,6 @@ import { fieldAt } from "../../../objects/plain";
 import type { HorizontalPodAutoscaler } from "../../../objects/types";
 import { about, type Inventory, type Workload } from "../inventory";
 import type { Finding } from "../report";
-import { scales } from "../surroundings";
 
 /** Whether it resets the count depends on the tool that applies it, so this is a warning. */
 export function checkReplicas(workload: Workload, inventory: Inventory): Finding[] {
@@ -10,9 +9,7 @@ export function checkReplicas(workload: Workload, inventory: Inventory): Finding
   // An export has the count that the autoscaler chose.
   const isExported = fieldAt(workload.written, "metadata.uid") !== undefined;
   if (typeof replicas !== "number" || isExported) return [];
-  const autoscaler = inventory
-    .of("HorizontalPodAutoscaler")
-    .find((each) => scales(each, workload) && inventory.goTogether(workload, each));
+  const autoscaler = inventory.links.autoscalersOf(workload).find((each) => inventory.goTogether(workload, each));
   if (!autoscaler) return [];
   const { minReplicas, maxReplicas } = (autoscaler.draft as HorizontalPodAutoscaler).spec;
   if (minReplicas === replicas && maxReplicas === replicas) return [];

@@ -5,8 +5,8 @@ import { matchesSelector } from "../../../objects/selector";
 import type { Labels, LabelSelector, Service } from "../../../objects/types";
 import { isAddedLabel } from "../added-labels";
 import { about, isWorkload, type Entry, type Inventory, type Workload } from "../inventory";
+import { podSelectorOf } from "../links";
 import type { Finding } from "../report";
-import { podSelectorOf } from "../surroundings";
 
 function withoutAddedLabels({ matchLabels = {}, matchExpressions }: LabelSelector): LabelSelector {
   return {
@@ -48,7 +48,7 @@ export class PodOwners {
     // An object that names no namespace goes wherever it is applied, which may be that of the other.
     const mayShareNamespace = (workload: Workload): boolean =>
       workload.namespace === entry.namespace || workload.namesNoNamespace || entry.namesNoNamespace;
-    return this.inventory.workloads.filter((workload) => mayShareNamespace(workload) && fits(workload.podLabels));
+    return this.inventory.links.matching(selector, mayShareNamespace);
   }
 }
 
