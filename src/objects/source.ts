@@ -1,4 +1,4 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { printable } from "../escape";
 
 /** Where a document came from. Its syntax tree is not kept: only an error needs it, and parses the text again. */
@@ -16,7 +16,13 @@ export interface Location {
 
 type Text = NonNullable<Source["document"]>;
 
-const trees = new WeakMap<Text, ReturnType<typeof parseDocument>>();
+interface Parsed {
+  readonly tree: ReturnType<typeof parseDocument>;
+  /** One document can be a List of a whole cluster. */
+  readonly lines: LineCounter;
+}
+
+const parsedTexts = new WeakMap<Text, Parsed>();
 
 export function countLineBreaks(text: string): number {
   let count = 0;
@@ -28,9 +34,17 @@ function stepsOf(path: string): string[] {
   return Array.from(path.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([name, inBrackets]) => inBrackets ?? name);
 }
 
-function offsetOf(document: Text, steps: readonly PropertyKey[]): number {
-  const tree = trees.get(document) ?? parseDocument(document.text, { uniqueKeys: false, prettyErrors: false });
-  trees.set(document, tree);
+function parse({ text }: Text): Parsed {
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  for (const { index } of text.matchAll(/\n/g)) lines.addNewLine(index + 1);
+  return { tree: parseDocument(text, { uniqueKeys: false, prettyErrors: false }), lines };
+}
+
+function lineOf(document: Text, steps: readonly PropertyKey[]): number {
+  const parsed = parsedTexts.get(document) ?? parse(document);
+  parsedTexts.set(document, parsed);
+  const { tree, lines } = parsed;
   let node: unknown = tree.contents;
   let offset = tree.contents?.range?.[0] ?? 0;
   for (const step of steps) {
@@ -41,7 +55,7 @@ function offsetOf(document: Text, steps: readonly PropertyKey[]): number {
     offset = start.range?.[0] ?? offset;
     node = pair ? pair.value : start;
   }
-  return offset;
+  return document.firstLine + lines.linePos(offset).line - 1;
 }
 
 /** The line of a field such as `spec.containers[0].image` or, if it is absent, of the nearest field around it. */
@@ -49,8 +63,8 @@ export function locate(source: Source | undefined, path: string | readonly Prope
   const { file, document, within = "" } = source ?? {};
   const named = file === undefined ? {} : { file };
   if (!document) return named;
-  const offset = offsetOf(document, [...stepsOf(within), ...(typeof path === "string" ? stepsOf(path) : path)]);
-  return { ...named, line: document.firstLine + countLineBreaks(document.text.slice(0, offset)) };
+  const line = lineOf(document, [...stepsOf(within), ...(typeof path === "string" ? stepsOf(path) : path)]);
+  return { ...named, line };
 }
 
 /** `pod.yaml:12`, or as much of it as is known. */

@@ -2,7 +2,6 @@ import { getField, isEqual } from "../../objects/plain";
 import { allContainers } from "../../objects/pod";
 import type { Manifest } from "../../objects/read";
 import { lazily } from "../../objects/settings";
-import { countLineBreaks, locate } from "../../objects/source";
 import type { KubeObject, Pod } from "../../objects/types";
 import type { BehaviorMatch } from "../../process/behavior";
 import { fits, type Placement } from "../../process/behaviors";
@@ -10,6 +9,7 @@ import { groupBy } from "../check/group-by";
 import type { Workload } from "../check/inventory";
 import type { Finding } from "../check/report";
 import type { Survey } from "../check/survey";
+import { manifestFinder } from "./manifest-finder";
 
 // What a `match` of `expect` or `ignore` fits. It is a behaviour's, but is judged by manifests and not by pods.
 
@@ -72,28 +72,17 @@ export function fitsAnyObject(match: BehaviorMatch, survey: Survey): boolean {
   return survey.manifests.some((manifest) => fitsNamed(match, namedOf(manifest, survey)));
 }
 
-function manifestAt({ file, line }: Finding, byFile: ReadonlyMap<unknown, readonly Manifest[]>): Manifest | undefined {
-  const inFile = (file !== undefined && byFile.get(file)) || [];
-  if (line === undefined) return inFile.length === 1 ? inFile[0] : undefined;
-  return inFile.findLast(({ source }) => {
-    const { document, within } = source;
-    if (!document || document.firstLine > line || document.firstLine + countLineBreaks(document.text) < line)
-      return false;
-    return !within || (locate(source, []).line ?? 0) <= line;
-  });
-}
-
 /** Findings that no trial made. Each is about the object in which it lies, if there is one. */
 export function aboutObjects(findings: readonly Finding[], survey: Survey): Raised[] {
   const byRef = groupBy(survey.inventory.workloads, ({ ref }): string | undefined => ref);
-  const byFile = groupBy(survey.manifests, ({ source }) => source.file);
+  const manifestAt = manifestFinder(survey.manifests);
   return findings.map((finding): Raised => {
     // Only an entry of `ignore` for the finding's rule asks.
     const subjects = lazily(() => {
       const namesakes =
         byRef.get(finding.workload)?.filter(({ namespace }) => namespace === (finding.namespace ?? namespace)) ?? [];
       const workload = namesakes.find(({ source }) => source.file === finding.file) ?? namesakes[0];
-      const manifest = manifestAt(finding, byFile);
+      const manifest = manifestAt(finding);
       return { workload, named: manifest && namedOf(manifest, survey) };
     });
     const fitsEither = (match: BehaviorMatch): boolean => {
