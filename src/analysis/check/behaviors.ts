@@ -23,7 +23,7 @@ function forPodOf({ name, formerOwners }: Workload, behavior: Behavior<number>):
 }
 
 /** The names of a workload's pods, and of the controllers in between, begin with its own. */
-function mayName(pattern: string | undefined, { name }: Workload): boolean {
+export function mayName(pattern: string | undefined, { name }: Workload): boolean {
   if (pattern === undefined) return true;
   const wanted = pattern.slice(pattern.indexOf("/") + 1);
   for (let at = 0; at < Math.min(name.length, KEPT_OF_NAME); at++) {

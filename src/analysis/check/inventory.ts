@@ -16,6 +16,8 @@ export interface Entry extends Change {
   readonly source: Source;
   /** Its place among the objects of the input. */
   readonly index: number;
+  /** The folders and the name of its file. */
+  readonly steps: readonly string[];
   /** As the user wrote it, with no defaults. */
   readonly written: unknown;
   readonly kind: string;
@@ -63,6 +65,7 @@ function toEntry({ draft: reviewed, dropped }: Change, { object, source }: Manif
     dropped,
     source,
     index,
+    steps: source.file?.split("/") ?? [],
     written: object,
     kind,
     name,
@@ -97,8 +100,7 @@ export function keyOf({ namespace, ref }: Pick<Entry, "namespace" | "ref">): str
 }
 
 /** How many steps of their paths two entries share. */
-function nearness(a: Entry, b: Entry): number {
-  const [ours = [], theirs = []] = [a, b].map(({ source }) => source.file?.split("/"));
+function nearness({ steps: ours }: Entry, { steps: theirs }: Entry): number {
   const differs = ours.findIndex((step, index) => step !== theirs[index]);
   return differs < 0 ? ours.length : differs;
 }

@@ -5,6 +5,7 @@ import { lazily } from "../../objects/settings";
 import type { KubeObject, Pod } from "../../objects/types";
 import type { BehaviorMatch } from "../../process/behavior";
 import { fits, type Placement } from "../../process/behaviors";
+import { mayName } from "../check/behaviors";
 import { groupBy } from "../check/group-by";
 import type { Workload } from "../check/inventory";
 import type { Finding } from "../check/report";
@@ -28,6 +29,8 @@ export function podNameOf({ kind, name }: Workload): string {
 
 /** @param only The one container that counts. */
 export function fitsWorkload(match: BehaviorMatch | undefined, workload: Workload, only?: string): boolean {
+  // A long list has an entry for each workload, and the name rules out nearly all of them.
+  if (workload.formerOwners.length === 0 && !mayName(match?.workload, workload)) return false;
   const { kind, namespace, podLabels: labels, podSpec: spec, draft } = workload;
   const pod = { kind: "Pod", metadata: { name: podNameOf(workload), namespace, labels }, spec } as Pod;
   const owners = kind === "Pod" ? workload.formerOwners : [draft as KubeObject];
