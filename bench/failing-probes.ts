@@ -1,6 +1,7 @@
 // A year in which one pod's probe fails, with the default trace. The argument names the probe. Run with --expose-gc.
 import { ok, strictEqual } from "node:assert";
 import { explain, Simulation } from "kubelet-sim";
+import { matchers } from "kubelet-sim/matchers";
 import { pod } from "./manifests";
 
 const MEGABYTE = 2 ** 20;
@@ -26,6 +27,8 @@ sim.advance(`${365 * 24}h`);
 const year = { milliseconds: performance.now() - began, megabytes: liveMegabytes(), resident: residentMegabytes() };
 
 ok(explain(sim.pod("web")).includes(`${kind} probe`));
+const verdict = matchers.toHaveRestarted.call({}, sim.pod("web"), 1);
+ok(!verdict.pass && verdict.message().includes(`${kind} probe`));
 const explained = { explainedMegabytes: liveMegabytes(), explainedResident: residentMegabytes() };
 
 const { trace } = sim;

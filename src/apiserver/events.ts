@@ -99,8 +99,7 @@ export class EventLog {
     const series = this.#nextVersion(known, report, object);
     if (known) subject.series[subject.series.indexOf(known)] = series;
     else subject.series = subject.series.concat(series);
-    const change = known ? "object.modified" : "object.added";
-    this.trace.recordAside(change, () => ({ type: change, object: this.#toObject(subject, series) }));
+    this.#addToTrace(known ? "object.modified" : "object.added", subject, series);
     this.#announce(subject, known, series);
   }
 
@@ -175,6 +174,11 @@ export class EventLog {
     subject.series = before.filter(stays);
     if (subject.series.length === 0) this.#removeSubject(subject);
     for (const series of before) if (!stays(series)) this.#announce(subject, series, undefined);
+  }
+
+  /** The trace keeps the function, and with it all that is in its scope. */
+  #addToTrace(type: "object.added" | "object.modified", subject: Subject, series: Series): void {
+    this.trace.recordAside(type, () => ({ type, object: this.#toObject(subject, series) }));
   }
 
   #announce(subject: Subject, before: Series | undefined, after: Series | undefined): void {
