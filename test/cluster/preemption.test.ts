@@ -35,6 +35,14 @@ const victims = (sim) =>
 const nominationOf = (sim, name) => sim.get(`pod/${name}`).status.nominatedNodeName;
 const whyPending = (sim, name) => conditionOf(sim, `pod/${name}`, "PodScheduled").message;
 
+it("weighs a node anew for each replica that preempts", () => {
+  const sim = cluster(2);
+  play(sim, deployment("low", 4, sized(2, 1)), deployment("high", 4, sized(2, 10)));
+  expect(victims(sim)).toEqual(["low", "low", "low", "low"]);
+  const nominations = sim.list("pod").flatMap(({ status }) => status.nominatedNodeName ?? []);
+  expect(nominations.sort()).toEqual(["node-1", "node-1", "node-2", "node-2"]);
+});
+
 describe("a victim", () => {
   it("is marked, gets its whole grace period, and then gives way", () => {
     const sim = cluster();

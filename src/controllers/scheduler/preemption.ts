@@ -1,6 +1,7 @@
 import type { Cluster } from "../../apiserver/cluster";
 import { markDisrupted } from "../../apiserver/eviction";
 import { findCondition } from "../../objects/conditions";
+import { getOrCreate } from "../../objects/plain";
 import { isTerminating, priorityOf } from "../../objects/pod";
 import type { Pod } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
@@ -18,6 +19,9 @@ export interface Refusal {
   readonly why: string;
   readonly keepsNomination: boolean;
 }
+
+/** What preempting on each node would come to, by its name. Pods that are alike share it while the node stays the same. */
+export type Prospects = Map<string, Candidate | Rejection>;
 
 export function refusalByPolicy({ spec }: Pod, rules: Rules): Refusal | undefined {
   if (spec.preemptionPolicy !== "Never" || !rules.nonPreemptingPriority) return undefined;
@@ -43,6 +47,7 @@ export function planPreemption(
   state: SchedulerState,
   fit: Fit,
   rejections: ReadonlyMap<KnownNode, Rejection>,
+  prospects: Prospects,
 ): Candidate | Refusal {
   const { cache, cluster } = state;
   const refusal = refusalByPolicy(fit.pod, cluster.rules) ?? refusalWhileWaiting(state, fit);
@@ -53,10 +58,12 @@ export function planPreemption(
   const enough = Math.max(100, rejections.size / 10);
   const candidates: Candidate[] = [];
   const reasons: string[] = [];
+  const prospectOn = (info: KnownNode): Candidate | Rejection =>
+    getOrCreate(prospects, info.node.metadata.name, () => victimsOn(cluster, fit, info));
   let canSpareBudgets = false;
   for (const [info, { isCrowded }] of rejections) {
     if (canSpareBudgets && candidates.length >= enough) break;
-    const outcome = !isCrowded ? NOT_HELPFUL : outranksAny ? victimsOn(cluster, fit, info) : NO_VICTIMS;
+    const outcome = !isCrowded ? NOT_HELPFUL : outranksAny ? prospectOn(info) : NO_VICTIMS;
     if ("reasons" in outcome) reasons.push(...outcome.reasons);
     else {
       candidates.push(outcome);

@@ -5,7 +5,7 @@ import { describeBlock, describeFailure } from "./diagnosis";
 import type { Rejection } from "./filters";
 import { Fit, type SchedulerState } from "./fit";
 import { type KnownNode } from "./node-info";
-import { planPreemption, preempt, refusalByPolicy } from "./preemption";
+import { planPreemption, preempt, refusalByPolicy, type Prospects } from "./preemption";
 import { Ranking } from "./ranking";
 import { bind, nominate, reportUnschedulable } from "./reporter";
 import type { Batch, SchedulingQueue } from "./scheduling-queue";
@@ -30,8 +30,9 @@ export class SchedulingCycle {
       batch.unreported.clear();
       return;
     }
+    const prospects: Prospects = new Map();
     for (const first of this.#latestPods(batch, batch.pods.keys(), retryCause))
-      if (this.#attempt(batch, first, retryCause) === "stuck") return;
+      if (this.#attempt(batch, first, retryCause, prospects) === "stuck") return;
   }
 
   /** The newest version of each pod, with the clock's cause set to what brought it here. */
@@ -45,7 +46,7 @@ export class SchedulingCycle {
   }
 
   /** Places the first pod, and as many more as the same look at the cluster holds for. */
-  #attempt(batch: Batch, first: Pod, retryCause: Cause): "stuck" | undefined {
+  #attempt(batch: Batch, first: Pod, retryCause: Cause, prospects: Prospects): "stuck" | undefined {
     const { cluster } = this.state;
     const volumes = this.volumes.check(first);
     if (volumes && "blocked" in volumes) {
@@ -62,26 +63,31 @@ export class SchedulingCycle {
     const nodes = this.#ranking.bestNodes(fit, volumes ? 1 : batch.pods.size);
     for (const pod of this.#latestPods(batch, uids, retryCause)) {
       const best = nodes.next();
-      if (best.done) return this.#fail(batch, pod, fit, retryCause);
+      if (best.done) return this.#fail(batch, pod, fit, retryCause, prospects);
       noteUnmodelled(cluster, pod);
       if (volumes) this.volumes.reserve(pod, best.value);
       bind(cluster, pod, best.value.metadata.name);
       fit.countPod(pod, best.value, 1);
+      prospects.clear();
     }
     return undefined;
   }
 
-  #fail(batch: Batch, pod: Pod, fit: Fit, retryCause: Cause): "stuck" | undefined {
+  #fail(batch: Batch, pod: Pod, fit: Fit, retryCause: Cause, prospects: Prospects): "stuck" | undefined {
     const { cache, cluster } = this.state;
     const rejections = new Map<KnownNode, Rejection>();
     for (const info of cache.nodes) {
       const rejection = fit.reject(info);
       if (rejection) rejections.set(info, rejection);
     }
-    const plan = planPreemption(this.state, fit, rejections);
+    const plan = planPreemption(this.state, fit, rejections, prospects);
     const message = describeFailure([...rejections.values()], "why" in plan ? plan.why : undefined, cluster.rules);
     if ("victims" in plan) {
       this.#preempt(pod, plan, message);
+      // Victims bear on other nodes only through a spread, from which they drop out at once, or by having gone.
+      const isLocal = fit.awaited.length === 0 && plan.victims.every((victim) => cluster.api.latest(victim.pod));
+      if (isLocal) prospects.delete(plan.node);
+      else prospects.clear();
       this.#awaitOthers(pod, fit);
       return undefined;
     }

@@ -90,7 +90,7 @@ const COSTS: readonly ((victims: readonly Victim[]) => number)[] = [
 ];
 
 export function cheapest(candidates: readonly Candidate[]): Candidate | undefined {
-  const byCost = (a: Candidate, b: Candidate): number =>
-    COSTS.reduce((order, cost) => order || cost(a.victims) - cost(b.victims), 0);
-  return [...candidates].sort(byCost)[0];
+  const isCheaper = (a: Candidate, b: Candidate): boolean =>
+    COSTS.reduce((order, cost) => order || cost(a.victims) - cost(b.victims), 0) < 0;
+  return candidates.reduce((best, each) => (best && !isCheaper(each, best) ? best : each), candidates[0]);
 }
