@@ -1,7 +1,7 @@
 import { SimulationError } from "../errors";
 import { getOrCreate, isEqual } from "../objects/plain";
 import type { KubeObject } from "../objects/types";
-import { matchesGlob } from "./glob";
+import { hasWildcard, matchesGlob } from "./glob";
 import type { Trace } from "./trace";
 
 /** A guess can change an answer. A note blocks nothing, except under `strict: "all"`. */
@@ -150,6 +150,7 @@ export class Assumptions {
   /** By id. A Deployment and a Job of one name share their ids, and so there can be several. */
   readonly #subjects = new Map<string, Subject[]>();
   readonly #byObject = new Map<string, string[]>();
+  readonly #acceptedIds = new Set<string>();
   readonly #acceptedGlobs: string[] = [];
   /** Each is made when it is first read after a change. */
   #views: { all?: readonly Assumption[]; open?: readonly Assumption[]; byOwner?: Map<string, Set<Assumption>> } = {};
@@ -219,7 +220,7 @@ export class Assumptions {
     }
     if (known) return;
     const { message, declare = acceptLine(id) } = wording();
-    const accepted = this.#acceptedGlobs.some((glob) => matchesGlob(glob, id));
+    const accepted = this.#acceptedIds.has(id) || this.#acceptedGlobs.some((glob) => matchesGlob(glob, id));
     const assumption = Object.freeze({ id, kind, subject: text, level: LEVELS[kind], message, declare, accepted });
     this.#byId.set(id, assumption);
     this.#noteChange();
@@ -232,9 +233,13 @@ export class Assumptions {
 
   /** Accepts the assumptions that fit, those still to be made included. */
   accept(glob: string): void {
-    this.#acceptedGlobs.push(glob);
-    for (const [id, assumption] of this.#byId)
-      if (matchesGlob(glob, id)) this.#byId.set(id, Object.freeze({ ...assumption, accepted: true }));
+    const isPattern = hasWildcard(glob);
+    if (isPattern) this.#acceptedGlobs.push(glob);
+    else this.#acceptedIds.add(glob);
+    for (const id of isPattern ? this.#byId.keys() : [glob]) {
+      const assumption = this.#byId.get(id);
+      if (assumption && matchesGlob(glob, id)) this.#byId.set(id, Object.freeze({ ...assumption, accepted: true }));
+    }
     this.#noteChange();
   }
 

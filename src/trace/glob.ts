@@ -1,3 +1,7 @@
+export function hasWildcard(pattern: string): boolean {
+  return /[*?]/.test(pattern);
+}
+
 /** Whether the whole text fits a pattern in which `*` is any run of characters and `?` any one. Never backtracks far. */
 export function matchesGlob(pattern: string, text: string): boolean {
   let inPattern = 0;
