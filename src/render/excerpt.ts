@@ -152,9 +152,11 @@ export function excerptOf(subject: TimelineSubject, range: TimelineRange): Excer
     const isMeant =
       isWhole || (namespace === subject.namespace && (ref === subject.ref || selects(simulation, ref, subject)));
     const windows = all.filter((each) => each.to >= from && each.from <= to && (each.uid ? hasPod(each.uid) : isMeant));
-    return isMeant || windows.length > 0 ? { ref, windows, assumptions: traffic.assumptions } : [];
+    return isMeant || windows.length > 0 ? { ref, windows, traffic } : [];
   });
-  const assumptions = [subject, ...traffics].flatMap((each) => each.assumptions);
+  // Those of a stream of requests are those of all its pods, which are not worth gathering if no guess is open.
+  const sources = simulation.assumptions.some(isOpen) ? [subject, ...traffics.map(({ traffic }) => traffic)] : [];
+  const assumptions = sources.flatMap((each) => each.assumptions);
   return {
     simulation,
     name: isWhole ? "Pod lifecycles" : subject.ref,

@@ -1,6 +1,5 @@
 import { selectorOf } from "../controllers/endpoints/endpoint";
 import type { Hosts } from "../host/hosts";
-import { matchesSelector } from "../objects/selector";
 import type { EndpointSlice, IntOrString, Pod, Service } from "../objects/types";
 import type { Assume } from "./assume";
 import { proxyEndpointOf, type Follow } from "./proxy-endpoint";
@@ -27,7 +26,7 @@ function noteUnmodelled({ metadata: { annotations = {} }, spec }: Service, assum
 export function podsBehind({ cluster: { api } }: Hosts, service: Service): Pod[] {
   const { name, namespace = "" } = service.metadata;
   const selector = selectorOf(api.of("Service").get(namespace, name) ?? service);
-  return selector ? api.pods.list(namespace).filter(({ metadata }) => matchesSelector(selector, metadata.labels)) : [];
+  return selector ? api.podsByLabel.matching(namespace, selector) : [];
 }
 
 /** Follows the slices by the Service's name, as kube-proxy does, and so outlasts the Service being made anew. */

@@ -108,6 +108,39 @@ describe("drain", () => {
     expect(sim.list("pod").map(({ spec }) => spec.nodeName)).toEqual(["new", "new"]);
   });
 
+  function blockedDrain(spec) {
+    const sim = new Simulation();
+    const pods = ["a", "b", "c"].map((name) => pod(name, PROBED, { app: "web" }));
+    sim.apply([...pods, budget("web", { minAvailable: 3, ...spec })]);
+    sim.advance("5s");
+    const drain = sim.drain("node-1");
+    sim.advance("20s");
+    expect(drain.blocked.map(({ pod }) => pod)).toEqual(["a", "b", "c"]);
+    return { sim, drain };
+  }
+
+  it("evicts a pod that is no longer Ready, though its budget refuses those before it", () => {
+    const { sim, drain } = blockedDrain({ unhealthyPodEvictionPolicy: "AlwaysAllow" });
+    sim.hang("c");
+    sim.advance("2m");
+    expect(drain.evicted).toEqual(["c"]);
+  });
+
+  it("evicts a pod that its budget no longer selects, though it refuses those before it", () => {
+    const { sim, drain } = blockedDrain({});
+    sim.patch("pod/b", { metadata: { labels: { app: "other" } } });
+    sim.advance("1m");
+    expect(drain.evicted).toEqual(["b"]);
+  });
+
+  it("names the budget that refuses each pod now", () => {
+    const { sim, drain } = blockedDrain({});
+    sim.delete("pdb/web");
+    sim.apply(budget("web", { minAvailable: 3 }, "successor"));
+    sim.advance("5s");
+    expect(drain.blocked.map(({ budget }) => budget)).toEqual(["successor", "successor", "successor"]);
+  });
+
   it("gives up at its timeout", () => {
     const sim = new Simulation();
     sim.apply([pod("web"), budget("web", { minAvailable: 1 })]);

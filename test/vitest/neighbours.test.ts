@@ -71,6 +71,26 @@ function blockers(assertion: () => void): string[] {
 const ofStaying = (sim, name = "web") => blockers(() => expect(sim.pod(name)).toStayReadyFor("1m"));
 const ofStarting = (sim, name = "web") => blockers(() => expect(sim.pod(name)).toBecomeReadyWithin("10s"));
 
+describe("a later question", () => {
+  const unknown = { priorityClassName: "batch" };
+
+  it.each(["changes", "off"])("sees a pod that has come since the first, with the trace %s", (trace) => {
+    const sim = given(cluster(1, { trace }), pod("web", cpu(2)), pod("idle", { readinessProbe: http() }));
+    expect(ofStaying(sim)).toEqual([]);
+    given(sim, pod("job", cpu(1), unknown));
+    expect(ofStaying(sim)).toEqual(["priorityClass:job/batch"]);
+  });
+
+  it("finds again what the first found, and not what has been accepted since", () => {
+    const sim = given(cluster(), workload("Deployment", "web", cpu(1), { replicas: 2 }), pod("job", cpu(1), unknown));
+    given(sim, pod("idle", { readinessProbe: http() }));
+    const ofEach = () => sim.workload("deployment/web").pods.map(({ name }) => ofStaying(sim, name));
+    expect(ofEach()).toEqual([["priorityClass:job/batch"], ["priorityClass:job/batch"]]);
+    sim.accept("priorityClass:job/batch");
+    expect(ofEach()).toEqual([[], []]);
+  });
+});
+
 describe("a PriorityClass that was not applied", () => {
   const unknown = { priorityClassName: "batch" };
 

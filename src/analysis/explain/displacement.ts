@@ -45,7 +45,9 @@ export function lastPreempted(evidence: Evidence, workload: KubeObject, since: n
 
 /** Newer schedulers do not say which taint kept a pod out. */
 function nodesUnderPressure(evidence: Evidence, { spec }: Pod): string[] {
-  const nodes = evidence.simulation.list("node").filter((node) => matchesNodeAffinity(spec, node));
+  const { api } = worldOf(evidence.simulation).cluster;
+  const tainted = api.nodes.list().filter((node) => node.spec.taints?.length);
+  const nodes = tainted.filter((node) => matchesNodeAffinity(spec, node)).sort(byName);
   const lines = nodes.flatMap((node) => {
     const shortage = SHORTAGES.get(forbiddingTaint(spec, node)?.key ?? "");
     if (!shortage) return [];

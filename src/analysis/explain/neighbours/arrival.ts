@@ -118,7 +118,6 @@ export function canBeKeptOut(all: Neighbourhood, stay: Stay): boolean {
 /** The pods of its own workload for which its controller waited before it created this one. */
 export function orderTies(all: Neighbourhood, stay: Stay): Tie[] {
   const { owner, pod, createdAt } = stay;
-  if (owner.kind === "Deployment" && !all.stays.hasRolled(owner)) return [];
   const earlier = all.stays.siblingsOf(stay).filter((other) => other.createdAt <= createdAt);
   const present = earlier.filter((other) => other.createdAt < createdAt && other.stoppedAt > createdAt);
   const leaving = earlier.filter((other) => other.stoppedAt <= createdAt && all.latestEnd(other) >= createdAt);

@@ -1,41 +1,22 @@
-// Follows the ways in which a guess about one pod reaches another, and from that one a third.
-import { providersOf, TO_LISTEN } from "../../../host/providers";
+// Which guesses about other pods can decide a question.
 import { isReady, isTerminal } from "../../../objects/pod";
-import { lazily } from "../../../objects/settings";
-import type { KubeObject, Pod } from "../../../objects/types";
+import type { KubeObject } from "../../../objects/types";
 import { worldOf } from "../../../simulation/simulation";
 import type { Assumption } from "../../../trace/assumptions";
 import type { Evidence } from "../evidence";
 import type { Question } from "../guess-table";
-import { canBeKeptOut, claimTies, orderTies, quotaTies, refusalTies, roomTies, topologyTies } from "./arrival";
-import type { Influence } from "./influences";
+import { canBeKeptOut, refusalTies } from "./arrival";
 import { Neighbourhood, type Tie } from "./neighbourhood";
-import { pressureTies, shortagesOf } from "./pressure";
-import { Room } from "./room";
+import { BEHIND_READINESS, Search, type Findings, type Part } from "./search";
 import type { Stay } from "./stay";
-import { budgetTies, preemptionTies, siblingTies } from "./survival";
-
-/** The parts of a pod's life that other pods can decide. `node` is which node it gets, and not only that it gets one. */
-type Part = "arrival" | "node" | "survival" | "pressure";
 
 const BEHIND_QUESTION: Readonly<Record<Question, readonly Part[]>> = {
   placement: ["arrival"],
-  readiness: ["arrival", "survival", "pressure"],
+  readiness: BEHIND_READINESS,
   survival: ["survival", "pressure"],
   restarts: ["pressure"],
   stop: ["pressure"],
-  rollout: ["arrival", "survival", "pressure"],
-};
-
-const BEHIND_INFLUENCE: Readonly<Record<Influence, readonly Part[]>> = {
-  readiness: BEHIND_QUESTION.readiness,
-  lifetime: ["survival"],
-  place: ["node"],
-  scheduler: [],
-  stopTime: [],
-  replicas: [],
-  priority: [],
-  memory: [],
+  rollout: BEHIND_READINESS,
 };
 
 export interface Inquiry {
@@ -48,11 +29,7 @@ export interface Inquiry {
   readonly from: number;
 }
 
-export interface Reach {
-  readonly guesses: readonly Assumption[];
-  /** The pods that are needed by those whose readiness matters. */
-  readonly providers: readonly Pod[];
-}
+export type Reach = Pick<Findings, "guesses" | "providers">;
 
 /** A pod that a quota refused is not there to have ties of its own. */
 function tiesOfRefusals(all: Neighbourhood, owner: KubeObject): Tie[] {
@@ -83,10 +60,7 @@ function guessesOnUntraced(all: Neighbourhood, { stays }: Inquiry): Assumption[]
 export class Neighbours {
   readonly all: Neighbourhood;
   readonly #state: string;
-  readonly #room = lazily(() => new Room(this.all));
-  readonly #shortages = lazily(() => shortagesOf(this.all));
-  /** The parts of pods' lives that are known to lead to no guess. */
-  readonly #deadEnds = new Set<string>();
+  readonly #search: Search;
 
   static of(evidence: Evidence): Neighbours {
     const world = worldOf(evidence.simulation);
@@ -97,66 +71,23 @@ export class Neighbours {
 
   private constructor(evidence: Evidence) {
     this.all = new Neighbourhood(evidence);
+    this.#search = new Search(this.all);
     this.#state = this.#presentState();
   }
 
   reachOf(inquiry: Inquiry): Reach {
     const { all } = this;
-    const own = new Set(inquiry.owners.length > 0 ? inquiry.stays : []);
-    const followed = new Set<string>();
-    const pending: [Stay, Part][] = [];
-    const follow = (stay: Stay, parts: readonly Part[]): void => {
-      for (const part of parts) {
-        const key = `${stay.pod.metadata.uid} ${part}`;
-        if (!followed.has(key) && !this.#deadEnds.has(key)) pending.push([stay, part]);
-        followed.add(key);
-      }
-    };
+    const { stays, owners, questions } = inquiry;
+    const parts = questions.flatMap((question) => BEHIND_QUESTION[question]);
+    const isAboutArrival = parts.includes("arrival");
+    const refusals = isAboutArrival ? owners.flatMap((owner) => tiesOfRefusals(all, owner)) : [];
+    const { guesses, delayers, providers } =
+      owners.length > 0 ? this.#search.fromWorkload(stays, parts, refusals) : this.#search.fromPods(stays, parts);
 
-    const [guesses, delayers, awaited] = [new Set<Assumption>(), new Set<Stay>(), new Set<Pod>()];
-    const heed = ({ to, by, onlyDelays }: Tie): void => {
-      if (!onlyDelays) for (const guess of all.guessesOn(to, by)) guesses.add(guess);
-      else if (all.isUnknown(to, by)) delayers.add(to);
-      if (by === "readiness") awaited.add(to.pod);
-      follow(to, BEHIND_INFLUENCE[by]);
-    };
-    const parts = inquiry.questions.flatMap((question) => BEHIND_QUESTION[question]);
-    for (const stay of inquiry.stays) follow(stay, parts);
-    if (parts.includes("arrival")) inquiry.owners.flatMap((owner) => tiesOfRefusals(all, owner)).forEach(heed);
-    for (const [stay, part] of pending) this.#tiesOf(stay, part, !own.has(stay)).forEach(heed);
-
-    const providers = providersOf(worldOf(all.evidence.simulation).hosts, [...awaited], TO_LISTEN);
-    const foundNothing = guesses.size + delayers.size + providers.length === 0;
-    if (foundNothing && own.size === 0) for (const key of followed) this.#deadEnds.add(key);
-
-    const delaying = haveOutlasted(inquiry, [...delayers]) ? [] : [...delayers];
-    for (const guess of delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"))) guesses.add(guess);
-    if (parts.includes("arrival")) for (const guess of guessesOnUntraced(all, inquiry)) guesses.add(guess);
-    return { guesses: [...guesses], providers };
-  }
-
-  #tiesOf(stay: Stay, part: Part, withSiblings: boolean): Tie[] {
-    const { all } = this;
-    switch (part) {
-      case "node":
-        return [...roomTies(all, stay, this.#room().contestForItsNode(stay)), ...topologyTies(all, stay)];
-      case "arrival":
-        return [
-          ...roomTies(all, stay, this.#room().contestOf(stay)),
-          ...topologyTies(all, stay),
-          ...claimTies(all, stay),
-          ...quotaTies(all, stay),
-          ...(withSiblings ? orderTies(all, stay) : []),
-        ];
-      case "survival":
-        return [
-          ...preemptionTies(all, this.#room(), stay),
-          ...budgetTies(all, stay),
-          ...(withSiblings ? siblingTies(all, stay) : []),
-        ];
-      case "pressure":
-        return pressureTies(all, this.#shortages(), stay);
-    }
+    const delaying = haveOutlasted(inquiry, delayers) ? [] : delayers;
+    const ofDelays = delaying.flatMap((stay) => all.guessesOn(stay, "stopTime"));
+    const ofUntraced = isAboutArrival ? guessesOnUntraced(all, inquiry) : [];
+    return { guesses: [...guesses, ...ofDelays, ...ofUntraced], providers };
   }
 
   /** Time alone changes nothing, unless it stands in for what the trace lacks, or an autoscaler might act now. */

@@ -6,7 +6,7 @@ import { worldOf } from "../../../simulation/simulation";
 import { isOpen, ownerNamed, type Assumption, type GuessKind, type Owner } from "../../../trace/assumptions";
 import type { Evidence } from "../evidence";
 import { isAboutAnEnd, leavesOpen, type Influence } from "./influences";
-import { AFTER_GRACE, revisionOf, type Stay } from "./stay";
+import { AFTER_GRACE, succeeds, type Stay } from "./stay";
 import { Stays } from "./stays";
 
 /** Something about another pod that can change what happens to this one. */
@@ -32,6 +32,8 @@ export class Neighbourhood {
   readonly #openKinds: ReadonlySet<string>;
   readonly #guessesByOwner = new Map<string, Assumption[]>();
   readonly #guesses = new Map<Stay, Assumption[]>();
+  /** By workload, its pods whose readiness is a guess. */
+  readonly #unsureOfReadiness = new Map<KubeObject, Stay[]>();
   readonly #latestEnds = new Map<Stay, number>();
 
   constructor(readonly evidence: Evidence) {
@@ -129,13 +131,11 @@ export class Neighbourhood {
 
   /** A rollout deleted it once a new pod was Ready, and when that was is a guess. */
   #mayBeReplacedLater(stay: Stay): boolean {
-    return stay.deletedBy === "cluster" && this.successorsOf(stay).some((next) => this.isUnknown(next, "readiness"));
-  }
-
-  /** The pods of another revision that came while it was still wanted. */
-  successorsOf(stay: Stay): Stay[] {
-    const isMeanwhile = ({ createdAt }: Stay): boolean => createdAt >= stay.createdAt && createdAt < stay.stoppedAt;
-    return this.stays.siblingsOf(stay).filter((other) => isMeanwhile(other) && revisionOf(other) !== revisionOf(stay));
+    if (stay.deletedBy !== "cluster") return false;
+    const unsure = getOrCreate(this.#unsureOfReadiness, stay.owner, () =>
+      this.stays.ofWorkload(stay.owner).filter((other) => this.isUnknown(other, "readiness")),
+    );
+    return unsure.some((other) => succeeds(other, stay));
   }
 
   /** A pod that has gone has taken its own list with it, so those of its workload stand in. */

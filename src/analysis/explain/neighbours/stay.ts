@@ -96,6 +96,12 @@ export function searchedUntil({ placedAt, endedAt }: Stay): number {
   return Math.min(placedAt, endedAt);
 }
 
+/** Whether the one is of another revision, and came while the other was still wanted. */
+export function succeeds(next: Stay, stay: Stay): boolean {
+  const isMeanwhile = next.createdAt >= stay.createdAt && next.createdAt < stay.stoppedAt;
+  return isMeanwhile && revisionOf(next) !== revisionOf(stay);
+}
+
 export function revisionOf({ pod: { metadata } }: Stay): string | undefined {
   return metadata.labels?.["pod-template-hash"] ?? metadata.labels?.["controller-revision-hash"];
 }

@@ -7,7 +7,7 @@ import { lazily } from "../../../objects/settings";
 import type { KubeObject, Labels, LabelSelector } from "../../../objects/types";
 import { nameKey } from "../../../trace/trace-index";
 import type { Evidence } from "../evidence";
-import { revisionOf, stayOf, type Stay } from "./stay";
+import { stayOf, type Stay } from "./stay";
 
 function labelsOf(labels: Labels | undefined): string[] {
   return Object.entries(labels ?? {}).map(([key, value]) => `${key}=${value}`);
@@ -16,7 +16,6 @@ function labelsOf(labels: Labels | undefined): string[] {
 /** Every pod that there has been. Each list is oldest first, and is made only if it is asked for. */
 export class Stays {
   readonly #byUid = new Map<string, Stay>();
-  readonly #rolled = new Map<KubeObject, boolean>();
   readonly #all = lazily(() => this.of([...this.objects.values()]));
   readonly #byNode = this.#groupBy(({ node }) => [node]);
   readonly #byOwner = this.#groupBy(({ owner }) => [owner]);
@@ -45,9 +44,8 @@ export class Stays {
     return this.#byNode(name);
   }
 
-  /** Whether the workload has had pods of more than one revision. */
-  hasRolled(owner: KubeObject): boolean {
-    return getOrCreate(this.#rolled, owner, () => new Set(this.#byOwner(owner).map(revisionOf)).size > 1);
+  ofWorkload(owner: KubeObject): readonly Stay[] {
+    return this.#byOwner(owner);
   }
 
   /** The other pods of its workload. */

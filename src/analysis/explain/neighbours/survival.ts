@@ -7,7 +7,7 @@ import { ofType } from "../evidence";
 import { tiesTo, type Neighbourhood, type Tie } from "./neighbourhood";
 import { mayOutrank, priorityTies } from "./priority";
 import type { Room } from "./room";
-import { searchedUntil, type Stay } from "./stay";
+import { searchedUntil, succeeds, type Stay } from "./stay";
 
 /** The budgets that cover the pod weigh the readiness of these. */
 function budgetPeers(all: Neighbourhood, stay: Stay): Stay[] {
@@ -80,5 +80,6 @@ export function siblingTies(all: Neighbourhood, stay: Stay): Tie[] {
   if (deletedBy !== "cluster") return [];
   const goesInTurn = owner.kind === "StatefulSet" || owner.kind === "DaemonSet";
   const before = goesInTurn ? meanwhile().filter((other) => other.stoppedAt < stoppedAt) : [];
-  return [...tiesTo(all.successorsOf(stay), "readiness"), ...tiesTo(before, "stopTime")];
+  const successors = all.stays.siblingsOf(stay).filter((other) => succeeds(other, stay));
+  return [...tiesTo(successors, "readiness"), ...tiesTo(before, "stopTime")];
 }
