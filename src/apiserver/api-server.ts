@@ -244,7 +244,7 @@ export class ApiServer {
 
   /** Stores a changed copy of the newest version, but for its status. */
   update<T extends KubeObject>(object: T): T {
-    return this.#update({ ...object, status: getField(this.#liveOf(object).object, "status") });
+    return this.#update(extend(object, { status: getField(this.#liveOf(object).object, "status") }));
   }
 
   /** The `status` subresource. */

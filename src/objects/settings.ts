@@ -85,7 +85,9 @@ function explain(issue: z.core.$ZodIssue): { path: PropertyKey[]; problem: strin
 
 /** A checked copy of the input. `root` begins the path in an error. */
 export function parseSettings<T>(schema: z.ZodType<T>, input: unknown, root: string): T {
-  const result = schema.safeParse(input, { jitless: true, error: wordIssue });
+  // Zod would add `async` after a spread, at the cost that `extend` avoids.
+  const context = { jitless: true, error: wordIssue, async: false };
+  const result = schema.safeParse(input, context);
   if (result.success) return result.data;
   const { path, problem } = explain(mostTelling(result.error.issues) as z.core.$ZodIssue);
   const rest = formatPath(path);

@@ -1,5 +1,6 @@
 // What an exec probe or hook does.
 import { formatDuration } from "../clock/duration";
+import { extend } from "../objects/plain";
 import type { HookKind, ProbeKind } from "../trace/records";
 import type { HookBehavior } from "./behavior";
 import type { Image, Moment } from "./command";
@@ -135,7 +136,7 @@ export function execOf(
   const declaresSignals = use === "preStop" && behavior.hooks?.preStop?.signals !== undefined;
   const appHangs = unanswered === "givesUp";
   const hookIsDeclared = isHook(use) && (isDeclared || declaresSignals);
-  let moment: Moment = { ...momentOf(reading, use, timeout, around), appHangs, hookIsDeclared };
+  let moment: Moment = extend(momentOf(reading, use, timeout, around), { appHangs, hookIsDeclared });
   let script = commands.play(use, image, moment);
   const unnamed = script.sent.filter(({ signal }) => !/TERM|KILL/.test(signal) && !behavior.onSignal?.[signal]);
   const appIsUnknown = unnamed.some(({ meansStop }) => !meansStop);

@@ -70,8 +70,8 @@ function playMain(reading: Reading, image: Image, history: History): Script {
 function playApp(reading: Reading, history: History): Script {
   const { commands, declared } = reading;
   const appReaction = (signal: string): Reaction => reactionOf(behaviorFor(signal, reading, history), declared);
-  const given = { ...reading.image(), files: commands.files, env: new Map(), directory: "/" };
-  return interpret(["app"], { ...given, role: "main", signals: history.signals, appStep: 0, appReaction });
+  const given = { files: commands.files, env: new Map(), directory: "/", ...reading.image() };
+  return interpret(["app"], { role: "main", signals: history.signals, appStep: 0, appReaction, ...given });
 }
 
 function stopOf({ wasSignaled, takes, exitCode, heard }: Script): object {

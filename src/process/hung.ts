@@ -1,6 +1,6 @@
 // What an exec probe does while the app hangs.
 import { formatDuration } from "../clock/duration";
-import { getField } from "../objects/plain";
+import { extend, getField } from "../objects/plain";
 import type { Container } from "../objects/types";
 import type { ProbeKind } from "../trace/records";
 import type { Moment } from "./command";
@@ -46,7 +46,7 @@ export function whenHung(reading: Reading, probe: ProbeKind, moment: Moment): Wh
   }
   if (!asksApp && !mayHideQuestion(text) && !mayServeFiles(placement.container)) return "passes";
 
-  const unanswered = commands.play(probe, reading.image(), { ...moment, appHangs: true });
+  const unanswered = commands.play(probe, reading.image(), extend(moment, { appHangs: true }));
   if (asksApp && unanswered.takes < Infinity) {
     guess(`wait for the hung process, and to give up after ${formatDuration(unanswered.takes)}`, "fails");
     return "givesUp";

@@ -47,7 +47,7 @@ export class Departures {
     const { uid } = pod.metadata;
     const known = this.#present.get(uid);
     this.#present.delete(uid);
-    if (known) this.#gone.set(uid, { ...known, pod });
+    if (known) this.#gone.set(uid, { pod, ...known });
     const [oldest] = this.#gone.values();
     if (oldest && this.#gone.size > MOST_KEPT) this.#forget(oldest);
   }

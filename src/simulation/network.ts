@@ -2,6 +2,7 @@ import { InputError, UsageError } from "../errors";
 import type { Hosts } from "../host/hosts";
 import { findObject, parseReference } from "../kubectl/references";
 import { OWNED_CONDITIONS } from "../kubelet/status/manager";
+import { extend } from "../objects/plain";
 import { isService } from "../objects/service";
 import type { KubeObject, Service } from "../objects/types";
 import { LoadBalancer } from "../traffic/load-balancer";
@@ -47,7 +48,7 @@ export class Network {
         "options.routingLag",
         `this traffic goes through ${loadBalancer.title}, which has its own delays. For traffic inside the cluster, name the workload`,
       );
-    const stream = new RequestStream(this.hosts, target, { ...settings, loadBalancer });
+    const stream = new RequestStream(this.hosts, target, extend(settings, { loadBalancer }));
     this.#toServices.push({ service: target, stream });
     return stream;
   }

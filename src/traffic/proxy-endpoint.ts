@@ -42,5 +42,5 @@ export function proxyEndpointOf(
   const sandbox = byName.get(nodeName)?.sandboxes.get(targetRef?.uid ?? "");
   if (!conditions.usable || !sandbox || !address) return undefined;
   const server = serverIn(sandbox.pod);
-  return server && { ...conditions, ...server, sandbox, address };
+  return server && { sandbox, address, ...conditions, ...server };
 }

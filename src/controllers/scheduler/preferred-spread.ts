@@ -21,7 +21,7 @@ export class DefaultConstraints {
   for(pod: Pod): TopologySpreadConstraint[] {
     const labelSelector = this.#peersOf(pod);
     if (isEmptySelector(labelSelector)) return [];
-    return DEFAULT_SKEWS.map((skew) => ({ ...skew, labelSelector, whenUnsatisfiable: "ScheduleAnyway" }));
+    return DEFAULT_SKEWS.map((skew) => ({ labelSelector, whenUnsatisfiable: "ScheduleAnyway", ...skew }));
   }
 
   /** What its Services and its ReplicaSet or StatefulSet all select. A Job gives its pods no peers (helper/spread.go). */

@@ -1,5 +1,5 @@
 // A Deployment's ReplicaSets are its history, which is kept in their annotations.
-import { isEqual } from "../../../objects/plain";
+import { extend, isEqual } from "../../../objects/plain";
 import { controllerReference } from "../../../objects/pod";
 import { withLabels } from "../../../objects/pod-specs";
 import { snapshot } from "../../../objects/snapshot";
@@ -67,7 +67,7 @@ export function newReplicaSet(
       name: `${metadata.name}-${hash}`,
       namespace: metadata.namespace,
       labels: template.metadata.labels,
-      annotations: { ...newSetAnnotations(deployment, oldSets), ...sizeAnnotations(deployment) },
+      annotations: extend(newSetAnnotations(deployment, oldSets), sizeAnnotations(deployment)),
       ownerReferences: [controllerReference(deployment)],
     },
     spec: { replicas, minReadySeconds: spec.minReadySeconds, selector, template },
