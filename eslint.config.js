@@ -65,6 +65,20 @@ export default defineConfig(
     },
   },
   {
+    files: ["src/**"],
+    ignores: ["src/objects/yaml-tags.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "AssignmentExpression[left.type='MemberExpression'] > ArrowFunctionExpression.right",
+          message:
+            "Name the function first. V8 takes one that is assigned to a property to be long-lived, and so keeps its whole simulation until a full collection.",
+        },
+      ],
+    },
+  },
+  {
     // An interface gives a derived type a name that hovers and errors show.
     files: ["src/objects/schemas/**"],
     rules: { "@typescript-eslint/no-empty-object-type": ["error", { allowInterfaces: "with-single-extends" }] },

@@ -64,11 +64,11 @@ export class ContainerRun {
   /** It would have exited, but for its connections. */
   #isHeld = false;
 
-  /** @param onChange Called when anything happens to it that its behaviour did not foretell, and when it ends. */
+  /** @param owner Is told when anything happens to it that its behaviour did not foretell, and when it ends. */
   constructor(
     private readonly environment: Environment,
     readonly spec: RunSpec,
-    private readonly onChange: (run: ContainerRun) => void,
+    private readonly owner: { runChanged(run: ContainerRun): void },
   ) {
     const { clock, trace } = environment;
     const { about, program, needs, restartCount, node, startError } = spec;
@@ -138,7 +138,7 @@ export class ContainerRun {
     return this.health.closesPortAt;
   }
 
-  /** Until when a healthy process stays so, unless `onChange` is called first. */
+  /** Until when a healthy process stays so, unless its owner is told of a change first. */
   healthyUntil(probe: ProbeKind): number {
     return this.health.healthyUntil(probe);
   }
@@ -306,6 +306,6 @@ export class ContainerRun {
 
   #changed(record: Cause): void {
     this.lastChange = record;
-    this.onChange(this);
+    this.owner.runChanged(this);
   }
 }

@@ -105,8 +105,8 @@ export class Sandbox {
   readonly about: AboutPod;
   /** The ids of the assumptions that bear on this pod. */
   readonly assumptions: string[];
-  /** Set by the kubelet that manages the pod. `run` is the process that changed, if it was one. */
-  onChange: ((run?: ContainerRun) => void) | undefined;
+  /** Set by the kubelet that manages the pod. */
+  manager: { sandboxChanged(): void } | undefined;
 
   readonly #owners: readonly KubeObject[];
   #answers: Map<string, Answers> | undefined;
@@ -215,12 +215,17 @@ export class Sandbox {
     const startError = program.ending?.reason === "StartError" ? runtime.startError(runcError(program)) : undefined;
     const needs = needsOf(program, (need) => services.findDependency(need, namespace));
     const spec = { about, container, program, needs, id, imageId, restartCount, node, startError };
-    const run = new ContainerRun(environment, spec, (changed) => this.#runChanged(changed));
+    const run = new ContainerRun(environment, spec, this);
     this.#replaceRecord(run);
     return run;
   }
 
-  /** Apart from `startContainer`, whose closure would otherwise keep the old run alive, and through it every earlier one. */
+  runChanged(run: ContainerRun): void {
+    const ended = (record: ContainerRecord): ContainerRecord =>
+      record.run === run ? { ...record, exit: run.exit } : record;
+    this.#update(run.exit ? { ...this.status, containers: this.status.containers.map(ended) } : this.status);
+  }
+
   #replaceRecord(run: ContainerRun): void {
     const old = findRecord(this.status, run.spec.container.name);
     const previous = old?.exit && {
@@ -231,7 +236,7 @@ export class Sandbox {
     };
     const record = { run, exit: run.exit, resources: run.resources, previous, attempt: this.status.attempt };
     const containers = this.status.containers.filter((each) => each !== old).concat(record);
-    this.#update({ ...this.status, containers }, run);
+    this.#update({ ...this.status, containers });
   }
 
   #nextRestartCount({ name }: Container): number {
@@ -239,17 +244,11 @@ export class Sandbox {
     return last ? last.restartCount + 1 : 0;
   }
 
-  #runChanged(run: ContainerRun): void {
-    const ended = (record: ContainerRecord): ContainerRecord =>
-      record.run === run ? { ...record, exit: run.exit } : record;
-    this.#update(run.exit ? { ...this.status, containers: this.status.containers.map(ended) } : this.status, run);
-  }
-
-  #update(status: RuntimeStatus, run?: ContainerRun): void {
+  #update(status: RuntimeStatus): void {
     const hasChanged = status !== this.status;
     this.status = status;
     if (hasChanged) this.host.usage.changed(this);
-    this.onChange?.(run);
+    this.manager?.sandboxChanged();
     for (const watcher of this.host.services.watchers) watcher(this);
   }
 }

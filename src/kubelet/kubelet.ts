@@ -4,6 +4,7 @@ import { SECOND } from "../clock/duration";
 import { Grid } from "../clock/grid";
 import type { Host } from "../host/host";
 import type { Latencies } from "../host/latencies";
+import { extend } from "../objects/plain";
 import { isTerminal, isTerminating } from "../objects/pod";
 import {
   configReferences,
@@ -93,8 +94,7 @@ export class Kubelet implements Watchers {
         : new Grid(start.timersBeganAt + random.below(SECOND), Math.round(period));
 
     const scope = new Scope(environment.clock);
-    this.context = {
-      ...environment,
+    this.context = extend(environment, {
       host,
       config,
       rules,
@@ -109,7 +109,7 @@ export class Kubelet implements Watchers {
       seconds: withRandomPhase(SECOND),
       housekeeping: withRandomPhase(2 * SECOND),
       statusPasses: timed(10 * SECOND),
-    };
+    });
     const updates = timed(config.nodeStatusUpdateFrequency * HEARTBEAT_DRIFT);
     const renewals = timed((config.nodeLeaseDuration / 4) * HEARTBEAT_DRIFT);
     const pressure = new Pressure(config.eviction);
@@ -152,7 +152,7 @@ export class Kubelet implements Watchers {
     this.disconnect();
     this.context.scope.close();
     this.context.host.usage.onChange = undefined;
-    for (const { sandbox } of this.#workers.values()) sandbox.onChange = undefined;
+    for (const { sandbox } of this.#workers.values()) sandbox.manager = undefined;
   }
 
   /** Ends when the kubelet lets the machine's shutdown go on. */

@@ -76,7 +76,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     readonly kubelet: KubeletContext,
     pod: Pod,
   ) {
-    const { clock, host, pleg, scope, seconds } = kubelet;
+    const { clock, host, scope, seconds } = kubelet;
     const { metadata, status } = pod;
     this.sandbox = host.sandboxFor(pod);
     this.runtimeStatus = this.sandbox.status;
@@ -87,10 +87,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     this.random = kubelet.random.fork(`${kubelet.salt.of(`${metadata.namespace}/${metadata.name}`)}@${clock.now}`);
     this.#startTime = status.startTime ? parseTime(status.startTime) - clock.epoch : seconds.atOrBefore(clock.now);
     this.#wakeUp = scope.timer(() => scope.spawn(this.#work()));
-    this.sandbox.onChange = () => {
-      if (this.sandbox.status !== this.runtimeStatus) pleg.noteChange(this);
-      this.prober.wake();
-    };
+    this.sandbox.manager = this;
     if (isTerminal(pod) && this.sandbox.running.length === 0) this.#advanceTo("TerminatedPod");
   }
 
@@ -138,6 +135,11 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
 
   statusChanged(): void {
     this.prober.statusChanged();
+  }
+
+  sandboxChanged(): void {
+    if (this.sandbox.status !== this.runtimeStatus) this.kubelet.pleg.noteChange(this);
+    this.prober.wake();
   }
 
   relist(): void {

@@ -56,9 +56,7 @@ export class Machines {
       );
       clock.after(0, () => machine.connect());
     });
-    trace.onProbesShown = () => {
-      for (const { kubelet } of this.#byName.values()) kubelet?.resumeEchoes();
-    };
+    trace.onProbesShown = this.#resumeEchoes;
 
     const { nodes = 1 } = settings;
     const count = typeof nodes === "number" ? nodes : nodes.length;
@@ -113,6 +111,10 @@ export class Machines {
     this.#byName.set(name, machine);
     return machine;
   }
+
+  readonly #resumeEchoes = (): void => {
+    for (const { kubelet } of this.#byName.values()) kubelet?.resumeEchoes();
+  };
 
   readonly #nextProbeRank = (): number => this.#probeWorkers++;
 

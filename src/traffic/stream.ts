@@ -80,7 +80,8 @@ export class RequestStream {
     const { assumptions, clock, trace } = hosts.cluster;
     const follow = followerOf(hosts, target, settings);
     this.namespace = target.metadata.namespace ?? hosts.cluster.namespace;
-    this.#candidates = () => (isService(target) ? podsBehind(hosts, target) : podsOf(hosts, target));
+    const candidates = (): Pod[] => (isService(target) ? podsBehind(hosts, target) : podsOf(hosts, target));
+    this.#candidates = candidates;
     this.#countedTo = clock.now;
     this.#arrivals = new Arrivals(clock.now, settings.rate);
     this.#failures = new Failures(this.#arrivals);

@@ -47,11 +47,13 @@ export class EvictionManager {
   ) {
     this.#looks = setup.looks;
     this.#nextLook = kubelet.scope.timer(() => kubelet.scope.spawn(this.#look()));
-    kubelet.host.usage.onChange = (sandbox) => {
-      this.#noteDoubts(sandbox);
-      this.#plan();
-    };
+    kubelet.host.usage.onChange = this.#usageChanged;
   }
+
+  readonly #usageChanged = (sandbox: Sandbox): void => {
+    this.#noteDoubts(sandbox);
+    this.#plan();
+  };
 
   /** The node's allocatable amounts may have changed. */
   nodeChanged(): void {

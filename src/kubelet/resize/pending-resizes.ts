@@ -50,9 +50,10 @@ export class PendingResizes {
     }
     this.#waiting.add(worker);
     if (this.kubelet.rules.deferredResizeHasOwnQueue) return this.retry();
-    worker.beforeSync = () => {
+    const tryAgain = (): void => {
       if (this.#settle(worker)) this.retry();
     };
+    worker.beforeSync = tryAgain;
     worker.requestSync();
   }
 
