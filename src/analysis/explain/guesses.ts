@@ -52,6 +52,7 @@ export function decidingGuesses(
   from = 0,
 ): Assumption[] {
   const { object, simulation, namespace } = handle;
+  if (assumptionsOf(simulation).open.length === 0) return [];
   const present = isPod(object) ? [] : (handle as WorkloadHandle).pods.map((pod) => pod.object);
   const family = evidence.familyOf(object);
   const pods = [...new Set([...family.filter(isPod), ...present])];
@@ -111,10 +112,15 @@ function targetsOf({ simulation, ref, namespace }: Traffic, all: Stays): readonl
 
 /** The open guesses that can decide what became of a request. */
 export function guessesDecidingTraffic(evidence: Evidence, traffic: Traffic): Assumption[] {
-  const { simulation, namespace, assumptions } = traffic;
+  const { simulation, namespace } = traffic;
+  if (assumptionsOf(simulation).open.length === 0) return [];
   const { api } = worldOf(simulation).cluster;
   const { hasGap } = evidence;
-  const candidates = [...assumptions, ...clusterWideGuesses(simulation), ...quotaGuesses(simulation, namespace)];
+  const candidates = [
+    ...traffic.assumptions,
+    ...clusterWideGuesses(simulation),
+    ...quotaGuesses(simulation, namespace),
+  ];
   const own = deciding(simulation, candidates, (guess, kind, subject) =>
     DECIDES[kind].traffic({ guess, subject, evidence, pods: api.pods.list(namespace), hasGap }),
   );
