@@ -1,6 +1,6 @@
 // Measures the built package, and the peer beside it, and prints each figure with its target.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
@@ -10,7 +10,6 @@ import { measureSmallWork } from "./small";
 type Figures = Record<string, number>;
 
 const RUNS = 3;
-const COLD_RUNS = 21;
 const TIME_CAP = 300_000;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
@@ -41,43 +40,46 @@ function measurePeer(): Figures {
 }
 
 function small(): void {
-  const { start, stop, probes, heap, life } = measureSmallWork();
   const peer = measurePeer();
   const beside = (ours: number, theirs: number) =>
     `${round(ours)} ms, ${round(theirs / ours)} times the peer's ${round(theirs)} ms`;
-  report("Start 100 probed pods", beside(start, peer.start), "300 times the peer, aiming for 1,000");
+
+  const { first, median } = measure("--import=tsx", "bench/first-rounds.ts");
+  const firstRounds = `${beside(median, peer.start)}; the first round takes ${round(first)} ms`;
+  report("Start 100 probed pods: the median of a process's first 31 rounds", firstRounds, "300 times the peer");
+
+  const { start, stop, probes, heap, life } = measureSmallWork();
+  report("The same, warm", beside(start, peer.start), "1,000 times the peer");
   report("Stop them", `${round(stop)} ms`, "25 ms");
   report(
     "Hear their 6,000 probes",
     `${beside(probes, peer.probes)}; ${round(probes / heap)} times as long as a bare heap's ${round(heap)} ms`,
-    "1,000 times the peer, aiming for 3 times the heap",
+    "1,300 times the peer",
   );
-  report("A new simulation and one pod's life", `${round(1000 / life)} a second`, "2,000 a second");
+  report("A new simulation and one pod's life", `${round(1000 / life)} a second`, "5,000 a second");
 }
 
 function cold(): void {
-  // What the library imports of its dependencies, and so not the command's.
-  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  const { metafile } = buildSync({
-    entryPoints: ["dist/index.js"],
-    bundle: true,
-    packages: "external",
-    metafile: true,
-    write: false,
-  });
-  const paths = Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path));
-  const imports = [...new Set(paths)].filter((path) => path.split("/")[0]! in dependencies);
-  const bare = ["--input-type=module", "--eval", imports.map((path) => `import "${path}";`).join("")];
+  const { life, dependencies, node: bare } = measure("--import=tsx", "bench/fresh-process.ts");
+  const figure = `${round(life)} ms, ${round(life / dependencies)} times the dependencies' ${round(dependencies)} ms`;
+  report("That life in a fresh process", `${figure}; Node alone takes ${round(bare)} ms`, "0.69 times");
+}
 
-  const time = (args: string[]) => {
-    const began = performance.now();
-    node(...args);
-    return performance.now() - began;
+/** Each piece's table goes straight to the terminal. */
+function growth(): void {
+  const ratios: Figures = JSON.parse(node("--import=tsx", "bench/growth.ts"));
+  const worst = (prefix: string) => {
+    const chosen = Object.entries(ratios).filter(([name]) => name.startsWith(prefix));
+    const [name, ratio] = chosen.reduce((a, b) => (b[1] > a[1] ? b : a));
+    return `${round(median(chosen.map(([, each]) => each)))} times; at most ${round(ratio)} (${name})`;
   };
-  const pairs = Array.from({ length: COLD_RUNS }, () => [time(["bench/cold.js"]), time(bare)] as const);
-  const [ours, theirs] = [median(pairs.map(([first]) => first)), median(pairs.map(([, second]) => second))];
-  const figure = `${round(ours)} ms, ${round(ours / theirs)} times the dependencies' ${round(theirs)} ms`;
-  report("That life in a fresh process", figure, "1.5 times");
+  report("One matcher on each of 800 pods, against 200", worst("matcher"), "5 times");
+  report("A drain of 600 pods under a budget, against 150", worst("drain"), "5 times");
+}
+
+function check(): void {
+  const { milliseconds } = measure("--import=tsx", "bench/check.ts");
+  report("The check command on 500 workloads", `${round(milliseconds / 1000)} s`, "5 s");
 }
 
 function tenfold(work: string, size: number): string {
@@ -110,6 +112,13 @@ function year(): void {
     const figure = `${round(afterMonth)} MB after a month, ${round(megabytes)} MB at the end, in ${round(milliseconds / 1000)} s`;
     report(`${name} for a year`, figure, "flat memory");
   }
+  for (const probe of ["readiness", "liveness"]) {
+    const figures = measure("--expose-gc", "--import=tsx", "bench/failing-probes.ts", probe);
+    const { milliseconds, megabytes, resident, readResident } = figures;
+    const memory = `${round(megabytes)} MB live, ${round(resident)} MB resident at most`;
+    const figure = `${memory}, in ${round(milliseconds / 1000)} s; ${round(readResident)} MB once all the trace is read`;
+    report(`A ${probe} probe that fails for a year, with the default trace`, figure, "256 MB");
+  }
 }
 
 function limits(): void {
@@ -134,7 +143,7 @@ function server(): void {
   );
 }
 
-const PARTS: Record<string, () => void> = { small, cold, scaling, cluster, year, limits, server };
+const PARTS: Record<string, () => void> = { small, cold, growth, check, scaling, cluster, year, limits, server };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => Object.hasOwn(PARTS, name)))
   throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}`);

@@ -8,7 +8,7 @@ import { pod, PROBE_PERIOD, probedPods, PROBES, WATCHED_FOR } from "./manifests"
 const quick = { listensAfter: "0s", onSigterm: { exitAfter: "1s" } };
 const web = pod("web");
 
-function startPods(): Simulation {
+export function startPods(): Simulation {
   const sim = new Simulation();
   sim.behave(quick);
   const pods = sim.apply(probedPods).map(({ metadata }) => sim.pod(metadata.name));
@@ -49,7 +49,7 @@ function fireHeap(): void {
 export function measureSmallWork(): Record<string, number> {
   let sim: Simulation;
   const onStartedPods = { beforeEach: () => void (sim = startPods()) };
-  const bench = new Bench({ time: 1000, warmupTime: 1000, throws: true })
+  const bench = new Bench({ time: 2000, warmupTime: 5000, throws: true })
     .add("start", startPods)
     .add("stop", () => stopPods(sim), onStartedPods)
     .add("probes", () => watchProbes(sim), onStartedPods)
