@@ -91,7 +91,11 @@ const cronJob = (name: string) =>
   object("batch/v1", "CronJob", name, { spec: { schedule: "@hourly", jobTemplate: { spec: jobSpec() } } });
 
 /** Runs that many pods to their end. */
-function complete(name: string, manifestsOf: (pods: number) => object[], hoursFor = (_pods: number) => 24): Piece {
+function complete(
+  name: string,
+  manifestsOf: (pods: number) => object[],
+  hoursFor: (pods: number) => number = () => 24,
+): Piece {
   return tenfold(`controller ${name}`, PODS, (pods) => () => {
     const sim = emptyCluster(pods);
     sim.behave({ exit: { after: "10s", code: 0 } });

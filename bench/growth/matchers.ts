@@ -8,6 +8,8 @@ import type { Piece } from "./piece";
 type Result = { readonly pass: boolean };
 type Surround = (sim: Simulation) => Simulation;
 
+/** With no guess open, one pass can take a millisecond, which is too short to time. */
+const PASSES = 10;
 const ALREADY = { mayAlreadyHold: true };
 
 function onEach<Subject>(
@@ -16,16 +18,19 @@ function onEach<Subject>(
   match: (subject: Subject) => Result,
   expected = true,
 ): Piece[] {
-  const piece = (suffix: string, surround: Surround): Piece => ({
+  const piece = (suffix: string, surround: Surround, passes: number): Piece => ({
     name: `matcher ${name}${suffix}`,
     sizes: [200, 800],
     rounds: 3,
     prepare(pods) {
       const subjects = subjectsOf(pods, surround);
-      return () => subjects.forEach((subject) => strictEqual(match(subject).pass, expected));
+      return () => {
+        for (let pass = 0; pass < passes; pass++)
+          for (const subject of subjects) strictEqual(match(subject).pass, expected);
+      };
     },
   });
-  return [piece("", (sim) => sim), piece(", beside a guess", withOpenGuess)];
+  return [piece("", (sim) => sim, PASSES), piece(", beside a guess", withOpenGuess, 1)];
 }
 
 const running = (count: number, surround: Surround) => podsOf(surround(oneDeployment(count)));

@@ -1,9 +1,3 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
-
-setFlagsFromString("--expose-gc");
-const collectGarbage: () => void = runInNewContext("gc");
-
 type Work = () => unknown;
 
 /** Work whose job grows in line with a size. */
@@ -24,8 +18,6 @@ export function tenfold(name: string, size: number, prepare: Piece["prepare"]): 
 async function time({ prepare }: Piece, size: number): Promise<number> {
   const cleanUps: Work[] = [];
   const work = await prepare(size, (cleanUp) => cleanUps.push(cleanUp));
-  // Or the work would pay for what was made before it.
-  collectGarbage();
   const [began, usage] = [performance.now(), process.cpuUsage()];
   await work();
   const [took, { user, system }] = [performance.now() - began, process.cpuUsage(usage)];

@@ -43,9 +43,8 @@ class Client {
   /** Resolves, once the watch is open, to the function that waits for that many events. */
   async watch(path: string): Promise<(events: number) => Promise<void>> {
     const response = await this.open("GET", path);
-    const lines = createInterface(response)
-      .on("error", () => undefined)
-      [Symbol.asyncIterator]();
+    const reader = createInterface(response).on("error", () => undefined);
+    const lines = reader[Symbol.asyncIterator]();
     return async (events) => {
       for (let heard = 0; heard < events; heard++) ok(JSON.parse((await lines.next()).value).type !== "ERROR");
     };
