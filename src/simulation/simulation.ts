@@ -67,7 +67,7 @@ function targetOf(object: KubeObject): StepTarget {
 export class Simulation {
   readonly #parts: World;
   readonly #handles: Handles;
-  readonly #traffics: Traffic[] = [];
+  #traffics: readonly Traffic[] = Object.freeze([]);
 
   static {
     worldOf = (simulation) => simulation.#world;
@@ -293,13 +293,13 @@ export class Simulation {
     const { namespace, ...settings } = optionsOf("traffic", options);
     const target = resolve(cluster, reference, namespace);
     const traffic = trafficHandle(this, referenceTo(target), network.startTraffic(target, settings));
-    this.#traffics.push(traffic);
+    this.#traffics = Object.freeze([...this.#traffics, traffic]);
     return traffic;
   }
 
   /** All traffic so far, stopped or not, in the order started. */
   get traffics(): readonly Traffic[] {
-    return Object.freeze([...this.#traffics]);
+    return this.#traffics;
   }
 
   /** A frozen API object, or `undefined` if there is none. */

@@ -53,7 +53,7 @@ export class SchedulerCache {
 
   /** Fewest pods first, and among equals the one that has had that many for longest. */
   *byLoad(): Generator<KnownNode> {
-    for (const infos of this.#byLoad) yield* infos;
+    for (const infos of this.#byLoad) if (infos.size > 0) yield* infos;
   }
 
   setNode(name: string, node: Node | undefined): void {
