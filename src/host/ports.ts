@@ -40,8 +40,8 @@ export function noteUndeclaredPort(
 ): void {
   const { program, container } = run.spec;
   if (program.declared.ports || declares(container, port)) return;
-  const listed = allContainers(sandbox.pod.spec).flatMap(({ ports = [] }) => ports.map((each) => each.containerPort));
-  if (listed.length === 0 || listed.includes(port)) return;
+  const withPorts = [...allContainers(sandbox.pod.spec)].filter(({ ports }) => ports?.length);
+  if (withPorts.length === 0 || withPorts.some((each) => declares(each, port))) return;
   const own = container.ports?.map(({ containerPort }) => containerPort) ?? [];
   const what = asker === "preStop" || asker === "postStart" ? "hook" : "probe";
   const message = `Its ${asker} ${what} uses port ${port}, which the pod does not declare. The app is assumed to answer on that port.`;

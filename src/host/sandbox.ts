@@ -75,7 +75,8 @@ export interface SandboxHost {
 const NOTHING_YET: RuntimeStatus = { attempt: 0, ready: false, ip: undefined, containers: [] };
 
 export function findRecord({ containers }: RuntimeStatus, name: string): ContainerRecord | undefined {
-  return containers.find(({ run }) => run.spec.container.name === name);
+  for (const record of containers) if (record.run.spec.container.name === name) return record;
+  return undefined;
 }
 
 function runcError({ placement, commands }: Program): string {

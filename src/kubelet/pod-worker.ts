@@ -68,15 +68,15 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
   #pending: { cause: Cause } | undefined;
   #isBusy = false;
   #lastSyncEnd = -Infinity;
-  /** Starts the loop: at once for a request, or later for the periodic resync. */
-  readonly #wakeUp: Timer;
+  /** Starts the loop: at once for a request, or later for the periodic resync. A pod that has settled has none. */
+  #wakeUp: Timer | undefined;
   #deadline: Timer | undefined;
 
   constructor(
     readonly kubelet: KubeletContext,
     pod: Pod,
   ) {
-    const { clock, host, scope, seconds } = kubelet;
+    const { clock, host, seconds } = kubelet;
     const { metadata, status } = pod;
     this.sandbox = host.sandboxFor(pod);
     this.runtimeStatus = this.sandbox.status;
@@ -86,7 +86,6 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
     if (findCondition(status, RESIZE_IN_PROGRESS)) this.resize = new ResizeConditions(this);
     this.random = kubelet.random.fork(`${kubelet.salt.of(`${metadata.namespace}/${metadata.name}`)}@${clock.now}`);
     this.#startTime = status.startTime ? parseTime(status.startTime) - clock.epoch : seconds.atOrBefore(clock.now);
-    this.#wakeUp = scope.timer(() => scope.spawn(this.#work()));
     this.sandbox.manager = this;
     if (isTerminal(pod) && this.sandbox.running.length === 0) this.#advanceTo("TerminatedPod");
   }
@@ -124,11 +123,11 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
   requestSync(): void {
     if (this.state === "Finished") return this.status.flush();
     this.#pending ??= { cause: this.kubelet.clock.cause };
-    if (!this.#isBusy) this.#wakeUp.setNoLaterThan(this.kubelet.clock.now);
+    if (!this.#isBusy) this.#wakeUpTimer().setNoLaterThan(this.kubelet.clock.now);
   }
 
   expectResync(): void {
-    if (this.#isBusy || this.#wakeUp.isSet || this.state !== "SyncPod") return;
+    if (this.#isBusy || this.#wakeUp?.isSet || this.state !== "SyncPod") return;
     // The timer was parked, so how much of its period is left is as good as random.
     this.#requeueAfter(this.random.below(this.random.jitter(this.kubelet.config.syncFrequency, JITTER)));
   }
@@ -168,12 +167,18 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
       this.#lastSyncEnd = yield* this.#sync(work);
     }
     this.#isBusy = false;
+    if (!this.#wakeUp?.isSet) this.#wakeUp = undefined;
+  }
+
+  #wakeUpTimer(): Timer {
+    const { scope } = this.kubelet;
+    return (this.#wakeUp ??= scope.timer(() => scope.spawn(this.#work())));
   }
 
   /** Returns the time after which the next sync needs a relist. */
   *#sync({ state, pod, termination }: Work): Coroutine<number> {
     const { clock, rules } = this.kubelet;
-    this.#wakeUp.cancel();
+    this.#wakeUp?.cancel();
     if (state === "SyncPod") {
       const before = this.status.current;
       const result = yield* syncPod(this, pod, this.#stopRequested);
@@ -228,7 +233,7 @@ export class PodWorker implements SyncContext, ProbedPod, StatusOwner, Relisted 
 
   #requeueAfter(delay: number): void {
     const { clock, syncTicks } = this.kubelet;
-    this.#wakeUp.set(syncTicks.after(clock.now + delay));
+    this.#wakeUpTimer().set(syncTicks.after(clock.now + delay));
   }
 
   #watchDeadline(): void {

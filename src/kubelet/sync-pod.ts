@@ -18,6 +18,13 @@ export type SyncResult =
   /** `retryAt`: when the first back-off is over, if back-offs were all that went wrong. */
   | { readonly outcome: "failed"; readonly retryAt?: number };
 
+/** Apart from `syncPod`, which would otherwise hold on to a second copy of the status through all its waits. */
+function publishStatus(context: SyncContext, pod: Pod): { hasEnded: boolean; restartsAll: boolean } {
+  const status = observeStatus(context, pod, context.runtimeStatus);
+  context.status.set(status);
+  return { hasEnded: isTerminalPhase(status.phase), restartsAll: isRestartingAll(status) };
+}
+
 /**
  * One pass over a pod that should be running. Status comes first, so what a sync does shows only in the next one's.
  * @param stopRequested Interrupts the wait for volumes, and nothing else.
@@ -27,9 +34,8 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   const { client, clock, latencies, rules } = kubelet;
 
   if (context.resize && !isResizing(sandbox)) context.resize.complete();
-  const status = observeStatus(context, pod, runtime);
-  context.status.set(status);
-  if (isTerminalPhase(status.phase)) return { outcome: "terminal" };
+  const { hasEnded, restartsAll } = publishStatus(context, pod);
+  if (hasEnded) return { outcome: "terminal" };
 
   volumes.refresh();
   if (!volumes.areMounted) {
@@ -43,7 +49,7 @@ export function* syncPod(context: SyncContext, pod: Pod, stopRequested: Signal):
   }
   prober.start();
 
-  const actions = computePodActions({ spec: pod.spec, runtime, probes: prober, restartsAll: isRestartingAll(status) });
+  const actions = computePodActions({ spec: pod.spec, runtime, probes: prober, restartsAll });
   if (actions.removeAll) {
     if (!(yield* removeAllContainers(context, pod, runtime))) return { outcome: "failed" };
     if (rules.restartAllResyncsAtOnce) context.requestSync();

@@ -52,8 +52,8 @@ export function controllerOf(object: {
   readonly metadata: Partial<KubeObject["metadata"]>;
 }): OwnerReference | undefined {
   const { ownerReferences } = object.metadata;
-  if (ownerReferences) for (const owner of ownerReferences) if (owner.controller) return owner;
-  return undefined;
+  const first = ownerReferences?.[0];
+  return first?.controller ? first : ownerReferences?.find((owner) => owner.controller);
 }
 
 export function controllerReference({ apiVersion, kind, metadata: { name, uid } }: KubeObject): OwnerReference {

@@ -3,7 +3,14 @@ import { SECOND } from "../../clock/duration";
 import type { Random } from "../../clock/random";
 import type { ContainerRun } from "../../host/container-run";
 import type { RuntimeStatus, Sandbox } from "../../host/sandbox";
-import { allContainers, allContainerStatuses, isSidecar, regularThenSidecars, roleOf } from "../../objects/pod";
+import {
+  allContainers,
+  allContainerStatuses,
+  isSidecar,
+  probeOf,
+  regularThenSidecars,
+  roleOf,
+} from "../../objects/pod";
 import type { Container, PodStatus } from "../../objects/types";
 import type { ProbeKind } from "../../trace/records";
 import type { KubeletContext } from "../context";
@@ -157,7 +164,7 @@ export class Prober implements ProbeManager, ProbeResults {
     for (const container of regularThenSidecars(spec)) {
       // They are added in the reverse of the order in which they tick.
       for (const kind of KINDS.toReversed()) {
-        if (!container[`${kind}Probe`]) continue;
+        if (!probeOf(container, kind)) continue;
         if (this.#find(container.name, kind)) return;
         if (mayRestart(spec, container, this.podStatus, rules)) this.#add(container, kind);
         else if (isSidecar(container) || this.hasUnreadyContainer || this.#hasCrashLoop) this.pod.requestSync();
@@ -166,7 +173,7 @@ export class Prober implements ProbeManager, ProbeResults {
   }
 
   #add(container: Container, kind: ProbeKind): void {
-    const probe = container[`${kind}Probe`];
+    const probe = probeOf(container, kind);
     if (probe) this.#workers = this.#workers.concat(new ProbeWorker(this, this.pod.random, container, kind, probe));
   }
 

@@ -20,8 +20,7 @@ export const OWNED_CONDITIONS = new Set([
 ]);
 
 function hasOnlyOwnedConditions({ conditions = [] }: PodStatus): boolean {
-  for (const { type } of conditions) if (!OWNED_CONDITIONS.has(type)) return false;
-  return true;
+  return [...conditions].every(({ type }) => OWNED_CONDITIONS.has(type));
 }
 
 /** The pod worker, as its status manager sees it. */
@@ -38,14 +37,13 @@ export class StatusManager {
   /** Whether the API is hearing from this manager at this very moment. */
   isWriting = false;
   #mayDelete = false;
-  readonly #write: Timer;
+  /** Only while a write is due. Most pods have settled, and have none. */
+  #write: Timer | undefined;
 
   constructor(
     private readonly kubelet: KubeletContext,
     private readonly owner: StatusOwner,
-  ) {
-    this.#write = kubelet.scope.timer(() => this.#writeToApi());
-  }
+  ) {}
 
   set(status: PodStatus): void {
     const previous = this.current;
@@ -105,16 +103,22 @@ export class StatusManager {
   }
 
   flush(): void {
-    this.#write.setNoLaterThan(this.kubelet.clock.now);
+    this.#writeBy(this.kubelet.clock.now);
   }
 
   /** The API's copy may differ, because someone else wrote it or a write was lost. The periodic pass puts it right. */
   reconcile(): void {
     const { clock, statusPasses } = this.kubelet;
-    if (this.current) this.#write.setNoLaterThan(statusPasses.after(clock.now));
+    if (this.current) this.#writeBy(statusPasses.after(clock.now));
+  }
+
+  #writeBy(time: number): void {
+    this.#write ??= this.kubelet.scope.timer(() => this.#writeToApi());
+    this.#write.setNoLaterThan(time);
   }
 
   #writeToApi(): void {
+    this.#write = undefined;
     const { client } = this.kubelet;
     const pod = client.getPod(this.owner.sandbox.pod);
     if (!pod || (this.current && apiRefuses(pod.spec, pod.status, this.current))) return;
