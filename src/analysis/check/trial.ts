@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE, SECOND } from "../../clock/duration";
 import type { ContainerRun } from "../../host/container-run";
 import { isTerminal } from "../../objects/pod";
 import { locate, type Location } from "../../objects/source";
-import type { Container, Pod, Probe } from "../../objects/types";
+import type { Container, Draft, Pod, Probe } from "../../objects/types";
 import type { Behavior } from "../../process/behavior";
 import type { BehaviorFile } from "../../simulation/behavior-file";
 import type { PodHandle } from "../../simulation/handles";
@@ -15,7 +15,6 @@ import type { Entry, Workload } from "./inventory";
 import type { Notebook } from "./notebook";
 import type { Figure, FigureName, Finding, FindingId } from "./report";
 import type { Surroundings } from "./surroundings";
-import { withOnePod } from "./trials/drafts";
 import { isPlain, nodesFor } from "./trials/nodes";
 import { classesIn, supplyVolumes } from "./trials/storage";
 
@@ -28,6 +27,8 @@ export interface CheckOptions extends Pick<SimulationOptions, "kubernetesVersion
 /** A workload under test. */
 export interface Subject extends Surroundings {
   readonly workload: Workload;
+  /** The form in which most trials apply it. */
+  readonly onePod: Draft;
   readonly options: CheckOptions;
   readonly seed: number;
   readonly declared: readonly DeclaredBehavior[];
@@ -111,8 +112,8 @@ export class Trial {
 
   /** Creates the workload with one pod. There is none afterwards if admission refuses it. */
   createPod(): void {
-    const { workload } = this.subject;
-    this.apply([{ ...workload, draft: withOnePod(workload) }]);
+    const { workload, onePod } = this.subject;
+    this.apply([{ draft: onePod, dropped: workload.dropped }]);
     const { pods } = worldOf(this.sim).cluster.api;
     this.until(() => pods.size > 0, 2 * MINUTE);
     const [pod] = pods.list();

@@ -1,5 +1,6 @@
 import { DAY, SECOND } from "../../clock/duration";
 import { lastingContainers } from "../../objects/pod";
+import { snapshot } from "../../objects/snapshot";
 import { isOpen, type Assumption } from "../../trace/assumptions";
 import { behaviorsFor } from "./behaviors";
 import { judgeScheduling, notesOn } from "./doubts";
@@ -10,6 +11,7 @@ import type { Finding, WorkloadReport } from "./report";
 import { surroundingsOf } from "./surroundings";
 import { NOTHING, together, type CheckOptions, type Findings, type Subject, type TrialResult } from "./trial";
 import { tryDisruptions } from "./trials/disruptions";
+import { withOnePod } from "./trials/drafts";
 import { tryHang } from "./trials/hang";
 import { tryDeadline } from "./trials/job";
 import { tryOutage } from "./trials/outage";
@@ -98,7 +100,8 @@ export function checkWorkload(workload: Workload, inventory: Inventory, options:
   const others = [...surroundings.siblings, ...surroundings.neighbours];
   const declared = behaviorsFor(workload, others, options.behaviors?.behaviors ?? []);
   const notebook = new Notebook();
-  const subject: Subject = { workload, ...surroundings, options, seed: 1, declared, supposed: [], notebook };
+  const onePod = snapshot(withOnePod(workload));
+  const subject: Subject = { workload, onePod, ...surroundings, options, seed: 1, declared, supposed: [], notebook };
   const result = runTrials(subject);
   const { assumptions } = notebook;
   const faults = [...result.findings, ...judgeScheduling(workload, assumptions, result.findings)];
