@@ -44,8 +44,9 @@ export function asHandle(matcher: string, received: unknown): PodHandle | Worklo
 
 export function asTraffic(matcher: string, received: unknown): Traffic {
   const simulation = (received as Partial<Traffic> | undefined)?.simulation;
-  const traffic = simulation instanceof Simulation && simulation.traffics.find((each) => each === received);
-  return traffic || refuse(matcher, "the handle from sim.traffic()", received);
+  const traffics = simulation instanceof Simulation ? simulation.traffics : [];
+  const candidates: readonly unknown[] = traffics;
+  return traffics[candidates.indexOf(received)] ?? refuse(matcher, "the handle from sim.traffic()", received);
 }
 
 /** For a question about the past, which a trace with a gap cannot answer. */
