@@ -11,6 +11,21 @@ function droppedFields(manifest, rules) {
 }
 
 describe("decoding", () => {
+  it.each([
+    [pod({ securityContext: "restricted" }), "spec.containers[0].securityContext"],
+    [pod({}, { volumes: [{ name: "config", configMap: "settings" }] }), "spec.volumes[0].configMap"],
+  ])("names a struct of the wrong type once", (manifest, path) => {
+    expect(refusal(manifest).causes.map(({ message }) => message)).toEqual([
+      `cannot unmarshal string into field ${path} of type object`,
+    ]);
+  });
+
+  it.each(["1", 1.5, 2 ** 31])("refuses %j as an exit code, which is an int32", (code) => {
+    const restartPolicyRules = [{ action: "Restart", exitCodes: { operator: "In", values: [code] } }];
+    const { message } = refusal(pod({ restartPolicy: "Never", restartPolicyRules }));
+    expect(message).toContain("exitCodes.values[0] of type int32");
+  });
+
   it("applies a pod's defaults, taking a probe's 0 as unset but keeping a grace period of 0", () => {
     const { spec, status } = admit(pod({ readinessProbe: { httpGet: { port: 80 }, periodSeconds: 0 } }));
     expect(spec).toMatchObject({ restartPolicy: "Always", terminationGracePeriodSeconds: 30 });
