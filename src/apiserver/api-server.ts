@@ -27,6 +27,7 @@ import { alreadyExists, notFound } from "./refusals";
 import { noteAlphaResize } from "./resize";
 import { checkResourceVersion, review, withServerFields, type Reviewed, type WriteRequest } from "./review";
 import { Store } from "./store";
+import { Subscriptions } from "./subscriptions";
 import { asNewVolume, isVolume, withPhaseTime } from "./volume-phase";
 
 /** A write to an object leaves its status alone, and one to `status` all else. `*` is both in one write. */
@@ -62,6 +63,7 @@ const NO_GENERATION = new Set([
 export class ApiServer {
   readonly kinds = new KindRegistry((groupKind) => this.of(groupKind).size > 0);
   readonly budgets = new Budgets(this);
+  readonly subscriptions = new Subscriptions(this);
   readonly events: EventLog;
   readonly heartbeats = new Heartbeats();
   readonly namespaces: Namespaces;
@@ -167,6 +169,16 @@ export class ApiServer {
     for (let owner = this.controllerOf(object); owner && !chain.includes(owner); owner = this.controllerOf(owner))
       chain.push(owner);
     return chain;
+  }
+
+  /** The pods that have the object in their lineage, in order of creation. */
+  podsUnder(object: KubeObject): Pod[] {
+    const family = new Set([object]);
+    for (const { metadata } of family)
+      for (const dependent of this.dependentsOf(metadata.uid))
+        if (controllerOf(dependent)?.uid === metadata.uid) family.add(dependent);
+    const createdIn = (pod: Pod): number => this.#liveOf(pod).createdIn;
+    return [...family].filter(isPod).sort((a, b) => createdIn(a) - createdIn(b));
   }
 
   /** Hears of the writes to every kind, but for those of `events`. Returns the function that ends the watch. */

@@ -1,14 +1,20 @@
 import type { KubeObject } from "../objects/types";
+import { Audience, type Seat, type Subscription } from "./audience";
 
 /** Holds the newest version of one object, and its last one after it has gone. */
 export interface LiveObject<T extends KubeObject = KubeObject> {
   object: T;
   gone: boolean;
+  /** The revision of its first version. */
+  readonly createdIn: number;
   /** How many names have been generated for this object's dependents. */
   namesGenerated: number;
 }
 
-/** Hears of each write: no `previous` for a create, no `current` for a removal. */
+/**
+ * Hears of each write: no `previous` for a create, no `current` for a removal. Watchers run within the write. They
+ * take note and queue work, but do none.
+ */
 export type Watcher<T> = (previous: T | undefined, current: T | undefined) => void;
 
 /** The same, with the resource version of the write. A removal leaves no object to carry that. */
@@ -37,6 +43,16 @@ export class Index<T extends KubeObject> {
     return objectsOf(this.#members.get(key));
   }
 
+  /** The same, for a search that may end early. Nothing may be written until it has. */
+  *each(key: string): Generator<T> {
+    for (const live of this.#members.get(key) ?? []) yield live.object;
+  }
+
+  /** One object for each key. */
+  samples(): T[] {
+    return [...this.#members.values()].flatMap(([first]) => (first ? [first.object] : []));
+  }
+
   count(key: string): number {
     return this.#members.get(key)?.size ?? 0;
   }
@@ -55,28 +71,17 @@ export class Index<T extends KubeObject> {
   }
 }
 
-/** Watchers run within the write. They take note and queue work, but do none. */
-export class Watchers<Listener> {
-  /** Replaced and never changed, so that a watch can end while it is being told. */
-  all: readonly Listener[] = [];
-
-  /** Returns the function that ends the watch. */
-  add(watcher: Listener): () => void {
-    this.all = [...this.all, watcher];
-    return () => void (this.all = this.all.filter((other) => other !== watcher));
-  }
-}
-
 /** A collection as all but the store see it. */
-export type Lister<T extends KubeObject> = Omit<Collection<T>, "write" | "watchers" | "watchersSelecting">;
+export type Lister<T extends KubeObject> = Omit<Collection<T>, "write" | "watchersOf" | "watchersSelecting">;
 
 /** The stored objects of one kind. Those outside namespaces are in the namespace "". */
 export class Collection<T extends KubeObject> {
   size = 0;
   readonly #namespaces = new Map<string, Map<string, LiveObject<T>>>();
   readonly #indexes: Index<T>[] = [];
-  readonly #watchers = new Watchers<Watcher<T>>();
-  readonly #watchersByField = new Map<string | undefined, Watchers<Watcher<T>>>();
+  readonly #watchers = new Audience<Watcher<T>>();
+  readonly #watchersByField = new Map<string | undefined, Audience<Watcher<T>>>();
+  readonly #topicSources: ((object: T) => readonly string[])[] = [];
 
   /** @param fieldOf The field by which a watch can select objects. */
   constructor(private readonly fieldOf = (object: T): string | undefined => object.metadata.name) {}
@@ -111,17 +116,30 @@ export class Collection<T extends KubeObject> {
 
   /** With a field selector: a pod's node, or any other object's name. Other writes cost this watch nothing. */
   watchSelected(value: string, watcher: Watcher<T>): () => void {
-    const watchers = this.#watchersByField.get(value) ?? new Watchers();
+    const watchers = this.#watchersByField.get(value) ?? new Audience();
     this.#watchersByField.set(value, watchers);
     return watchers.add(watcher);
   }
 
-  get watchers(): readonly Watcher<T>[] {
-    return this.#watchers.all;
+  /**
+   * Hears in its turn, as with `watch`, but only of objects that have the topic or lose it with their labels.
+   * @param topicsOf Called for each write, once for all the subscriptions that give the same function.
+   */
+  subscribe(topicsOf: (object: T) => readonly string[], topic: string, watcher: Watcher<T>): Subscription {
+    if (!this.#topicSources.includes(topicsOf)) this.#topicSources.push(topicsOf);
+    return this.#watchers.subscribe(watcher, topic);
   }
 
-  watchersSelecting(object: T): readonly Watcher<T>[] {
-    return this.#watchersByField.get(this.fieldOf(object))?.all ?? [];
+  watchersOf(object: T, previous: T | undefined): readonly Seat<Watcher<T>>[] {
+    if (!this.#watchers.hasTopics) return this.#watchers.general;
+    const versions = previous && previous.metadata.labels !== object.metadata.labels ? [previous, object] : [object];
+    const topics: string[] = [];
+    for (const version of versions) for (const topicsOf of this.#topicSources) topics.push(...topicsOf(version));
+    return this.#watchers.of(topics);
+  }
+
+  watchersSelecting(object: T): readonly Seat<Watcher<T>>[] {
+    return this.#watchersByField.get(this.fieldOf(object))?.general ?? [];
   }
 
   index(source: (object: T) => unknown, keys: (object: T) => readonly string[]): Index<T> {

@@ -7,7 +7,8 @@ import { formatTime } from "../objects/time";
 import type { Event, KubeObject } from "../objects/types";
 import type { Trace } from "../trace/trace";
 import type { Rules } from "../versions/rules";
-import { Watchers, type RevisionWatcher } from "./collection";
+import { Audience } from "./audience";
+import type { RevisionWatcher } from "./collection";
 import { makeUid } from "./identity";
 import type { Namespaces } from "./namespaces";
 import type { Store } from "./store";
@@ -74,7 +75,7 @@ export class EventLog {
   #byName: Map<string, Set<Subject>> | undefined;
   /** Replicas report in the same words. Taking an equal text from here leaves one copy of it in memory. */
   readonly #latestByReason = new Map<string, EventReport>();
-  readonly #watchers = new Watchers<RevisionWatcher>();
+  readonly #watchers = new Audience<RevisionWatcher>();
   #nextSweep = TIME_TO_LIVE;
 
   constructor(
@@ -182,11 +183,11 @@ export class EventLog {
   }
 
   #announce(subject: Subject, before: Series | undefined, after: Series | undefined): void {
-    if (this.#watchers.all.length === 0) return;
+    if (this.#watchers.general.length === 0) return;
     const revision = after?.revision ?? this.store.nextRevision();
     const previous = before && this.#toObject(subject, before);
     const current = after && this.#toObject(subject, after);
-    for (const watcher of this.#watchers.all) watcher(previous, current, revision);
+    for (const { member: watcher } of this.#watchers.general) watcher(previous, current, revision);
   }
 
   #addSubject({ apiVersion, kind, metadata: { namespace, name, uid } }: KubeObject): Subject {

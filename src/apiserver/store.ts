@@ -5,7 +5,8 @@ import { groupKindOf } from "../objects/kinds";
 import { snapshot } from "../objects/snapshot";
 import type { KubeObject, Pod } from "../objects/types";
 import type { Trace } from "../trace/trace";
-import { Collection, Index, Watchers, type LiveObject, type RevisionWatcher } from "./collection";
+import { Audience, type Seat } from "./audience";
+import { Collection, Index, type LiveObject, type RevisionWatcher } from "./collection";
 
 interface Change {
   readonly revision: number;
@@ -31,7 +32,7 @@ export class Store {
   isDryRun = false;
 
   readonly #byUid = new Map<string, LiveObject>();
-  readonly #watchers = new Watchers<RevisionWatcher>();
+  readonly #watchers = new Audience<RevisionWatcher>();
   readonly #unannounced: Change[] = [];
   #revision = 0;
 
@@ -72,7 +73,7 @@ export class Store {
     if (this.isDryRun) return snapshot({ ...object, metadata: { ...object.metadata, resourceVersion: undefined } });
     const resourceVersion = String(this.nextRevision());
     const stored = snapshot({ ...object, metadata: { ...object.metadata, resourceVersion } });
-    const live = { object: stored, gone: false, namesGenerated: 0 };
+    const live = { object: stored, gone: false, createdIn: this.#revision, namesGenerated: 0 };
     this.#byUid.set(stored.metadata.uid, live);
     this.#commit(live, undefined, stored);
     return stored;
@@ -135,9 +136,9 @@ export class Store {
       const { collection, record } = change;
       const selected = collection.watchersSelecting(change.object);
       clock.continueBecause(record);
-      tell(collection.watchers, change, errors);
+      tell(collection.watchersOf(change.object, change.previous), change, errors);
       tell(selected, change, errors);
-      tell(this.#watchers.all, change, errors);
+      tell(this.#watchers.general, change, errors);
     }
     clock.continueBecause(cause);
     this.#unannounced.length = 0;
@@ -145,8 +146,12 @@ export class Store {
   }
 }
 
-function tell(watchers: readonly RevisionWatcher[], { previous, current, revision }: Change, errors: unknown[]): void {
-  for (const watcher of watchers) {
+function tell(
+  watchers: readonly Seat<RevisionWatcher>[],
+  { previous, current, revision }: Change,
+  errors: unknown[],
+): void {
+  for (const { member: watcher } of watchers) {
     try {
       watcher(previous, current, revision);
     } catch (error) {

@@ -1,3 +1,4 @@
+import type { Subscription } from "../apiserver/audience";
 import type { Timer } from "../clock/clock";
 import { selectorOf } from "../controllers/endpoints/endpoint";
 import type { ContainerRun } from "../host/container-run";
@@ -5,7 +6,7 @@ import { Dependency } from "../host/dependency";
 import type { Hosts } from "../host/hosts";
 import type { Sandbox } from "../host/sandbox";
 import { getField } from "../objects/plain";
-import type { Endpoint, EndpointSlice, KubeObject, Pod, Service } from "../objects/types";
+import type { Endpoint, EndpointSlice, Pod, Service } from "../objects/types";
 import type { DownReason } from "../trace/records";
 import { podsBehind } from "../traffic/follow-service";
 import { processServing, serverAt } from "../traffic/ports";
@@ -23,7 +24,7 @@ interface Route {
 export class NeededService extends Dependency {
   readonly #nextLook: Timer;
   /** The pods on which the last answer rests. */
-  readonly #lookedAt = new Set<Sandbox>();
+  readonly #lookedAt: Subscription<Sandbox>;
 
   constructor(
     private readonly hosts: Hosts,
@@ -36,18 +37,10 @@ export class NeededService extends Dependency {
     this.#nextLook = clock.timer(() => this.#look());
     // One look for all the changes of an event, so that a pod that moves between slices is never missed.
     const lookSoon = (): void => this.#nextLook.setNoLaterThan(clock.now);
-    const onNamesake = (previous: KubeObject | undefined, current: KubeObject | undefined): void => {
-      const { metadata } = (current ?? previous) as KubeObject;
-      if (metadata.name === name && metadata.namespace === namespace) lookSoon();
-    };
-    api.of("Service").watch(onNamesake);
-    api.of("Endpoints").watch(onNamesake);
-    api.of("EndpointSlice").watch((previous, current) => {
-      if ([previous, current].some((slice) => slice && this.#owns(slice))) lookSoon();
-    });
-    hosts.watchers.add((sandbox) => {
-      if (this.#lookedAt.has(sandbox)) lookSoon();
-    });
+    api.subscriptions.toService({ namespace, name }, lookSoon);
+    api.subscriptions.toEndpoints({ namespace, name }, lookSoon);
+    api.subscriptions.toSlicesOf({ namespace, name }, lookSoon);
+    this.#lookedAt = hosts.watchers.subscribe(lookSoon);
     this.#look();
   }
 

@@ -1,3 +1,4 @@
+import { Audience } from "../apiserver/audience";
 import type { Cluster } from "../apiserver/cluster";
 import type { Pod } from "../objects/types";
 import { Behaviors } from "../process/behaviors";
@@ -17,7 +18,7 @@ export class Hosts implements HostServices {
   readonly byName = new Map<string, Host>();
   readonly behaviors: Behaviors;
   readonly imageNames = new ImageNames();
-  readonly watchers = new Set<(sandbox: Sandbox) => void>();
+  readonly watchers = new Audience<(sandbox: Sandbox) => void, Sandbox>();
   #podIps = 1;
 
   constructor(

@@ -1,3 +1,4 @@
+import type { Audience } from "../apiserver/audience";
 import { digest } from "../objects/digest";
 import { containerMemoryFault, podMemoryFault } from "../objects/memory-limit";
 import { getOrCreate } from "../objects/plain";
@@ -55,8 +56,8 @@ interface Legacy {
 export interface HostServices {
   readonly behaviors: Behaviors;
   readonly imageNames: ImageNames;
-  /** Each hears of every change to a pod's processes that their behaviour did not foretell. */
-  readonly watchers: Set<(sandbox: Sandbox) => void>;
+  /** Each hears of every change to its sandboxes' processes that their behaviour did not foretell. */
+  readonly watchers: Audience<(sandbox: Sandbox) => void, Sandbox>;
   readonly findDependency: FindDependency;
   allocatePodIp(): string;
 }
@@ -250,6 +251,6 @@ export class Sandbox {
     this.status = status;
     if (hasChanged) this.host.usage.changed(this);
     this.manager?.sandboxChanged();
-    for (const watcher of this.host.services.watchers) watcher(this);
+    for (const { member: watcher } of this.host.services.watchers.of([this])) watcher(this);
   }
 }

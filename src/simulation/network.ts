@@ -61,8 +61,8 @@ export class Network {
     assumptions.assume("unmatched", subject, () => ({
       message: `A load balancer was declared for service/${name}, and the namespace "${namespace}" has never had such a Service.`,
     }));
-    api.of("Service").watch((previous, current) => {
-      if (!previous && current && balancer.isFor(current)) assumptions.retract("unmatched", subject);
+    api.subscriptions.toService(balancer.settings, (previous) => {
+      if (!previous) assumptions.retract("unmatched", subject);
     });
   }
 }

@@ -294,6 +294,7 @@ export class Simulation {
     const target = resolve(cluster, reference, namespace);
     const traffic = trafficHandle(this, referenceTo(target), network.startTraffic(target, settings));
     this.#traffics = Object.freeze([...this.#traffics, traffic]);
+    this.#world.trafficHandles.add(traffic);
     return traffic;
   }
 

@@ -39,6 +39,8 @@ export class World {
   readonly applier: Applier;
   readonly histories: Histories;
   readonly departures = new Departures();
+  /** What `sim.traffic()` has returned. */
+  readonly trafficHandles = new Set<unknown>();
   readonly runtime: RuntimeAdapter;
   readonly controllers: ReturnType<typeof startClusterControllers>;
   readonly workloads: Workloads;

@@ -23,15 +23,15 @@ export function followLoadBalancer(
 
     balancer.registered.forEach(onTarget);
     balancer.watchers.add(onTarget);
-    const endServiceWatch = api.of("Service").watch((_, current) => {
-      if (!current || !balancer.isFor(current)) return;
+    const serviceWatch = api.subscriptions.toService(balancer.settings, (_, current) => {
+      if (!current) return;
       latest = current;
       port.serviceChanged(current);
       balancer.registered.forEach(onTarget);
     });
     return () => {
       balancer.watchers.delete(onTarget);
-      endServiceWatch();
+      serviceWatch.clear();
     };
   };
 }

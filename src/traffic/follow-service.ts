@@ -41,7 +41,6 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
 
     const onSlice = (previous: EndpointSlice | undefined, current: EndpointSlice | undefined): void => {
       const { metadata } = (current ?? previous) as EndpointSlice;
-      if (metadata.namespace !== namespace) return;
       if (metadata.labels?.["kubernetes.io/service-name"] !== name) return;
       const left = new Map(previous?.endpoints.map((endpoint) => [endpoint.targetRef?.uid ?? "", endpoint]));
       for (const endpoint of current?.endpoints ?? []) {
@@ -61,16 +60,16 @@ export function followService(hosts: Hosts, service: Service, wanted: IntOrStrin
     };
 
     noteUnmodelled(service, assume);
-    const endServiceWatch = api.of("Service").watch((_, current) => {
-      if (current?.metadata.name !== name || current.metadata.namespace !== namespace) return;
+    const serviceWatch = api.subscriptions.toService(service.metadata, (_, current) => {
+      if (!current) return;
       noteUnmodelled(current, assume);
       port.serviceChanged(current);
     });
     for (const slice of api.of("EndpointSlice").list(namespace)) onSlice(undefined, slice);
-    const endSliceWatch = api.of("EndpointSlice").watch(onSlice);
+    const sliceWatch = api.subscriptions.toSlicesOf(service.metadata, onSlice);
     return () => {
-      endServiceWatch();
-      endSliceWatch();
+      serviceWatch.clear();
+      sliceWatch.clear();
     };
   };
 }

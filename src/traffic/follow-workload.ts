@@ -25,16 +25,16 @@ function checkPort(ref: string, specs: readonly PodSpec[], port: IntOrString): v
 }
 
 /** By name, so that a workload that is made anew is still followed. */
-function belongsTo({ cluster }: Hosts, pod: Pod, workload: KubeObject): boolean {
-  const { name, namespace } = workload.metadata;
-  return (
-    pod.metadata.namespace === namespace &&
-    cluster.api.lineage(pod).some(({ kind, metadata }) => kind === workload.kind && metadata.name === name)
-  );
+function belongsTo({ cluster: { api } }: Hosts, pod: Pod, workload: KubeObject): boolean {
+  const uid = api.named(workload)?.metadata.uid;
+  const isNear = pod.metadata.namespace === workload.metadata.namespace;
+  return isNear && api.lineage(pod).some(({ metadata }) => metadata.uid === uid);
 }
 
-export function podsOf(hosts: Hosts, workload: KubeObject): Pod[] {
-  return hosts.cluster.api.pods.list(workload.metadata.namespace).filter((pod) => belongsTo(hosts, pod, workload));
+export function podsOf({ cluster: { api } }: Hosts, workload: KubeObject): Pod[] {
+  const latest = api.named(workload);
+  const pods = latest ? api.podsUnder(latest) : [];
+  return pods.filter(({ metadata }) => metadata.namespace === workload.metadata.namespace);
 }
 
 /** Follows a pod, or the pods of a workload, as a Service that selected just those would. */
@@ -54,11 +54,16 @@ export function followWorkload(hosts: Hosts, workload: KubeObject, port: IntOrSt
       const controller = current && controllerOf(current)?.uid;
       if (current && ((members.has(uid) && members.get(uid) === controller) || belongsTo(hosts, current, workload))) {
         members.set(uid, controller);
+        watch.add(uid);
         const endpoint = endpointOf(cluster, SELECTS_ALL, current);
         onEndpoint(uid, endpoint && proxyEndpointOf(hosts, endpoint, ({ spec }) => serverAt(spec, port, assume)));
-      } else if (members.delete(uid)) onEndpoint(uid, undefined);
+      } else if (members.delete(uid)) {
+        watch.delete(uid);
+        onEndpoint(uid, undefined);
+      }
     };
+    const watch = cluster.api.subscriptions.toPodsOf(workload, onPod);
     for (const pod of pods) onPod(undefined, pod);
-    return cluster.api.pods.watch(onPod);
+    return watch.clear;
   };
 }

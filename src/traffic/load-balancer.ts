@@ -56,13 +56,12 @@ export class LoadBalancer {
       this.#sync(pod, since ? parseTime(since) - clock.epoch : clock.now);
     }
 
-    api.pods.watch((previous, current) => this.#sync((current ?? previous) as Pod));
+    api.subscriptions.toPodsBehind(settings, (previous, current) => this.#sync((current ?? previous) as Pod));
     api.nodes.watch((previous, current) => {
       if (isLost(previous) === isLost(current)) return;
       for (const pod of api.podsByNode.get(((current ?? previous) as Node).metadata.name)) this.#sync(pod);
     });
-    api.of("Service").watch((previous, current) => {
-      if (!this.isFor((current ?? previous) as Service)) return;
+    api.subscriptions.toService(settings, () => {
       const formerPods = [...this.#wanted.values()].map(({ sandbox }) => sandbox.pod);
       for (const pod of [...formerPods, ...this.#selected()]) this.#sync(pod);
     });

@@ -1,3 +1,4 @@
+import type { Subscription } from "../apiserver/audience";
 import type { Cause } from "../clock/clock";
 import type { ContainerRun } from "../host/container-run";
 import type { Hosts } from "../host/hosts";
@@ -65,6 +66,8 @@ export class RequestStream {
   readonly #targetAssumptions: readonly string[];
   readonly #candidates: () => Pod[];
 
+  /** Of the keys of `#backends`. */
+  readonly #processWatch: Subscription<Sandbox>;
   readonly #unfollow: () => void;
   readonly #unwatch: readonly (() => void)[];
   #countedTo: number;
@@ -99,19 +102,14 @@ export class RequestStream {
     this.#unrouted = { outcome: "unrouted", cause: this.#whyUnrouted };
     this.#targetAssumptions = assumptions.about(target.metadata.uid);
 
+    this.#processWatch = hosts.watchers.subscribe((sandbox) => this.#onChange(sandbox, clock.cause));
     this.#unfollow = follow((id, endpoint) => this.#onEndpoint(id, endpoint), this.#guesses.assume);
     this.#proxy.send(clock.now, { add: 0, remove: 0 });
 
-    const onProcesses = (sandbox: Sandbox): void => this.#onChange(sandbox, clock.cause);
     const onPower = ({ node, id }: { node: string; id: Cause }): void => {
       for (const sandbox of this.#backends.keys()) if (sandbox.host.name === node) this.#onChange(sandbox, id);
     };
-    hosts.watchers.add(onProcesses);
-    this.#unwatch = [
-      () => hosts.watchers.delete(onProcesses),
-      trace.on("node.poweredOff", onPower),
-      trace.on("node.booted", onPower),
-    ];
+    this.#unwatch = [this.#processWatch.clear, trace.on("node.poweredOff", onPower), trace.on("node.booted", onPower)];
   }
 
   get sent(): bigint {
@@ -189,6 +187,7 @@ export class RequestStream {
     const ofOwners = owners.map(({ metadata }) => assumptions.about(metadata.uid));
     const backend = new Backend(endpoint, [sandbox.assumptions, ...ofOwners]);
     this.#backends.set(sandbox, [...siblings, backend]);
+    this.#processWatch.add(sandbox);
     this.#track(backend);
     return backend;
   }
@@ -256,7 +255,10 @@ export class RequestStream {
       this.#faulty.delete(backend);
       const others = this.#backends.get(backend.sandbox)?.filter((other) => other !== backend) ?? [];
       if (others.length > 0) this.#backends.set(backend.sandbox, others);
-      else this.#backends.delete(backend.sandbox);
+      else {
+        this.#backends.delete(backend.sandbox);
+        this.#processWatch.delete(backend.sandbox);
+      }
     }
   }
 

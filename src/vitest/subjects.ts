@@ -3,7 +3,7 @@ import { WORKLOAD_KINDS } from "../analysis/explain";
 import { Evidence } from "../analysis/explain/evidence";
 import { UsageError } from "../errors";
 import { ObjectView, type Handle, type PodHandle, type WorkloadHandle } from "../simulation/handles";
-import { Simulation } from "../simulation/simulation";
+import { Simulation, worldOf } from "../simulation/simulation";
 import type { Traffic } from "../simulation/traffic-handle";
 
 function refuse(matcher: string, wanted: string, received: unknown, hint = ""): never {
@@ -42,11 +42,13 @@ export function asHandle(matcher: string, received: unknown): PodHandle | Worklo
   return refuse(matcher, "a pod from sim.pod() or a workload from sim.workload()", received);
 }
 
-export function asTraffic(matcher: string, received: unknown): Traffic {
+function isTraffic(received: unknown): received is Traffic {
   const simulation = (received as Partial<Traffic> | undefined)?.simulation;
-  const traffics = simulation instanceof Simulation ? simulation.traffics : [];
-  const candidates: readonly unknown[] = traffics;
-  return traffics[candidates.indexOf(received)] ?? refuse(matcher, "the handle from sim.traffic()", received);
+  return simulation instanceof Simulation && worldOf(simulation).trafficHandles.has(received);
+}
+
+export function asTraffic(matcher: string, received: unknown): Traffic {
+  return isTraffic(received) ? received : refuse(matcher, "the handle from sim.traffic()", received);
 }
 
 /** For a question about the past, which a trace with a gap cannot answer. */
