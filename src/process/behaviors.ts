@@ -1,3 +1,4 @@
+import { Audience } from "../apiserver/audience";
 import type { Cluster } from "../apiserver/cluster";
 import { resolveKind } from "../objects/kinds";
 import { getOrCreate, isRecord } from "../objects/plain";
@@ -8,8 +9,14 @@ import { matchesGlob } from "../trace/glob";
 import { callUserCode, refusePromise } from "../trace/user-code";
 import type { Behavior, BehaviorFunction, BehaviorMatch, RunBehavior } from "./behavior";
 import { parseBehavior } from "./behavior-schema";
+import { topicsOfContainer, topicsOfMatch } from "./match-topics";
 
 export type BehaviorEntry = Behavior<number> | BehaviorFunction;
+
+interface NamedEntry {
+  readonly name: string;
+  readonly entry: BehaviorEntry;
+}
 
 /** A container of a pod, with the pod's controllers. */
 export interface Placement {
@@ -55,7 +62,8 @@ export function merge<T>(base: T, over: unknown): T {
 
 /** What the user has declared about processes. */
 export class Behaviors {
-  readonly #entries: BehaviorEntry[] = [];
+  readonly #entries = new Audience<NamedEntry>();
+  #added = 0;
   /** By the subject of the assumption that says so. */
   readonly #unmatched = new Map<string, BehaviorMatch>();
 
@@ -67,9 +75,14 @@ export class Behaviors {
 
   /** Returns the entry's name in assumptions: its number, counting from 1. */
   add(entry: BehaviorEntry): string {
-    const name = `behavior-${this.#entries.push(entry)}`;
-    if (typeof entry === "function" || !entry.match) return name;
-    this.#unmatched.set(name, entry.match);
+    const name = `behavior-${++this.#added}`;
+    const match = typeof entry === "function" ? undefined : entry.match;
+    const [rarest] = topicsOfMatch(match).sort((a, b) => this.#entries.count(a) - this.#entries.count(b));
+    if (rarest) this.#entries.subscribe({ name, entry }, rarest);
+    else this.#entries.add({ name, entry });
+
+    if (!match) return name;
+    this.#unmatched.set(name, match);
     for (const pod of this.cluster.api.pods.list()) if (this.#unmatched.has(name)) this.#noteMatches(pod);
     return name;
   }
@@ -88,7 +101,7 @@ export class Behaviors {
    */
   resolve(placement: Placement, run: number, answers: () => Answers): RunBehavior<number> {
     let merged: Behavior<number> | undefined;
-    for (const entry of this.#entries) {
+    for (const { entry } of this.#entriesFor([placement])) {
       const behavior =
         typeof entry === "function" ? getOrCreate(answers(), entry, () => this.#ask(entry, placement, run)) : entry;
       if (behavior && fits(behavior.match, placement)) merged = merged ? merge(merged, behavior) : behavior;
@@ -99,6 +112,14 @@ export class Behaviors {
   /** The pod's controllers, nearest first. */
   ownersOf(pod: Pod): KubeObject[] {
     return this.cluster.api.lineage(pod).slice(1);
+  }
+
+  /** All that may fit one of them, in the order declared. */
+  #entriesFor(placements: readonly Placement[]): NamedEntry[] {
+    const topics = this.#entries.hasTopics
+      ? placements.flatMap(({ container, pod, owners }) => topicsOfContainer(container, pod, owners))
+      : [];
+    return this.#entries.of(topics).map(({ member }) => member);
   }
 
   #ask(behavior: BehaviorFunction, { pod, container }: Placement, run: number): Behavior<number> | undefined {
@@ -114,8 +135,12 @@ export class Behaviors {
   #noteMatches(pod: Pod): void {
     const owners = this.ownersOf(pod);
     const placements = allContainers(pod.spec).map((container) => ({ pod, owners, container }));
-    for (const [name, match] of this.#unmatched) {
-      if (!placements.some((placement) => fits(match, placement))) continue;
+    // One match is sooner tried than looked up.
+    const names =
+      this.#unmatched.size === 1 ? this.#unmatched.keys() : this.#entriesFor(placements).map(({ name }) => name);
+    for (const name of names) {
+      const match = this.#unmatched.get(name);
+      if (!match || !placements.some((placement) => fits(match, placement))) continue;
       this.#unmatched.delete(name);
       this.cluster.assumptions.retract("unmatched", { part: name });
     }

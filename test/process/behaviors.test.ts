@@ -27,6 +27,26 @@ describe("behaviours", () => {
     ]);
   });
 
+  it("merge in the order declared, whichever fields their matches have", () => {
+    const matches = [
+      { labels: { app: "web" } },
+      { workload: "deploy/web" },
+      { pod: "web-*" },
+      { namespace: "prod" },
+      {},
+    ];
+    for (const last of matches) {
+      const sim = new Simulation();
+      for (const match of matches) sim.behave({ match, exit: { after: "1s", code: 1 } });
+      sim.behave({ match: last, exit: { code: 2 } });
+      sim.behave({ match: { labels: { app: "web" }, namespace: "other" }, exit: { code: 3 } });
+      sim.apply(deployment("web", "prod"));
+      sim.advance("10s");
+      expect(recordsOf(sim, "container.exited")[0].exitCode).toBe(2);
+      expect(idsOf(sim).filter((id) => id.startsWith("unmatched"))).toEqual([expect.stringContaining("behavior-7")]);
+    }
+  });
+
   it.for([
     { workload: "web" },
     { workload: "deploy/w*" },
