@@ -40,7 +40,7 @@ export async function startServer(simulation: Simulation, time: Time, port = 0):
   const stopBootstrap = bootstrap(simulation);
   const catalog = new Catalog(cluster, simulation.settings.kubernetesVersion);
   const streams = new Streams();
-  const history = new History(cluster.api, (groupKind) => streams.wake(groupKind));
+  const history = new History(cluster.api, (groupKind, name) => streams.wake(groupKind, name));
   const faults = new Faults(cluster, streams);
   const state: ServerState = {
     simulation,

@@ -104,14 +104,22 @@ export function selectionOf(call: Call): Selection {
   };
 }
 
+function requiredValue(call: Call, field: string): string | undefined {
+  return fieldTermsOf(call).find((term) => term.field === field && !term.isNegated)?.value;
+}
+
+/** The name that every selected object has, if the path or the field selector gives one. */
+export function selectedName(call: Call): string | undefined {
+  return call.name ?? requiredValue(call, "metadata.name");
+}
+
 /** All that can be selected, by an index where one fits the selectors. */
 function candidatesFor(call: Call): KubeObject[] {
   const { server, resource, namespace } = call;
   const { api } = server.cluster;
-  const terms = fieldTermsOf(call).filter(({ isNegated }) => !isNegated);
-  const valueOf = (field: string): string | undefined => terms.find((term) => term.field === field)?.value;
+  const valueOf = (field: string): string | undefined => requiredValue(call, field);
 
-  const name = call.name ?? valueOf("metadata.name");
+  const name = selectedName(call);
   if (name && (namespace !== undefined || !resource.namespaced)) {
     const object = lookUp({ ...call, name });
     return object ? [object] : [];

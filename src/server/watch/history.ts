@@ -1,4 +1,5 @@
 import type { ApiServer } from "../../apiserver/api-server";
+import { Audience } from "../../apiserver/audience";
 import type { RevisionWatcher } from "../../apiserver/collection";
 import { ApiError } from "../../errors";
 import { groupKindOf } from "../../objects/kinds";
@@ -17,7 +18,11 @@ export interface Change {
   readonly isRemoval: boolean;
 }
 
-/** The latest changes of one kind, in order. */
+export function topicOf(groupKind: string, name?: string): string {
+  return name === undefined ? groupKind : `${groupKind}/${name}`;
+}
+
+/** The latest changes of one kind, or of those of its objects that have one name, in order. */
 export class KindHistory {
   readonly #changes: Change[] = [];
   /** The revision of the newest change that has been dropped. */
@@ -62,25 +67,37 @@ export class KindHistory {
 /** Plays the part of the watch cache. It is by kind, so that busy pods do not expire a watch of something quiet. */
 export class History {
   readonly #kinds = new Map<string, KindHistory>();
+  readonly #excerpts = new Audience<KindHistory>();
   readonly #endWatches: readonly (() => void)[];
   #floor: number;
 
   constructor(
     private readonly api: ApiServer,
-    onChange: (groupKind: string) => void,
+    onChange: (groupKind: string, name: string) => void,
   ) {
     this.#floor = api.revision;
     const remember: RevisionWatcher = (previous, current, revision) => {
       const object = (current ?? previous) as KubeObject;
       const groupKind = groupKindOf(object);
-      this.of(groupKind).add({ revision, previous, object, isRemoval: !current });
-      onChange(groupKind);
+      const { name } = object.metadata;
+      const change = { revision, previous, object, isRemoval: !current };
+      this.of(groupKind).add(change);
+      for (const { member: excerpt } of this.#excerpts.of([topicOf(groupKind, name)])) excerpt.add(change);
+      onChange(groupKind, name);
     };
     this.#endWatches = [api.watch(remember), api.events.watch(remember)];
   }
 
   of(groupKind: string): KindHistory {
     return getOrCreate(this.#kinds, groupKind, () => new KindHistory(this.#floor));
+  }
+
+  /** The changes to objects of one name, from a revision that the kind's history reaches until `end` is called. */
+  excerpt(groupKind: string, name: string, revision: number): { history: KindHistory; end: () => void } {
+    const history = new KindHistory(revision);
+    for (const change of this.of(groupKind).after(revision))
+      if (change.object.metadata.name === name) history.add(change);
+    return { history, end: this.#excerpts.subscribe(history, topicOf(groupKind, name)).clear };
   }
 
   /** As a compaction does, it leaves open watches alone. */

@@ -1,5 +1,7 @@
 // Responses that stay open: watches, and logs that are followed.
 import type { ServerResponse } from "node:http";
+import { Audience } from "../../apiserver/audience";
+import { topicOf } from "./history";
 
 /** The next piece of a response, or `undefined` if there is none for now. */
 type Source = () => string | undefined;
@@ -7,6 +9,8 @@ type Source = () => string | undefined;
 export interface StreamOptions {
   /** A change to an object of this kind wakes the stream. */
   readonly groupKind: string;
+  /** If it is given, only a change to an object of this name does. */
+  readonly name?: string;
   readonly contentType: "application/json" | "text/plain";
 }
 
@@ -71,11 +75,13 @@ export class Stream {
 
 export class Streams {
   readonly #open = new Set<Stream>();
+  readonly #toWake = new Audience<Stream>();
 
   open(response: ServerResponse, options: StreamOptions, source: Source): Stream {
     const stream = new Stream(response, options, source);
     this.#open.add(stream);
     stream.onClose(() => this.#open.delete(stream));
+    stream.onClose(this.#toWake.subscribe(stream, topicOf(options.groupKind, options.name)).clear);
     return stream;
   }
 
@@ -83,8 +89,8 @@ export class Streams {
     return [...this.#open].filter(({ isWatch }) => isWatch);
   }
 
-  wake(groupKind: string): void {
-    for (const stream of this.#open) if (stream.groupKind === groupKind) stream.wake();
+  wake(groupKind: string, name: string): void {
+    for (const { member: stream } of this.#toWake.of([topicOf(groupKind), topicOf(groupKind, name)])) stream.wake();
   }
 
   cutAll(): void {

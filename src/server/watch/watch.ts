@@ -6,7 +6,7 @@ import { asRefusal, internalError, invalidOptions, statusOf } from "../http/stat
 import type { Call } from "../rest/call";
 import { presenterOf, type Presenter } from "../rest/present";
 import { integerIn, isSet, resourceVersionIn } from "../rest/query";
-import { selectedBy, selectionOf, type Selection } from "../rest/selection";
+import { selectedBy, selectedName, selectionOf, type Selection } from "../rest/selection";
 import type { Change, KindHistory } from "./history";
 import type { Stream } from "./streams";
 
@@ -46,7 +46,7 @@ function checkOptions({ query, headers }: Call): void {
 class Watch {
   readonly #presenter: Presenter;
   readonly #isSelected: Selection;
-  readonly #history: KindHistory;
+  #history: KindHistory;
   readonly #stream: Stream;
   /** The objects that are yet to be sent as the initial events, last first. */
   readonly #initial: KubeObject[] = [];
@@ -74,9 +74,24 @@ class Watch {
       this.#owesEndOfInitial = hasBookmarks && query.has("sendInitialEvents");
     }
 
-    this.#stream = server.streams.open(response, { groupKind, contentType: "application/json" }, () => this.#next());
-    if (!this.#history.reaches(this.#revision)) this.#fail(this.#history.tooOld(this.#revision));
-    else this.#setTimers(timeout, hasBookmarks);
+    const name = selectedName(call);
+    this.#stream = server.streams.open(response, { groupKind, name, contentType: "application/json" }, () =>
+      this.#next(),
+    );
+    if (!this.#history.reaches(this.#revision)) {
+      this.#fail(this.#history.tooOld(this.#revision));
+      return;
+    }
+    if (name !== undefined) this.#narrowTo(name);
+    this.#setTimers(timeout, hasBookmarks);
+  }
+
+  /** Changes to other objects then cost it nothing, and cannot leave it behind. */
+  #narrowTo(name: string): void {
+    const { server, resource } = this.call;
+    const { history, end } = server.history.excerpt(resource.groupKind, name, this.#revision);
+    this.#history = history;
+    this.#stream.onClose(end);
   }
 
   #setTimers(timeout: number, hasBookmarks: boolean): void {
