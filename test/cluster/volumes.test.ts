@@ -292,3 +292,24 @@ it.each([
   sim.advance("1m");
   expect(sim.get("persistentvolume/disk").status).toEqual({ phase: "Bound", lastPhaseTransitionTime: time });
 });
+
+describe("among many free volumes", () => {
+  it("claims take the smallest that fit, the oldest first, by their sizes as they are by then", () => {
+    const sized = (name, storage) => volume(name, { capacity: { storage } });
+    const sim = started([
+      sized("big", "3Gi"),
+      sized("grown", "1Gi"),
+      sized("a", "2048Mi"),
+      sized("b", "2Gi"),
+      sized("small", "1Gi"),
+    ]);
+    sim.patch("pv/grown", { spec: { capacity: { storage: "4Gi" } } });
+    sim.apply(
+      ["1", "2", "3", "4", "5"].map((name) =>
+        claim({ storageClassName: "", resources: { requests: { storage: "2Gi" } } }, name),
+      ),
+    );
+    sim.advance("1s");
+    expect(sim.list("pvc").map(({ spec }) => spec.volumeName)).toEqual(["a", "b", "big", "grown", undefined]);
+  });
+});

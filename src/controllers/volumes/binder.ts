@@ -64,7 +64,7 @@ export class VolumeBinder {
     if (storageClassName) claim = api.update({ ...claim, spec: { ...claim.spec, storageClassName } });
 
     const waits = waitsForConsumer(api, claim);
-    const volume = this.#finder.setAsideFor(claim) ?? (waits ? undefined : this.#finder.freeFor(claim)[0]);
+    const volume = this.#finder.setAsideFor(claim) ?? (waits ? undefined : this.#finder.bestFor(claim));
     if (volume) return bind(api, claim, volume);
     if (waits)
       return this.#event(

@@ -42,10 +42,19 @@ export function reaches(node: Node, { spec }: PersistentVolume): boolean {
   return meetsAnyTerm(node, spec.nodeAffinity?.required?.nodeSelectorTerms);
 }
 
+function isTooSmall(volume: PersistentVolume, claim: PersistentVolumeClaim): boolean {
+  return sizeOf(volume.spec.capacity) < sizeOf(claim.spec.resources.requests);
+}
+
+function isSameClass(volume: PersistentVolume, claim: PersistentVolumeClaim): boolean {
+  return (classOf(volume) ?? "") === (classOf(claim) ?? "");
+}
+
 /** Why the volume cannot serve the claim, whatever their classes. */
-function shortcoming(volume: PersistentVolume, { spec }: PersistentVolumeClaim): string | undefined {
+function shortcoming(volume: PersistentVolume, claim: PersistentVolumeClaim): string | undefined {
+  const { spec } = claim;
   if (isTerminating(volume)) return `the volume is marked for deletion "${volume.metadata.name}"`;
-  if (sizeOf(volume.spec.capacity) < sizeOf(spec.resources.requests)) return "requested PV is too small";
+  if (isTooSmall(volume, claim)) return "requested PV is too small";
   if (volume.spec.volumeMode !== spec.volumeMode) return "incompatible volumeMode";
   return spec.accessModes.every((mode) => volume.spec.accessModes.includes(mode))
     ? undefined
@@ -54,24 +63,28 @@ function shortcoming(volume: PersistentVolume, { spec }: PersistentVolumeClaim):
 
 /** Why a claim cannot have the free volume that it names. */
 export function mismatch(volume: PersistentVolume, claim: PersistentVolumeClaim): string | undefined {
-  const isSameClass = (classOf(volume) ?? "") === (classOf(claim) ?? "");
-  return shortcoming(volume, claim) ?? (isSameClass ? undefined : "storageClassName does not match");
+  return shortcoming(volume, claim) ?? (isSameClass(volume, claim) ? undefined : "storageClassName does not match");
 }
 
 function byFit({ spec: a }: PersistentVolume, { spec: b }: PersistentVolume): number {
   return a.accessModes.length - b.accessModes.length || Number(sizeOf(a.capacity) - sizeOf(b.capacity));
 }
 
+/** The same for volumes of one class that `byFit` cannot tell apart. */
+function gradeOf(volume: PersistentVolume): string {
+  return `${volume.spec.accessModes.length} ${sizeOf(volume.spec.capacity)} ${classOf(volume) ?? ""}`;
+}
+
 /** The volumes that a claim could have, found without a look at any other. */
 export class VolumeFinder {
-  readonly #freeByClass: Index<PersistentVolume>;
+  readonly #freeByGrade: Index<PersistentVolume>;
   readonly #byClaim: Index<PersistentVolume>;
 
   constructor(api: ApiServer) {
     const volumes = api.of("PersistentVolume");
-    this.#freeByClass = volumes.index(
+    this.#freeByGrade = volumes.index(
       (volume) => volume,
-      (volume) => (volume.spec.claimRef ? [] : [classOf(volume) ?? ""]),
+      (volume) => (volume.spec.claimRef ? [] : [gradeOf(volume)]),
     );
     this.#byClaim = volumes.index(
       ({ spec }) => spec.claimRef,
@@ -88,13 +101,18 @@ export class VolumeFinder {
     return this.naming(claim).find((volume) => isMeantFor(volume, claim) && !shortcoming(volume, claim));
   }
 
+  bestFor(claim: PersistentVolumeClaim): PersistentVolume | undefined {
+    const [best] = this.freeFor(claim);
+    return best;
+  }
+
   /** Best first: the fewest access modes, and then the smallest. */
-  freeFor(claim: PersistentVolumeClaim): PersistentVolume[] {
+  *freeFor(claim: PersistentVolumeClaim): Generator<PersistentVolume> {
     const { selector = {} } = claim.spec;
-    return this.#freeByClass
-      .get(classOf(claim) ?? "")
-      .filter((volume) => !shortcoming(volume, claim) && matchesSelector(selector, volume.metadata.labels))
-      .sort(byFit);
+    const samples = this.#freeByGrade.samples().filter((each) => isSameClass(each, claim) && !isTooSmall(each, claim));
+    for (const sample of samples.sort(byFit))
+      for (const volume of this.#freeByGrade.each(gradeOf(sample)))
+        if (matchesSelector(selector, volume.metadata.labels) && !shortcoming(volume, claim)) yield volume;
   }
 }
 

@@ -137,7 +137,7 @@ export class VolumePlacement {
       .map((claim) => {
         const [own, settings] = [this.#finder.setAsideFor(claim), classFor(api, claim)];
         const provisioner = !own && settings && canProvision(settings) ? settings : undefined;
-        return { claim, candidates: own ? [own] : this.#finder.freeFor(claim), provisioner };
+        return { claim, candidates: own ? [own] : [...this.#finder.freeFor(claim)], provisioner };
       });
   }
 
