@@ -27,8 +27,8 @@ function interleaveZones(infos: readonly KnownNode[]): KnownNode[] {
 /** Each node's `NodeInfo`. */
 export class SchedulerCache {
   readonly #byName = new Map<string, NodeInfo>();
-  /** The nodes that exist, by their number of pods. */
-  readonly #byLoad: Set<KnownNode>[] = [];
+  /** The nodes that exist, by their number of pods. No set is empty. */
+  readonly #byLoad = new Map<number, Set<KnownNode>>();
   readonly #standingOut = new Set<NodeInfo>();
   readonly #podsByPriority = new Map<number, number>();
   #nodes: readonly KnownNode[] | undefined;
@@ -53,7 +53,7 @@ export class SchedulerCache {
 
   /** Fewest pods first, and among equals the one that has had that many for longest. */
   *byLoad(): Generator<KnownNode> {
-    for (const infos of this.#byLoad) if (infos.size > 0) yield* infos;
+    for (const [, infos] of [...this.#byLoad].sort(([a], [b]) => a - b)) yield* infos;
   }
 
   setNode(name: string, node: Node | undefined): void {
@@ -85,12 +85,12 @@ export class SchedulerCache {
   }
 
   #takeOut(info: NodeInfo): void {
-    if (isKnown(info)) this.#byLoad[info.pods]?.delete(info);
+    const infos = this.#byLoad.get(info.pods);
+    if (isKnown(info) && infos?.delete(info) && infos.size === 0) this.#byLoad.delete(info.pods);
   }
 
   #sortIn(name: string, info: NodeInfo): void {
-    while (this.#byLoad.length <= info.pods) this.#byLoad.push(new Set());
-    if (isKnown(info)) this.#byLoad[info.pods]?.add(info);
+    if (isKnown(info)) getOrCreate(this.#byLoad, info.pods, () => new Set()).add(info);
     else if (info.pods === 0) this.#byName.delete(name);
   }
 }
