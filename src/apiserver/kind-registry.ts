@@ -1,5 +1,5 @@
 import { builtInKinds, groupKindOf, groupOf, isBuiltInNamespaced, pluralOf, resolveKind } from "../objects/kinds";
-import { getField } from "../objects/plain";
+import { getField, getOrCreate } from "../objects/plain";
 import type { Draft, KubeObject } from "../objects/types";
 import { DEFINITION_KIND, isDefinition, type Definition } from "./custom-resources/definition";
 import { isRejected } from "./custom-resources/definition-status";
@@ -47,6 +47,8 @@ export class KindRegistry {
   readonly #custom = new Map<string, KnownKind>();
   /** From `plural.group` to the key of `#custom`. */
   readonly #groupKinds = new Map<string, string>();
+  /** From a group to its part of `#custom`. */
+  readonly #groups = new Map<string, Map<string, KnownKind>>();
 
   constructor(private readonly hasObjects: (groupKind: string) => boolean) {}
 
@@ -58,6 +60,10 @@ export class KindRegistry {
 
   get customKinds(): KnownKind[] {
     return [...this.#custom.values()];
+  }
+
+  customKindsIn(group: string): KnownKind[] {
+    return [...(this.#groups.get(group)?.values() ?? [])];
   }
 
   /** The custom kind that a request's path names. */
@@ -116,6 +122,7 @@ export class KindRegistry {
 
   #add(known: KnownKind): void {
     this.#custom.set(known.groupKind, known);
+    getOrCreate(this.#groups, known.group, () => new Map()).set(known.groupKind, known);
     this.#groupKinds.set(`${known.plural}.${known.group}`, known.groupKind);
   }
 }

@@ -1,3 +1,4 @@
+import type { Index } from "../apiserver/collection";
 import { DEFINITION_KIND, groupKindDefinedBy, isDefinition } from "../apiserver/custom-resources/definition";
 import type { Definition, Names } from "../apiserver/custom-resources/definition";
 import { CLEANUP_FINALIZER, isRejected, terminating } from "../apiserver/custom-resources/definition-status";
@@ -62,10 +63,15 @@ export class DefinitionController {
   readonly #queue: WorkQueue;
   /** The kinds whose definitions wait for their objects to go. */
   readonly #awaited = new Map<string, Definition>();
+  readonly #byGroup: Index<KubeObject>;
 
   constructor(private readonly cluster: ControlPlane) {
     const { api, clock } = cluster;
     this.#queue = new WorkQueue(clock, (group) => this.#sync(group));
+    this.#byGroup = api.of(DEFINITION_KIND).index(
+      (each) => isDefinition(each) && each.spec.group,
+      (each) => (isDefinition(each) ? [each.spec.group] : []),
+    );
     api.of(DEFINITION_KIND).watch((previous, current) => {
       const definition = current ?? previous;
       if (definition && isDefinition(definition)) this.#queue.add(definition.spec.group);
@@ -84,8 +90,7 @@ export class DefinitionController {
   }
 
   #definitionsOf(group: string): Definition[] {
-    const all = this.cluster.api.of(DEFINITION_KIND).list().filter(isDefinition);
-    return all.filter(({ spec }) => spec.group === group);
+    return this.#byGroup.get(group).filter(isDefinition);
   }
 
   #sync(group: string): void {

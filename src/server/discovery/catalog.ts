@@ -38,9 +38,8 @@ export class Catalog {
   }
 
   inGroup(group: string): Resource[] {
-    const isInGroup = (each: Resource | KnownKind): boolean => each.group === group;
-    const custom = this.#unshadowed(this.cluster.api.kinds.customKinds.filter(isInGroup));
-    return [...[...this.#builtIn.values()].filter(isInGroup), ...custom];
+    const builtIn = [...this.#builtIn.values()].filter((each) => each.group === group);
+    return [...builtIn, ...this.#unshadowed(this.cluster.api.kinds.customKindsIn(group))];
   }
 
   /** @param group The core group is "". */
