@@ -8,8 +8,6 @@ import type { Piece } from "./piece";
 type Result = { readonly pass: boolean };
 type Surround = (sim: Simulation) => Simulation;
 
-/** With no guess open, one pass can take a millisecond, which is too short to time. */
-const PASSES = 10;
 const ALREADY = { mayAlreadyHold: true };
 
 function onEach<Subject>(
@@ -18,19 +16,20 @@ function onEach<Subject>(
   match: (subject: Subject) => Result,
   expected = true,
 ): Piece[] {
-  const piece = (suffix: string, surround: Surround, passes: number): Piece => ({
+  const piece = (suffix: string, surround: Surround, isRepeatable: boolean): Piece => ({
     name: `matcher ${name}${suffix}`,
     sizes: [200, 800],
-    rounds: 3,
+    isRepeatable,
+    patience: 2500,
     prepare(pods) {
       const subjects = subjectsOf(pods, surround);
       return () => {
-        for (let pass = 0; pass < passes; pass++)
-          for (const subject of subjects) strictEqual(match(subject).pass, expected);
+        for (const subject of subjects) strictEqual(match(subject).pass, expected);
       };
     },
   });
-  return [piece("", (sim) => sim, PASSES), piece(", beside a guess", withOpenGuess, 1)];
+  // With no guess open a pass can take a millisecond, and needs many rounds. Beside one, the first pass does the most.
+  return [piece("", (sim) => sim, true), piece(", beside a guess", withOpenGuess, false)];
 }
 
 const running = (count: number, surround: Surround) => podsOf(surround(oneDeployment(count)));

@@ -1,4 +1,16 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const PATIENCE = 400;
+/** For the smaller size, in milliseconds over all rounds. */
+const LONG_ENOUGH = 150;
+const ENOUGH_ROUNDS = 7;
+
+setFlagsFromString("--expose-gc");
+const collectGarbage: (options: { type: "minor" }) => void = runInNewContext("gc");
+
 type Work = () => unknown;
+type Round = [few: number, many: number];
 
 /** Work whose job grows in line with a size. */
 export interface Piece {
@@ -6,7 +18,10 @@ export interface Piece {
   readonly sizes: readonly [few: number, many: number];
   /** Does what is not timed, and returns what is. */
   readonly prepare: (size: number, afterwards: (cleanUp: Work) => void) => Work | Promise<Work>;
-  readonly rounds?: number;
+  /** Its work can be done again and again, and needs no cleaning up, so each size is prepared once. */
+  readonly isRepeatable?: boolean;
+  /** The milliseconds, preparation included, after which no further round begins. */
+  readonly patience?: number;
 }
 
 /** At its usual size, and at ten times that. */
@@ -15,26 +30,48 @@ export function tenfold(name: string, size: number, prepare: Piece["prepare"]): 
 }
 
 /** In milliseconds. The clock also counts other processes, and CPU time the compiler's threads, so the lesser holds. */
-async function time({ prepare }: Piece, size: number): Promise<number> {
-  const cleanUps: Work[] = [];
-  const work = await prepare(size, (cleanUp) => cleanUps.push(cleanUp));
+function stopwatch(): () => number {
   const [began, usage] = [performance.now(), process.cpuUsage()];
-  await work();
-  const [took, { user, system }] = [performance.now() - began, process.cpuUsage(usage)];
-  for (const cleanUp of cleanUps) await cleanUp();
-  return Math.min(took, (user + system) / 1000);
+  return () => {
+    const [took, { user, system }] = [performance.now() - began, process.cpuUsage(usage)];
+    return Math.min(took, (user + system) / 1000);
+  };
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+/** Returns the function that times the piece once more at that size. */
+function timerOf({ prepare, isRepeatable }: Piece, size: number): () => Promise<number> {
+  let kept: Work | undefined;
+  return async () => {
+    const cleanUps: Work[] = [];
+    const work = kept ?? (await prepare(size, (cleanUp) => cleanUps.push(cleanUp)));
+    if (isRepeatable) kept = work;
+    // What was prepared leaves the young generation in two collections, for which the work must not pay.
+    collectGarbage({ type: "minor" });
+    collectGarbage({ type: "minor" });
+    const elapsed = stopwatch();
+    await work();
+    const took = elapsed();
+    for (const cleanUp of cleanUps) await cleanUp();
+    return took;
+  };
+}
 
-/** The median of each, after a round to warm up. */
-export async function timeBothSizes(piece: Piece): Promise<[few: number, many: number]> {
-  const { sizes, rounds = 1 } = piece;
-  await time(piece, sizes[0]);
-  const [few, many]: [number[], number[]] = [[], []];
-  while (few.length < rounds) {
-    many.push(await time(piece, sizes[1]));
-    few.push(await time(piece, sizes[0]));
-  }
-  return [median(few), median(many)];
+function isEnough(rounds: readonly Round[]): boolean {
+  return rounds.length >= ENOUGH_ROUNDS && rounds.reduce((sum, [few]) => sum + few, 0) >= LONG_ENOUGH;
+}
+
+/** Each round times both sizes, so that a busy spell slows both. Returns the round whose ratio is the median. */
+export async function timeBothSizes(piece: Piece): Promise<Round> {
+  const { sizes, patience = PATIENCE } = piece;
+  const [timeFew, timeMany] = [timerOf(piece, sizes[0]), timerOf(piece, sizes[1])];
+  const elapsed = stopwatch();
+  await timeFew();
+  const rounds: Round[] = [];
+  do {
+    const many = await timeMany();
+    rounds.push([await timeFew(), many]);
+  } while (!isEnough(rounds) && elapsed() < patience);
+  // The first round still pays for compiling, so it counts only where it breaks a tie.
+  const counted = rounds.length % 2 === 0 ? rounds.slice(1) : rounds;
+  return counted.sort(([fewA, manyA], [fewB, manyB]) => manyA / fewA - manyB / fewB)[counted.length >> 1]!;
 }
