@@ -7,7 +7,6 @@ export const DRAINS: Piece[] = [
   {
     name: "drain under maxUnavailable: 1",
     sizes: [150, 600],
-    patience: 5000,
     prepare(pods) {
       const nodes = [{ name: "old" }, { name: "new", unschedulable: true }];
       const sim = settle(

@@ -20,7 +20,6 @@ function onEach<Subject>(
     name: `matcher ${name}${suffix}`,
     sizes: [200, 800],
     isRepeatable,
-    patience: 2500,
     prepare(pods) {
       const subjects = subjectsOf(pods, surround);
       return () => {

@@ -1,7 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-const PATIENCE = 400;
 /** For the smaller size, in milliseconds over all rounds. */
 const LONG_ENOUGH = 150;
 const ENOUGH_ROUNDS = 7;
@@ -20,8 +19,6 @@ export interface Piece {
   readonly prepare: (size: number, afterwards: (cleanUp: Work) => void) => Work | Promise<Work>;
   /** Its work can be done again and again, and needs no cleaning up, so each size is prepared once. */
   readonly isRepeatable?: boolean;
-  /** The milliseconds, preparation included, after which no further round begins. */
-  readonly patience?: number;
 }
 
 /** At its usual size, and at ten times that. */
@@ -60,16 +57,23 @@ function isEnough(rounds: readonly Round[]): boolean {
   return rounds.length >= ENOUGH_ROUNDS && rounds.reduce((sum, [few]) => sum + few, 0) >= LONG_ENOUGH;
 }
 
-/** Each round times both sizes, so that a busy spell slows both. Returns the round whose ratio is the median. */
-export async function timeBothSizes(piece: Piece): Promise<Round> {
-  const { sizes, patience = PATIENCE } = piece;
+/**
+ * A round times the smaller size before and after the larger, so that neither gains by warmer code or a quieter spell.
+ * Returns the round whose ratio is the median.
+ * @param patience The milliseconds, preparation included, after which no further round begins.
+ */
+export async function timeBothSizes(piece: Piece, patience: number): Promise<Round> {
+  const { sizes } = piece;
   const [timeFew, timeMany] = [timerOf(piece, sizes[0]), timerOf(piece, sizes[1])];
   const elapsed = stopwatch();
   await timeFew();
   const rounds: Round[] = [];
+  let before = await timeFew();
   do {
     const many = await timeMany();
-    rounds.push([await timeFew(), many]);
+    const after = await timeFew();
+    rounds.push([(before + after) / 2, many]);
+    before = after;
   } while (!isEnough(rounds) && elapsed() < patience);
   // The first round still pays for compiling, so it counts only where it breaks a tie.
   const counted = rounds.length % 2 === 0 ? rounds.slice(1) : rounds;
