@@ -1,7 +1,7 @@
 import type { RuntimeStatus } from "../../host/sandbox";
 import { findCondition } from "../../objects/conditions";
 import { isSidecar, lastingContainers } from "../../objects/pod";
-import type { Condition, Container, Pod, PodPhase, PodSpec, PodStatus } from "../../objects/types";
+import type { Condition, Container, Pod, PodPhase, PodSpec } from "../../objects/types";
 import type { Rules } from "../../versions/rules";
 import type { StatusOf } from "./phase";
 

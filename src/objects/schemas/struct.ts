@@ -1,5 +1,4 @@
 // The parts that schemas are made of. Each knows the type that it decodes to, so that a field is written only once.
-import * as z from "zod";
 import { didYouMean, hintFromText } from "../hints";
 import { isRecord, setField } from "../plain";
 import type { RawObject } from "../types";
