@@ -10,7 +10,7 @@ import { measureSmallWork } from "./small";
 type Figures = Record<string, number>;
 
 const RUNS = 3;
-const TIME_CAP = 300_000;
+const TIME_CAP = 600_000;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 const round = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
@@ -65,9 +65,8 @@ function cold(): void {
   report("That life in a fresh process", `${figure}; Node alone takes ${round(bare)} ms`, "0.69 times");
 }
 
-/** Each piece's table goes straight to the terminal. */
 function growth(): void {
-  const ratios: Figures = JSON.parse(node("--import=tsx", "bench/growth.ts"));
+  const ratios: Figures = JSON.parse(node("--import=tsx", "bench/growth.ts", "matcher", "drain"));
   const worst = (prefix: string) => {
     const chosen = Object.entries(ratios).filter(([name]) => name.startsWith(prefix));
     const [name, ratio] = chosen.reduce((a, b) => (b[1] > a[1] ? b : a));
@@ -75,6 +74,12 @@ function growth(): void {
   };
   report("One matcher on each of 800 pods, against 200", worst("matcher"), "5 times");
   report("A drain of 600 pods under a budget, against 150", worst("drain"), "5 times");
+}
+
+/** It prints its own table. */
+function survey(): void {
+  console.log("Every method, matcher and route at two sizes");
+  node("--import=tsx", "bench/growth.ts");
 }
 
 function check(): void {
@@ -143,7 +148,18 @@ function server(): void {
   );
 }
 
-const PARTS: Record<string, () => void> = { small, cold, growth, check, scaling, cluster, year, limits, server };
+const PARTS: Record<string, () => void> = {
+  small,
+  cold,
+  growth,
+  survey,
+  check,
+  scaling,
+  cluster,
+  year,
+  limits,
+  server,
+};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => Object.hasOwn(PARTS, name)))
   throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}`);
