@@ -1,4 +1,4 @@
-import { allContainers, roleOf } from "../objects/pod";
+import { allContainers, probeOf, roleOf } from "../objects/pod";
 import type { ExternalNeed, NeededFor, RunBehavior, ServiceNeed } from "../process/behavior";
 import type { Reading } from "../process/reading";
 import type { Dependency } from "./dependency";
@@ -48,7 +48,7 @@ function usesOf(need: ServiceNeed | ExternalNeed): NeededFor[] {
 function noteIdleNeeds({ declared, placement: { pod, container }, guess }: Reading): void {
   const canFail = (use: NeededFor): boolean => {
     if (use === "requests") return roleOf(pod.spec, container.name) !== "init";
-    return use === "start" || container[`${use}Probe`] !== undefined;
+    return use === "start" || probeOf(container, use) !== undefined;
   };
   const idle = outsideNeeds(declared).find((need) => !usesOf(need).some(canFail));
   if (idle) {

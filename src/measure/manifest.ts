@@ -4,7 +4,7 @@ import { Survey } from "../analysis/check/survey";
 import { fitsWorkload } from "../analysis/gate/matching";
 import { SECOND } from "../clock/duration";
 import { InputError } from "../errors";
-import { lastingContainers, resolvePort } from "../objects/pod";
+import { lastingContainers, probeOf, resolvePort } from "../objects/pod";
 import type { Container } from "../objects/types";
 import type { BehaviorMatch } from "../process/behavior";
 import type { ProbeKind } from "../trace/records";
@@ -33,7 +33,7 @@ interface Candidate {
 /** Those that are probed come first. */
 function portsOf(container: Container): number[] {
   const probed = KINDS.flatMap((kind) => {
-    const { httpGet, tcpSocket } = container[`${kind}Probe`] ?? {};
+    const { httpGet, tcpSocket } = probeOf(container, kind) ?? {};
     const port = (httpGet ?? tcpSocket)?.port;
     return (port === undefined ? undefined : resolvePort(container, port)) ?? [];
   });
@@ -59,7 +59,7 @@ function probesOf(container: Container, port: number | undefined): Pick<Manifest
   const probes: ManifestFacts["probes"] = {};
   const remarks: string[] = [];
   for (const kind of KINDS) {
-    const { httpGet, tcpSocket, exec, grpc } = container[`${kind}Probe`] ?? {};
+    const { httpGet, tcpSocket, exec, grpc } = probeOf(container, kind) ?? {};
     const asked = httpGet ?? tcpSocket;
     const skip = (why: string): unknown => remarks.push(`The manifest's ${kind} probe was not tried: ${why}.`);
     if (exec || grpc) skip(exec ? "it runs a command" : "it uses gRPC");

@@ -34,11 +34,14 @@ export function isWorkload(pattern: string, { kind, metadata }: KubeObject): boo
   return (resolveKind(word) ?? word).toLowerCase() === kind.toLowerCase() && matchesGlob(name, metadata.name);
 }
 
+/** A field that a match leaves out allows anything. */
+export function allows(pattern: string | undefined, text = ""): boolean {
+  return pattern === undefined || matchesGlob(pattern, text);
+}
+
 export function fits(match: BehaviorMatch | undefined, { pod, owners, container }: Placement): boolean {
   if (!match) return true;
   const { workload } = match;
-  const allows = (pattern: string | undefined, text = ""): boolean =>
-    pattern === undefined || matchesGlob(pattern, text);
   return (
     allows(match.pod, pod.metadata.name) &&
     allows(match.container, container.name) &&

@@ -1,3 +1,4 @@
+import { extend } from "../objects/plain";
 import type { Exec, Surroundings } from "./exec";
 import { cutOff, nextChange, shifted, stateAt, type FileChange } from "./files";
 import { forecast, rehearse, type Forecast, type History } from "./forecast";
@@ -78,7 +79,7 @@ export class Course {
   }
 
   #alter(news: Partial<History>): Forecast | undefined {
-    this.#history = Object.assign({}, this.#history, news);
+    this.#history = extend(this.#history, news);
     this.#script = undefined;
     if (this.#hasHung) return undefined;
     const next = forecast(this.reading, this.#history);

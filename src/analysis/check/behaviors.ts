@@ -1,8 +1,7 @@
 // A behaviour file may have an entry for each of a thousand workloads, and a trial needs only those for its own pods.
 import { allContainers } from "../../objects/pod";
 import type { Behavior, BehaviorMatch } from "../../process/behavior";
-import { isWorkload } from "../../process/behaviors";
-import { matchesGlob } from "../../trace/glob";
+import { allows, isWorkload } from "../../process/behaviors";
 import { isAddedLabel } from "./added-labels";
 import type { Workload } from "./inventory";
 
@@ -42,8 +41,6 @@ function mayHaveLabels(labels: BehaviorMatch["labels"] = {}, { podLabels = {} }:
 
 /** False only if the manifest shows that no pod of the workload can fit. */
 function mayFit(match: BehaviorMatch, workload: Workload): boolean {
-  const allows = (pattern: string | undefined, text = ""): boolean =>
-    pattern === undefined || matchesGlob(pattern, text);
   return (
     mayName(match.workload, workload) &&
     mayName(match.pod, workload) &&

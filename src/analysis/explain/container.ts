@@ -1,5 +1,5 @@
 import { formatDuration, SECOND } from "../../clock/duration";
-import { findContainerStatus, isReady } from "../../objects/pod";
+import { findContainerStatus, isReady, probeOf } from "../../objects/pod";
 import type { Container, Pod } from "../../objects/types";
 import { SHELL_FAULTS } from "../../render/describe";
 import { counted } from "../../render/words";
@@ -120,7 +120,7 @@ function running(evidence: Evidence, pod: Pod, run: Run, container: Container): 
   const listensAt = listeningTime(run);
   const [began] = run.filter((record) => "hook" in record && record.hook === "postStart");
   const lines = (["startup", "liveness", "readiness"] as const).flatMap((probe) =>
-    explainProbe(run, probe, (container[`${probe}Probe`]?.periodSeconds ?? 0) * SECOND, evidence.simulation.now),
+    explainProbe(run, probe, (probeOf(container, probe)?.periodSeconds ?? 0) * SECOND, evidence.simulation.now),
   );
   if (began && !lastOf(run, "hook.finished"))
     lines.push(

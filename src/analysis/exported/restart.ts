@@ -1,5 +1,6 @@
 // Why a container of a real cluster was restarted. Its status says how it ended, but not whether the kubelet ended it.
 import { formatDuration, SECOND } from "../../clock/duration";
+import { probeOf } from "../../objects/pod";
 import { parseTime } from "../../objects/time";
 import type { ContainerState, Probe } from "../../objects/types";
 import { counted } from "../../render/words";
@@ -83,7 +84,7 @@ function probeVerdict(run: Run, cause: "startup" | "liveness", killedAt: number)
     .sort((a, b) => a.count - b.count)
     .at(-1);
   const said = failure ? `: ${quote(failure.message)}` : "";
-  const probe = run.container[`${cause}Probe`];
+  const probe = probeOf(run.container, cause);
   const gaveUpAtOnce = probe && killedAt - run.startedAt <= givesUpAfter(probe).most + ROUNDING;
   if (gaveUpAtOnce && failure?.message.includes("connection refused"))
     return {
@@ -153,7 +154,7 @@ function byTiming(run: Run): Verdict {
     return { cause: "exit", why: exitCode === 0 ? "It ended by itself, with no error." : "It failed by itself." };
 
   const cause = run.container.startupProbe ? "startup" : "liveness";
-  const probe = run.container[`${cause}Probe`];
+  const probe = probeOf(run.container, cause);
   if (probe && fitsProbe(run, probe)) {
     const why = `Most likely its ${cause} probe never passed, and the kubelet killed it: it ended just when the probe gives up`;
     const grace = exitCode === SIGKILL ? ", plus the grace period" : "";

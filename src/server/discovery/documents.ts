@@ -1,5 +1,5 @@
 // The documents of legacy discovery. A client that asks for the aggregated form falls back to these.
-import { getOrCreate } from "../../objects/plain";
+import { groupBy } from "../../analysis/check/group-by";
 import { apiVersionOf, type Resource } from "./resource";
 
 const STABILITY = ["alpha", "beta", undefined];
@@ -33,8 +33,8 @@ export function coreVersions(): object {
 
 /** `/apis` */
 export function groupList(resources: readonly Resource[]): object {
-  const byGroup = new Map<string, Resource[]>();
-  for (const resource of resources) if (resource.group) getOrCreate(byGroup, resource.group, () => []).push(resource);
+  const outsideCore = resources.filter(({ group }) => group);
+  const byGroup = groupBy(outsideCore, ({ group }) => group);
   const groups = Array.from(byGroup, ([name, members]) => describeGroup(name, members));
   return { kind: "APIGroupList", apiVersion: "v1", groups };
 }

@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from "../../../clock/duration";
+import { probeOf } from "../../../objects/pod";
 import type { Container } from "../../../objects/types";
 import { commandsOf } from "../../../process/command";
 import { ANY_IMAGE } from "./any-image";
@@ -15,7 +16,7 @@ function hangAfter(subject: Subject, container: Container, probe: "readiness" | 
   const pod = trial.startPod();
   if (!pod) return undefined;
   const passes = trial.watch("probe.finished", (each) => each.container === name && each.probe === probe);
-  trial.until(() => passes.length > 0, timeToFail(container[`${probe}Probe`]));
+  trial.until(() => passes.length > 0, timeToFail(probeOf(container, probe)));
   if (!pod.ready || trial.runOf(name)?.state !== "running") return undefined;
   trial.sim.hang(pod, { container: name });
   return trial;
